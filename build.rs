@@ -1,0 +1,4 @@
+fn main() {
+    #[cfg(feature = "llvm")]
+    llvm_config::Llvm::find().link();
+}

@@ -1,0 +1,15 @@
+//! Built-in functions and variables: their OpenCL C names, their `__spirv_` names, and their mangling.
+//!
+//! The tables here serve every direction. They say what a name means; building the code is up to the caller.
+
+mod address_space;
+mod demangle;
+pub mod friendly;
+mod mangle;
+pub mod opencl;
+mod signature;
+pub mod variables;
+
+pub use address_space::{space, storage_class};
+pub use demangle::demangle;
+pub use signature::{Number, Signature, Type};

@@ -1,0 +1,137 @@
+// Edits that LLVM's C API lacks. src/shim.rs declares them.
+
+#include "llvm-c/Core.h"
+#include "llvm/IR/AttributeMask.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace {
+
+// Keeps the attributes of the result and of each parameter whose type is the same in both signatures.
+AttributeList keepUnchanged(AttributeList List, FunctionType *From, FunctionType *To) {
+  bool SameResult = From->getReturnType() == To->getReturnType();
+  LLVMContext &Context = To->getContext();
+  SmallVector<AttributeSet> Parameters;
+  for (unsigned I = 0; I < std::min(From->getNumParams(), To->getNumParams()); ++I) {
+    AttributeSet Kept = From->getParamType(I) == To->getParamType(I) ? List.getParamAttrs(I) : AttributeSet();
+    Parameters.push_back(SameResult ? Kept : Kept.removeAttribute(Context, Attribute::Returned));
+  }
+  return AttributeList::get(Context, List.getFnAttrs(), SameResult ? List.getRetAttrs() : AttributeSet(), Parameters);
+}
+
+} // namespace
+
+extern "C" {
+
+// Takes a value out of its module without freeing it.
+void SpvUnlink(LLVMValueRef Dead) {
+  Value *Unlinked = unwrap(Dead);
+  if (auto *Global = dyn_cast<GlobalValue>(Unlinked))
+    Global->removeDeadConstantUsers();
+  if (!isa<BasicBlock>(Unlinked) && (!Unlinked->use_empty() || Unlinked->isUsedByMetadata())) {
+    Type *Kind = Unlinked->getType();
+    Unlinked->replaceAllUsesWith(Kind->isTokenTy() ? cast<Value>(ConstantTokenNone::get(Kind->getContext()))
+                                                   : PoisonValue::get(Kind));
+  }
+  if (auto *Local = dyn_cast<Instruction>(Unlinked)) {
+    Local->removeFromParent();
+    Local->dropAllReferences();
+  } else if (auto *Block = dyn_cast<BasicBlock>(Unlinked)) {
+    Block->removeFromParent();
+  } else if (auto *Body = dyn_cast<Function>(Unlinked)) {
+    Body->dropAllReferences();
+    Body->setComdat(nullptr);
+    Body->removeFromParent();
+  } else if (auto *Variable = dyn_cast<GlobalVariable>(Unlinked)) {
+    Variable->dropAllReferences();
+    Variable->setComdat(nullptr);
+    Variable->removeFromParent();
+  } else if (auto *Alias = dyn_cast<GlobalAlias>(Unlinked)) {
+    Alias->dropAllReferences();
+    Alias->removeFromParent();
+  }
+}
+
+void SpvFree(LLVMValueRef Unlinked) {
+  Value *Dead = unwrap(Unlinked);
+  if (auto *Body = dyn_cast<Function>(Dead))
+    delete Body;
+  else if (auto *Variable = dyn_cast<GlobalVariable>(Dead))
+    delete Variable;
+  else if (auto *Alias = dyn_cast<GlobalAlias>(Dead))
+    delete Alias;
+  else
+    Dead->deleteValue();
+}
+
+void SpvTakeName(LLVMValueRef To, LLVMValueRef From) { unwrap(To)->takeName(unwrap(From)); }
+
+void SpvRemoveDeadConstantUsers(LLVMValueRef Global) { unwrap<Constant>(Global)->removeDeadConstantUsers(); }
+
+// A declaration just after `Model` that is like it in all but name, type and metadata.
+LLVMValueRef SpvFunctionLike(LLVMValueRef Model, LLVMTypeRef Signature) {
+  Function *Old = unwrap<Function>(Model);
+  Function *New = Function::Create(unwrap<FunctionType>(Signature), Old->getLinkage(), Old->getAddressSpace());
+  Old->getParent()->getFunctionList().insertAfter(Old->getIterator(), New);
+  New->copyAttributesFrom(Old);
+  New->setAttributes(keepUnchanged(Old->getAttributes(), Old->getFunctionType(), New->getFunctionType()));
+  return wrap(New);
+}
+
+// Moves the blocks, and the debug info that describes them.
+void SpvMoveBody(LLVMValueRef To, LLVMValueRef From) {
+  Function *Old = unwrap<Function>(From), *New = unwrap<Function>(To);
+  New->splice(New->end(), Old);
+  New->setSubprogram(Old->getSubprogram());
+  Old->setSubprogram(nullptr);
+}
+
+void SpvCopyGlobalMetadata(LLVMValueRef To, LLVMValueRef From) {
+  unwrap<GlobalObject>(To)->copyMetadata(unwrap<GlobalObject>(From), 0);
+}
+
+// A variable just before `Model` that is like it in all but name, type, address space and initializer.
+LLVMValueRef SpvVariableLike(LLVMValueRef Model, LLVMTypeRef Contents, unsigned Space) {
+  auto *Old = unwrap<GlobalVariable>(Model);
+  auto *New = new GlobalVariable(*Old->getParent(), unwrap(Contents), Old->isConstant(), Old->getLinkage(), nullptr,
+                                 "", Old, Old->getThreadLocalMode(), Space);
+  New->copyAttributesFrom(Old);
+  New->copyMetadata(Old, 0);
+  return wrap(New);
+}
+
+void SpvCopyCallSite(LLVMValueRef To, LLVMValueRef From) {
+  CallInst *Old = unwrap<CallInst>(From), *New = unwrap<CallInst>(To);
+  New->setCallingConv(Old->getCallingConv());
+  New->setAttributes(keepUnchanged(Old->getAttributes(), Old->getFunctionType(), New->getFunctionType()));
+}
+
+// An unlinked instruction that computes what the constant expression does.
+LLVMValueRef SpvAsInstruction(LLVMValueRef Expression) {
+  return wrap(unwrap<ConstantExpr>(Expression)->getAsInstruction());
+}
+
+// An unlinked insertvalue or insertelement, which a builder would fold.
+LLVMValueRef SpvInsertMember(LLVMValueRef Whole, LLVMValueRef Member, unsigned Index) {
+  Value *Into = unwrap(Whole);
+  if (!Into->getType()->isVectorTy())
+    return wrap(InsertValueInst::Create(Into, unwrap(Member), Index));
+  Value *Lane = ConstantInt::get(Type::getInt32Ty(Into->getContext()), Index);
+  return wrap(InsertElementInst::Create(Into, unwrap(Member), Lane));
+}
+
+LLVMBasicBlockRef SpvSplitBefore(LLVMValueRef First) {
+  auto *Start = unwrap<Instruction>(First);
+  return wrap(Start->getParent()->splitBasicBlock(Start->getIterator()));
+}
+
+void SpvRemoveIncoming(LLVMValueRef Phi, unsigned Index) {
+  unwrap<PHINode>(Phi)->removeIncomingValue(Index, /*DeletePHIIfEmpty=*/false);
+}
+
+void SpvDropPoisonFlags(LLVMValueRef Flagged) { unwrap<Instruction>(Flagged)->dropPoisonGeneratingFlags(); }
+
+} // extern "C"

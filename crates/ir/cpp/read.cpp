@@ -1,0 +1,167 @@
+// Parsing and queries that LLVM's C API lacks. src/shim.rs declares them.
+
+#include "llvm-c/Core.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/AsmParser/LLParser.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/KnownBits.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+
+namespace {
+
+struct Text {
+  const char *Data;
+  size_t Size;
+};
+
+Text text(StringRef String) { return {String.data(), String.size()}; }
+
+StringRef string(Text String) { return {String.Data, String.Size}; }
+
+std::unique_ptr<Module> parseText(LLVMContext &Context, StringRef Source, StringRef Name,
+                                  DataLayoutCallbackTy ChooseLayout, raw_ostream &Errors) {
+  // The lexer wants a final NUL, which only a copy is sure to have.
+  SourceMgr Sources;
+  unsigned Buffer = Sources.AddNewSourceBuffer(MemoryBuffer::getMemBufferCopy(Source, Name), SMLoc());
+  auto Result = std::make_unique<Module>(Name, Context);
+  SMDiagnostic Fault;
+  LLParser Parser(Sources.getMemoryBuffer(Buffer)->getBuffer(), Sources, Fault, Result.get(), nullptr, Context);
+  // Upgrading debug info ends the process if the module is broken.
+  if (!Parser.Run(/*UpgradeDebugInfo=*/false, ChooseLayout))
+    return Result;
+  Errors << "line " << Fault.getLineNo() << ", column " << Fault.getColumnNo() + 1 << ": " << Fault.getMessage();
+  if (!Fault.getLineContents().empty())
+    Errors << "\n    " << Fault.getLineContents().trim().take_front(200);
+  return nullptr;
+}
+
+Error materialize(Module &Lazy) {
+  if (Error Fault = Lazy.materializeMetadata())
+    return Fault;
+  // The last step upgrades debug info, which ends the process if a function is broken.
+  if (getDebugMetadataVersionFromModule(Lazy) == DEBUG_METADATA_VERSION) {
+    for (Function &Body : Lazy) {
+      if (Error Fault = Body.materialize())
+        return Fault;
+      if (Body.isDeclaration() || !verifyFunction(Body))
+        continue;
+      stripDebugInfo(Body);
+      std::string Faults;
+      raw_string_ostream Stream(Faults);
+      if (verifyFunction(Body, &Stream))
+        return createStringError(inconvertibleErrorCode(), Faults);
+    }
+  }
+  return Lazy.materializeAll();
+}
+
+std::unique_ptr<Module> parseBitcode(LLVMContext &Context, StringRef Source, StringRef Name,
+                                     DataLayoutCallbackFuncTy ChooseLayout, raw_ostream &Errors) {
+  auto Result = getLazyBitcodeModule({Source, Name}, Context, false, false, ParserCallbacks(ChooseLayout));
+  if (Error Fault = Result ? materialize(**Result) : Result.takeError()) {
+    Errors << toString(std::move(Fault));
+    return nullptr;
+  }
+  return std::move(*Result);
+}
+
+} // namespace
+
+extern "C" {
+
+using LayoutChooser = Text (*)(void *State, Text Triple, Text Layout);
+
+LLVMModuleRef SpvParse(LLVMContextRef Context, Text Source, Text Name, LayoutChooser Choose, void *State,
+                       char **Message) {
+  auto ChooseLayout = [&](StringRef Triple, StringRef Layout) -> std::optional<std::string> {
+    return string(Choose(State, text(Triple), text(Layout))).str();
+  };
+  std::string Errors;
+  raw_string_ostream Stream(Errors);
+  StringRef Bytes = string(Source);
+  auto Result = Bytes.size() >= 4 && isBitcode(Bytes.bytes_begin(), Bytes.bytes_end())
+                    ? parseBitcode(*unwrap(Context), Bytes, string(Name), ChooseLayout, Stream)
+                    : parseText(*unwrap(Context), Bytes, string(Name), ChooseLayout, Stream);
+  *Message = LLVMCreateMessage(Errors.c_str());
+  return wrap(Result.release());
+}
+
+// Returns the faults, or null. Broken debug info is no fault: it is removed.
+char *SpvVerify(LLVMModuleRef Checked) {
+  bool BrokenDebugInfo = false;
+  if (!verifyModule(*unwrap(Checked), nullptr, &BrokenDebugInfo)) {
+    if (BrokenDebugInfo)
+      StripDebugInfo(*unwrap(Checked));
+    return nullptr;
+  }
+  std::string Faults;
+  raw_string_ostream Stream(Faults);
+  for (Function &Body : *unwrap(Checked))
+    if (!Body.isDeclaration() && verifyFunction(Body, &Stream))
+      Stream << "in function " << Body.getName() << "\n";
+  if (Faults.empty())
+    verifyModule(*unwrap(Checked), &Stream, &BrokenDebugInfo);
+  return LLVMCreateMessage(Faults.c_str());
+}
+
+void SpvConstantWords(LLVMValueRef Number, uint64_t *Words, size_t Count) {
+  auto *Integer = dyn_cast<ConstantInt>(unwrap(Number));
+  APInt Bits = Integer ? Integer->getValue() : unwrap<ConstantFP>(Number)->getValueAPF().bitcastToAPInt();
+  std::copy_n(Bits.getRawData(), std::min<size_t>(Count, Bits.getNumWords()), Words);
+}
+
+uint64_t SpvUpperBound(LLVMModuleRef Owner, LLVMValueRef Integer) {
+  APInt ByBits = computeKnownBits(unwrap(Integer), unwrap(Owner)->getDataLayout()).getMaxValue();
+  APInt ByRange = computeConstantRange(unwrap(Integer), /*ForSigned=*/false).getUnsignedMax();
+  return std::min(ByBits.getLimitedValue(), ByRange.getLimitedValue());
+}
+
+Text SpvSyncScopeName(LLVMValueRef Atomic) {
+  SmallVector<StringRef> Names;
+  unwrap(Atomic)->getContext().getSyncScopeNames(Names);
+  return text(Names[*getAtomicSyncScopeID(unwrap<Instruction>(Atomic))]);
+}
+
+Text SpvIntrinsicName(unsigned Id) {
+  return Id > 0 && Id < Intrinsic::num_intrinsics ? text(Intrinsic::getBaseName(Id)) : Text{nullptr, 0};
+}
+
+bool SpvIsTargetIntrinsic(unsigned Id) { return Intrinsic::isTargetIntrinsic(Id); }
+
+bool SpvHasSideEffects(LLVMValueRef Checked) { return unwrap<Instruction>(Checked)->mayHaveSideEffects(); }
+
+LLVMMetadataRef SpvAttachment(LLVMValueRef Owner, Text Kind) {
+  if (auto *Global = dyn_cast<GlobalObject>(unwrap(Owner)))
+    return wrap(Global->hasMetadata() ? Global->getMetadata(string(Kind)) : nullptr);
+  auto *Local = dyn_cast<Instruction>(unwrap(Owner));
+  return wrap(Local && Local->hasMetadata() ? Local->getMetadata(string(Kind)) : nullptr);
+}
+
+unsigned SpvNodeSize(LLVMMetadataRef Node) {
+  auto *List = dyn_cast<MDNode>(unwrap(Node));
+  return List ? List->getNumOperands() : 0;
+}
+
+LLVMMetadataRef SpvNodeOperand(LLVMMetadataRef Node, unsigned Index) {
+  return wrap(unwrap<MDNode>(Node)->getOperand(Index).get());
+}
+
+Text SpvMetadataString(LLVMMetadataRef Node) {
+  auto *String = dyn_cast<MDString>(unwrap(Node));
+  return String ? text(String->getString()) : Text{nullptr, 0};
+}
+
+LLVMValueRef SpvMetadataValue(LLVMMetadataRef Node) {
+  auto *Holder = dyn_cast<ValueAsMetadata>(unwrap(Node));
+  return wrap(Holder ? Holder->getValue() : nullptr);
+}
+
+} // extern "C"

@@ -1,0 +1,103 @@
+//! The owner of all IR.
+
+use std::cell::RefCell;
+use std::ffi::{c_char, c_void};
+use std::sync::OnceLock;
+
+use llvm_sys::core::*;
+use llvm_sys::error_handling::LLVMInstallFatalErrorHandler;
+use llvm_sys::prelude::*;
+
+use crate::shim::{self, Text};
+use crate::{Module, Value};
+
+/// Owns modules, types and constants, and whatever was erased from them.
+pub struct Context {
+    pub(crate) raw: LLVMContextRef,
+    is_owned: bool,
+    unlinked: RefCell<Vec<LLVMValueRef>>,
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        // LLVM's own handler prints, and exits on an error.
+        extern "C" fn ignore(_: LLVMDiagnosticInfoRef, _: *mut c_void) {}
+        let raw = llvm!(LLVMContextCreate());
+        llvm!(LLVMContextSetDiagnosticHandler(raw, Some(ignore), std::ptr::null_mut()));
+        Self { raw, is_owned: true, unlinked: RefCell::default() }
+    }
+}
+
+impl Context {
+    /// Lends `work` a module that belongs to a host.
+    ///
+    /// # Safety
+    /// `module` must be a live `llvm::Module` that nothing else uses until this returns.
+    pub unsafe fn with_host_module<T>(module: *mut c_void, work: impl FnOnce(Module<'_>) -> T) -> T {
+        let raw = llvm!(LLVMGetModuleContext(module.cast()));
+        let context = Self { raw, is_owned: false, unlinked: RefCell::default() };
+        work(Module { raw: module.cast(), context: &context })
+    }
+
+    pub fn module(&self, name: &str) -> Module<'_> {
+        let raw = llvm!(LLVMModuleCreateWithNameInContext(shim::c_string(name).as_ptr(), self.raw));
+        Module { raw, context: self }
+    }
+
+    /// Reads text or bitcode, without verifying it. Default alignments depend on the data layout, so
+    /// `choose_layout` settles it first, from the input's triple and layout.
+    pub fn parse(
+        &self,
+        source: &[u8],
+        name: &str,
+        choose_layout: &dyn Fn(&str, &str) -> String,
+    ) -> Result<Module<'_>, String> {
+        type State<'a> = (&'a dyn Fn(&str, &str) -> String, String);
+        extern "C" fn choose(state: *mut c_void, triple: Text, layout: Text) -> Text {
+            // SAFETY: this is the `state` below, which outlives the parse.
+            let (choose_layout, chosen) = unsafe { &mut *state.cast::<State<'_>>() };
+            *chosen = choose_layout(&triple.string(), &layout.string());
+            Text::new(chosen)
+        }
+        let mut state: State<'_> = (choose_layout, String::new());
+        let (state, mut message) = ((&raw mut state).cast(), std::ptr::null_mut());
+        let raw =
+            llvm!(shim::SpvParse(self.raw, Text::new(source), Text::new(name), choose, state, &mut message));
+        let message = shim::take_message(message);
+        if raw.is_null() { Err(message) } else { Ok(Module { raw, context: self }) }
+    }
+
+    /// Gives up freeing the IR, which takes a tenth of a compile. For a process that is about to end.
+    pub fn leak(self) {
+        std::mem::forget(self);
+    }
+
+    pub(crate) fn unlink(&self, value: Value<'_>) {
+        llvm!(shim::SpvUnlink(value.raw()));
+        self.unlinked.borrow_mut().push(value.raw());
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        for value in self.unlinked.take() {
+            llvm!(shim::SpvFree(value));
+        }
+        if self.is_owned {
+            llvm!(LLVMContextDispose(self.raw));
+        }
+    }
+}
+
+/// Has `handler` end the process when LLVM gives up, instead of LLVM's abort. For tools, not libraries.
+pub fn on_fatal_error(handler: fn(&str) -> !) {
+    static HANDLER: OnceLock<fn(&str) -> !> = OnceLock::new();
+    extern "C" fn call(reason: *const c_char) {
+        if let Some(handler) = HANDLER.get() {
+            handler(&shim::copy_string(reason));
+        }
+    }
+    if HANDLER.set(handler).is_ok() {
+        llvm!(LLVMInstallFatalErrorHandler(Some(call)));
+    }
+}

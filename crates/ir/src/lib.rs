@@ -1,0 +1,59 @@
+//! A safe, thin view of LLVM IR.
+//!
+//! Types, values and modules are `Copy` handles that borrow their [`Context`]. Two rules keep them valid:
+//!
+//! - Erasing only unlinks. Memory is freed with the context, so a stale handle can be asked
+//!   [`Instruction::is_erased`], and an address is never reused for another value.
+//! - LLVM's C API does not check what it is given, so each method asserts the kind that it needs.
+//!
+//! One case is left to callers: replacing or erasing a global rebuilds the constants that mention it, so
+//! handles to those constants must be fetched again.
+//!
+//! Nothing here links LLVM: the plugin uses its host's.
+
+#![allow(unsafe_code)]
+
+/// Calls into LLVM with handles.
+macro_rules! llvm {
+    ($call:expr) => {{
+        // SAFETY: handles outlive the call by the rules at the top of this crate, slices are passed with
+        // their lengths, and the calling method has checked the kind of each handle.
+        #[allow(unused_unsafe, clippy::macro_metavars_in_unsafe)]
+        unsafe {
+            $call
+        }
+    }};
+}
+
+mod attributes;
+mod block;
+mod builder;
+mod constant;
+mod context;
+mod function;
+mod global;
+mod instruction;
+mod layout;
+mod metadata;
+mod module;
+mod operations;
+mod shim;
+mod types;
+mod value;
+
+pub use attributes::{Attribute, Slot};
+pub use block::Block;
+pub use builder::Builder;
+pub use context::{Context, on_fatal_error};
+pub use function::{Function, intrinsic_names};
+pub use global::{Global, Linkage};
+pub use instruction::Instruction;
+pub use layout::Layout;
+pub use metadata::Metadata;
+pub use module::Module;
+pub use operations::{AtomicOp, FastMath, FloatPredicate, IntPredicate, Opcode, Ordering};
+pub use types::{Type, TypeKind};
+pub use value::{Value, ValueKind};
+
+/// A short list that needs no allocation.
+pub type List<T> = smallvec::SmallVec<[T; 4]>;

@@ -1,0 +1,189 @@
+//! What all values share: a type, a name, operands and users.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::ptr::NonNull;
+
+use llvm_sys::core::*;
+use llvm_sys::prelude::*;
+use llvm_sys::{LLVMValue, LLVMValueKind};
+
+use crate::shim::{self, Text};
+use crate::{Context, Function, Global, Instruction, Type};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct Value<'c>(NonNull<LLVMValue>, PhantomData<&'c Context>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValueKind {
+    Argument,
+    Instruction,
+    Block,
+    Function,
+    Variable,
+    Alias,
+    /// An integer or float constant.
+    Number,
+    /// `null`, `zeroinitializer` or `none`.
+    Null,
+    /// `undef` or `poison`.
+    Undefined,
+    /// A constant array or vector of plain numbers.
+    Data,
+    /// Any other constant array, vector or struct.
+    Composite,
+    Expression,
+    Metadata,
+    InlineAssembly,
+    /// Block addresses, signed pointers and the like.
+    Other,
+}
+
+impl<'c> Value<'c> {
+    #[inline]
+    pub(crate) fn new(raw: LLVMValueRef) -> Self {
+        Self::optional(raw).expect("LLVM gave no value")
+    }
+
+    #[inline]
+    pub(crate) fn optional(raw: LLVMValueRef) -> Option<Self> {
+        NonNull::new(raw).map(|raw| Self(raw, PhantomData))
+    }
+
+    #[inline]
+    pub(crate) fn raw(self) -> LLVMValueRef {
+        self.0.as_ptr()
+    }
+
+    /// The C API reads such lists, although it takes them as mutable.
+    pub(crate) fn raw_list(values: &[Self]) -> *mut LLVMValueRef {
+        values.as_ptr().cast_mut().cast()
+    }
+
+    #[inline]
+    pub fn ty(self) -> Type<'c> {
+        Type::new(llvm!(LLVMTypeOf(self.raw())))
+    }
+
+    #[inline]
+    pub fn kind(self) -> ValueKind {
+        use LLVMValueKind::*;
+        match llvm!(LLVMGetValueKind(self.raw())) {
+            LLVMArgumentValueKind => ValueKind::Argument,
+            LLVMBasicBlockValueKind => ValueKind::Block,
+            LLVMFunctionValueKind => ValueKind::Function,
+            LLVMGlobalVariableValueKind => ValueKind::Variable,
+            LLVMGlobalAliasValueKind => ValueKind::Alias,
+            LLVMConstantIntValueKind | LLVMConstantFPValueKind => ValueKind::Number,
+            LLVMConstantAggregateZeroValueKind | LLVMConstantPointerNullValueKind => ValueKind::Null,
+            LLVMConstantTokenNoneValueKind | LLVMConstantTargetNoneValueKind => ValueKind::Null,
+            LLVMUndefValueValueKind | LLVMPoisonValueKind => ValueKind::Undefined,
+            LLVMConstantDataArrayValueKind | LLVMConstantDataVectorValueKind => ValueKind::Data,
+            LLVMConstantArrayValueKind | LLVMConstantStructValueKind | LLVMConstantVectorValueKind => {
+                ValueKind::Composite
+            }
+            LLVMConstantExprValueKind => ValueKind::Expression,
+            LLVMMetadataAsValueValueKind => ValueKind::Metadata,
+            LLVMInlineAsmValueKind => ValueKind::InlineAssembly,
+            // The C API calls every kind that it has no name for an instruction.
+            LLVMInstructionValueKind if self.as_instruction().is_some() => ValueKind::Instruction,
+            _ => ValueKind::Other,
+        }
+    }
+
+    #[inline]
+    pub fn as_instruction(self) -> Option<Instruction<'c>> {
+        Self::optional(llvm!(LLVMIsAInstruction(self.raw()))).map(Instruction)
+    }
+
+    pub fn as_global(self) -> Option<Global<'c>> {
+        matches!(self.kind(), ValueKind::Function | ValueKind::Variable | ValueKind::Alias)
+            .then_some(Global(self))
+    }
+
+    pub fn as_function(self) -> Option<Function<'c>> {
+        (self.kind() == ValueKind::Function).then_some(Function(Global(self)))
+    }
+
+    pub fn is_constant(self) -> bool {
+        llvm!(LLVMIsConstant(self.raw())) != 0
+    }
+
+    /// Bytes that are not UTF-8 are replaced.
+    pub fn name(self) -> String {
+        Text::fetch(|size| llvm!(LLVMGetValueName2(self.raw(), size))).string().into_owned()
+    }
+
+    pub fn name_bytes(self) -> Vec<u8> {
+        Text::fetch(|size| llvm!(LLVMGetValueName2(self.raw(), size))).bytes().unwrap_or_default().to_vec()
+    }
+
+    /// Does nothing to constants and to instructions without a result.
+    pub fn set_name(self, name: &str) {
+        if !self.ty().is_void() {
+            llvm!(LLVMSetValueName2(self.raw(), name.as_ptr().cast(), name.len()));
+        }
+    }
+
+    /// Moves the name of `other` here.
+    pub fn take_name(self, other: Self) {
+        if self != other {
+            llvm!(shim::SpvTakeName(self.raw(), other.raw()));
+        }
+    }
+
+    /// Zero for a value that can have no operands.
+    #[inline]
+    pub fn operand_count(self) -> u32 {
+        if llvm!(LLVMIsAUser(self.raw())).is_null() {
+            0
+        } else {
+            llvm!(LLVMGetNumOperands(self.raw())) as u32
+        }
+    }
+
+    #[inline]
+    pub fn operand(self, index: u32) -> Self {
+        assert!(index < self.operand_count());
+        Self::new(llvm!(LLVMGetOperand(self.raw(), index)))
+    }
+
+    #[inline]
+    pub fn operands(self) -> impl ExactSizeIterator<Item = Self> + DoubleEndedIterator + Clone {
+        (0..self.operand_count()).map(move |index| Self::new(llvm!(LLVMGetOperand(self.raw(), index))))
+    }
+
+    /// One entry for each use. The order depends on how the module was made, so output must not.
+    pub fn users(self) -> Vec<Self> {
+        let present = |raw: LLVMUseRef| (!raw.is_null()).then_some(raw);
+        let uses = std::iter::successors(present(llvm!(LLVMGetFirstUse(self.raw()))), |&raw| {
+            present(llvm!(LLVMGetNextUse(raw)))
+        });
+        uses.map(|raw| Self::new(llvm!(LLVMGetUser(raw)))).collect()
+    }
+
+    pub fn is_used(self) -> bool {
+        !llvm!(LLVMGetFirstUse(self.raw())).is_null()
+    }
+
+    pub fn replace_uses(self, with: Self) {
+        assert_eq!(self.ty(), with.ty(), "replacing {self}");
+        assert!(!self.is_constant() || (self.as_global().is_some() && with.is_constant()));
+        if self != with {
+            llvm!(LLVMReplaceAllUsesWith(self.raw(), with.raw()));
+        }
+    }
+}
+
+impl fmt::Display for Value<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(shim::take_message(llvm!(LLVMPrintValueToString(self.raw()))).trim())
+    }
+}
+
+impl fmt::Debug for Value<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}

@@ -1,0 +1,27 @@
+//! SPIR-V as data: the grammar, a decoder, a builder, a printer, and what a module requires of its target.
+//!
+//! Opcodes and enumerants travel as numbers, with rspirv's enums as their names, so that extensions
+//! which rspirv does not know pass through like any other.
+
+mod builder;
+mod decode;
+mod diagnostic;
+mod extensions;
+pub mod grammar;
+mod operands;
+mod print;
+pub mod requirements;
+mod target;
+
+pub use builder::{Builder, Code, Section};
+pub use decode::{Instruction, MAX_ID, Module};
+pub use diagnostic::{Diagnostic, Error, ErrorKind, Place, Severity};
+pub use extensions::{Extension, Extensions};
+pub use grammar::Opcode;
+pub use operands::literal_string;
+pub use rspirv::dr::Operand;
+pub use rspirv::spirv;
+pub use target::{Target, Triple, Version};
+
+/// The number that names a result within one module.
+pub type Id = u32;

@@ -1,0 +1,165 @@
+//! The capabilities, extensions and version that a module needs, read from its instructions.
+//!
+//! The grammar gates opcodes and enumerants. `typed` adds the rules that depend on types.
+
+mod typed;
+
+use rustc_hash::FxHashSet;
+
+use crate::grammar::{self, Enumerant, Gate, OperandKind};
+use crate::spirv::{Capability, Op};
+use crate::{Diagnostic, ErrorKind, Extension, Instruction, Module, Target, Version};
+
+/// What a module declares: no more than its instructions need.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Requirements {
+    /// In the order of first need, with Kernel and Addresses in front.
+    pub capabilities: Vec<u32>,
+    pub extensions: Vec<Extension>,
+    pub version: Version,
+}
+
+/// One thing that an instruction needs.
+#[derive(Clone, Copy)]
+enum Need {
+    Gate(&'static Gate),
+    Capability(u32),
+}
+
+impl Requirements {
+    /// Fails on the first instruction that `target` does not allow.
+    pub fn of(module: &Module, target: &Target) -> Result<Self, Diagnostic> {
+        let mut needs = needs(module)?;
+        // A choice among capabilities is made last, when it is known which are there anyway.
+        needs.sort_by_key(|(need, _)| matches!(need, Need::Gate(gate) if gate.capabilities.len() > 1));
+        let mut found = Self::new(target);
+        for (need, instruction) in needs {
+            let met = match need {
+                Need::Gate(gate) => found.pass(gate, target),
+                Need::Capability(capability) => found.declare(capability, target),
+            };
+            met.map_err(|lack| lack.explain(&module.print_instruction(instruction)))?;
+        }
+        if !module.instructions().any(|instruction| instruction.opcode() == Op::EntryPoint) {
+            // A module without kernels is a library, even an empty one.
+            let _ = found.declare(Capability::Linkage as u32, target);
+        }
+        Ok(found)
+    }
+
+    /// Whether `target` allows what `gate` guards. The error calls it `what`.
+    pub fn check(gate: &Gate, target: &Target, what: &str) -> Result<(), Diagnostic> {
+        Self::new(target).pass(gate, target).map_err(|lack| lack.explain(what))
+    }
+
+    fn new(target: &Target) -> Self {
+        let capabilities = vec![Capability::Kernel as u32, Capability::Addresses as u32];
+        Self { capabilities, extensions: Vec::new(), version: target.version }
+    }
+
+    fn pass(&mut self, gate: &Gate, target: &Target) -> Result<(), Lack> {
+        let is_declared = |&wanted: &u32| self.capabilities.iter().any(|&declared| implies(declared, wanted));
+        if !gate.capabilities.is_empty() && !gate.capabilities.iter().any(is_declared) {
+            // OpenCL drivers refuse Shader, so it is the last resort.
+            let mut choices = gate.capabilities.to_vec();
+            choices.sort_by_key(|&choice| implies(choice, Capability::Shader as u32));
+            if !choices.iter().any(|&choice| self.declare(choice, target).is_ok()) {
+                self.declare(choices[0], target)?;
+            }
+        }
+        self.reach(gate, target)
+    }
+
+    fn declare(&mut self, capability: u32, target: &Target) -> Result<(), Lack> {
+        if !self.capabilities.contains(&capability) {
+            if let Some(row) = Enumerant::find(OperandKind::Capability, capability) {
+                self.reach(&row.gate, target)?;
+            }
+            self.capabilities.push(capability);
+        }
+        Ok(())
+    }
+
+    /// Adds the extension or raises the version that `gate` asks for.
+    fn reach(&mut self, gate: &Gate, target: &Target) -> Result<(), Lack> {
+        let is_core = gate.versions.is_some_and(|(first, last)| (first..=last).contains(&self.version));
+        let comes_with_capability = gate.versions.is_none() && gate.extensions.is_empty();
+        if is_core
+            || comes_with_capability
+            || gate.extensions.iter().any(|name| self.extensions.contains(name))
+        {
+            return Ok(());
+        }
+        match (gate.extensions.iter().find(|name| target.has(name)), gate.versions) {
+            (Some(&name), _) => self.extensions.push(name),
+            (None, Some((first, _))) if self.version < first && first <= target.max_version => {
+                self.version = first
+            }
+            (None, versions) => return Err(Lack { extension: gate.extensions.first().copied(), versions }),
+        }
+        Ok(())
+    }
+}
+
+/// What the target would need to have.
+struct Lack {
+    extension: Option<Extension>,
+    versions: grammar::Versions,
+}
+
+impl Lack {
+    fn explain(self, what: &str) -> Diagnostic {
+        if let Some(extension) = self.extension {
+            return Diagnostic::needs_extension(what, extension);
+        }
+        let (first, last) = self.versions.unwrap_or((Version::LATEST, Version::LATEST));
+        Diagnostic::error(ErrorKind::NeedsVersion, format!("{what} exists only in SPIR-V {first} to {last}"))
+            .with_help(format!("choose such a version, as in -mtriple=spirv64v{first}"))
+    }
+}
+
+fn implies(declared: u32, wanted: u32) -> bool {
+    declared == wanted
+        || Enumerant::find(OperandKind::Capability, declared)
+            .is_some_and(|row| row.gate.capabilities.iter().any(|&implied| implies(implied, wanted)))
+}
+
+/// Each distinct need, with the first instruction that has it.
+fn needs(module: &Module) -> Result<Vec<(Need, Instruction<'_>)>, Diagnostic> {
+    let mut needs = Vec::new();
+    let mut seen_opcodes = vec![false; 1 << 16];
+    let mut seen_enumerants = FxHashSet::default();
+    let mut seen_capabilities = FxHashSet::default();
+    let mut typed = typed::Rules::new(module);
+    for instruction in module.instructions() {
+        if !std::mem::replace(&mut seen_opcodes[usize::from(instruction.opcode().0)], true) {
+            needs.push((Need::Gate(&instruction.form.gate), instruction));
+        }
+        if instruction.form.has_enumerants && !is_plain_access(instruction) {
+            module.visit_operands(instruction, |kind, words| {
+                if grammar::is_enumerant(kind) && seen_enumerants.insert((kind, words[0])) {
+                    let rows = grammar::enumerant_values(kind, words[0])
+                        .filter_map(|value| Enumerant::find(kind, value));
+                    needs.extend(rows.map(|row| (Need::Gate(&row.gate), instruction)));
+                }
+            })?;
+        }
+        typed.apply(instruction, &mut |capability| {
+            if seen_capabilities.insert(capability) {
+                needs.push((Need::Capability(capability), instruction));
+            }
+        });
+    }
+    needs.extend(typed.finish().map(|(capability, instruction)| (Need::Capability(capability), instruction)));
+    Ok(needs)
+}
+
+/// Half of a typical module is aligned loads and stores, whose operands need nothing.
+fn is_plain_access(instruction: Instruction<'_>) -> bool {
+    const ALIGNED: u32 = crate::spirv::MemoryAccess::ALIGNED.bits();
+    match instruction.operands {
+        [_, ALIGNED, _] => instruction.opcode() == Op::Load,
+        [_, _, ALIGNED, _] => instruction.opcode() == Op::Store,
+        _ => false,
+    }
+}

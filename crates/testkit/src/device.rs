@@ -1,0 +1,226 @@
+//! Runs kernels on the first OpenCL device.
+
+#![allow(unsafe_code)]
+
+use std::ptr::null_mut;
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+
+use opencl3::command_queue::CommandQueue;
+use opencl3::context::Context;
+use opencl3::device::{CL_DEVICE_TYPE_ALL, get_all_devices};
+use opencl3::error_codes::ClError;
+use opencl3::kernel::{Kernel, set_kernel_arg};
+use opencl3::memory::{self, Buffer, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_WRITE, ClMem, Image};
+use opencl3::types::{CL_BLOCKING, cl_image_desc, cl_image_format};
+
+/// A number that can be copied to and from a buffer.
+pub trait Scalar: Copy {
+    fn bytes(self) -> Vec<u8>;
+    fn read(bytes: &[u8]) -> Self;
+}
+
+macro_rules! scalars {
+    ($($ty:ty),*) => {$(
+        impl Scalar for $ty {
+            fn bytes(self) -> Vec<u8> {
+                self.to_le_bytes().into()
+            }
+
+            fn read(bytes: &[u8]) -> Self {
+                Self::from_le_bytes(bytes.try_into().expect("one whole number"))
+            }
+        }
+    )*};
+}
+scalars!(u8, i8, u16, i16, u32, i32, u64, i64, u128, i128, f32, f64);
+
+pub fn to_bytes<T: Scalar>(values: &[T]) -> Vec<u8> {
+    values.iter().flat_map(|value| value.bytes()).collect()
+}
+
+pub fn from_bytes<T: Scalar>(bytes: &[u8]) -> Vec<T> {
+    bytes.chunks_exact(size_of::<T>()).map(T::read).collect()
+}
+
+/// A kernel's argument, with its contents before the run.
+#[derive(Clone, Debug)]
+pub enum Argument {
+    Buffer(Vec<u8>),
+    Value(Vec<u8>),
+    /// This many bytes of local memory.
+    Local(usize),
+    /// A 2D image of four 32-bit channels of this `cl_channel_type`.
+    Image {
+        width: usize,
+        height: usize,
+        channel_type: u32,
+        texels: Vec<u8>,
+    },
+}
+
+impl Argument {
+    pub fn buffer<T: Scalar>(values: &[T]) -> Self {
+        Self::Buffer(to_bytes(values))
+    }
+
+    pub fn zeros(bytes: usize) -> Self {
+        Self::Buffer(vec![0; bytes])
+    }
+
+    pub fn value<T: Scalar>(value: T) -> Self {
+        Self::Value(value.bytes())
+    }
+}
+
+/// The work-items of a run.
+#[derive(Clone, Copy, Debug)]
+pub struct Launch<'a> {
+    pub global: &'a [usize],
+    pub local: &'a [usize],
+}
+
+impl Launch<'_> {
+    pub const ONE: Self = Self { global: &[1], local: &[1] };
+}
+
+pub struct Device {
+    context: Context,
+    queue: Mutex<CommandQueue>,
+}
+
+impl Device {
+    /// The device, or `None` after saying that the test is left out.
+    pub fn get() -> Option<&'static Self> {
+        static DEVICE: LazyLock<Option<Device>> = LazyLock::new(|| {
+            let id = *get_all_devices(CL_DEVICE_TYPE_ALL).ok()?.first()?;
+            let context = Context::from_device(&opencl3::device::Device::new(id)).ok()?;
+            let queue = CommandQueue::create_default_with_properties(&context, 0, 0).ok()?;
+            Some(Device { context, queue: Mutex::new(queue) })
+        });
+        if DEVICE.is_none() {
+            crate::leave_out("no OpenCL device");
+        }
+        DEVICE.as_ref()
+    }
+
+    /// Builds a SPIR-V module. The error is the driver's log.
+    pub fn build(&self, spirv: &[u8]) -> Result<Program<'_>, String> {
+        let _one_at_a_time = self.queue();
+        let built = opencl3::program::Program::create_and_build_from_il(&self.context, spirv, "")?;
+        Ok(Program { device: self, built })
+    }
+
+    pub fn build_source(&self, source: &str, options: &str) -> Result<Program<'_>, String> {
+        let _one_at_a_time = self.queue();
+        let built = opencl3::program::Program::create_and_build_from_source(&self.context, source, options)?;
+        Ok(Program { device: self, built })
+    }
+
+    fn queue(&self) -> MutexGuard<'_, CommandQueue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub struct Program<'d> {
+    device: &'d Device,
+    built: opencl3::program::Program,
+}
+
+enum Bound {
+    Buffer(Buffer<u8>),
+    Image(Image, [usize; 3]),
+    Nothing,
+}
+
+impl Program<'_> {
+    /// Runs `kernel` and returns each argument's contents afterwards.
+    #[track_caller]
+    pub fn run(&self, kernel: &str, launch: Launch<'_>, arguments: &[Argument]) -> Vec<Vec<u8>> {
+        self.try_run(kernel, launch, arguments).unwrap_or_else(|cause| panic!("running {kernel}: {cause}"))
+    }
+
+    fn try_run(
+        &self,
+        name: &str,
+        launch: Launch<'_>,
+        arguments: &[Argument],
+    ) -> Result<Vec<Vec<u8>>, ClError> {
+        assert_eq!(launch.global.len(), launch.local.len());
+        let queue = self.device.queue();
+        let kernel = Kernel::create(&self.built, name)?;
+        let bound = (0..).zip(arguments).map(|(index, argument)| self.bind(&kernel, index, argument));
+        let (mut contents, bound): (Vec<_>, Vec<_>) =
+            bound.collect::<Result<Vec<_>, _>>()?.into_iter().unzip();
+        let (global, local) = (launch.global.as_ptr(), launch.local.as_ptr());
+        // SAFETY: both sizes have an entry for each dimension, and each read is as large as its source.
+        unsafe {
+            queue.enqueue_nd_range_kernel(
+                kernel.get(),
+                launch.global.len() as u32,
+                null_mut(),
+                global,
+                local,
+                &[],
+            )?;
+            for (bytes, bound) in contents.iter_mut().zip(&bound) {
+                match bound {
+                    Bound::Buffer(buffer) => {
+                        _ = queue.enqueue_read_buffer(buffer, CL_BLOCKING, 0, bytes, &[])?
+                    }
+                    Bound::Image(image, region) => {
+                        let (origin, to) = ([0; 3], bytes.as_mut_ptr().cast());
+                        queue.enqueue_read_image(
+                            image,
+                            CL_BLOCKING,
+                            origin.as_ptr(),
+                            region.as_ptr(),
+                            0,
+                            0,
+                            to,
+                            &[],
+                        )?;
+                    }
+                    Bound::Nothing => {}
+                }
+            }
+        }
+        queue.finish()?;
+        Ok(contents)
+    }
+
+    fn bind(&self, kernel: &Kernel, index: u32, argument: &Argument) -> Result<(Vec<u8>, Bound), ClError> {
+        let (context, flags) = (&self.device.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR);
+        // SAFETY: the driver copies from each pointer, within the length given with it.
+        unsafe {
+            Ok(match argument.clone() {
+                Argument::Buffer(mut bytes) => {
+                    let buffer =
+                        Buffer::<u8>::create(context, flags, bytes.len(), bytes.as_mut_ptr().cast())?;
+                    kernel.set_arg(index, &buffer.get())?;
+                    (bytes, Bound::Buffer(buffer))
+                }
+                Argument::Value(bytes) => {
+                    set_kernel_arg(kernel.get(), index, bytes.len(), bytes.as_ptr().cast())?;
+                    (bytes, Bound::Nothing)
+                }
+                Argument::Local(size) => {
+                    kernel.set_arg_local_buffer(index, size)?;
+                    (Vec::new(), Bound::Nothing)
+                }
+                Argument::Image { width, height, channel_type, mut texels } => {
+                    assert_eq!(texels.len(), width * height * 16);
+                    let format = cl_image_format {
+                        image_channel_order: memory::CL_RGBA,
+                        image_channel_data_type: channel_type,
+                    };
+                    let (image_type, zeroed) = (memory::CL_MEM_OBJECT_IMAGE2D, std::mem::zeroed());
+                    let shape =
+                        cl_image_desc { image_type, image_width: width, image_height: height, ..zeroed };
+                    let image = Image::create(context, flags, &format, &shape, texels.as_mut_ptr().cast())?;
+                    kernel.set_arg(index, &image.get())?;
+                    (texels, Bound::Image(image, [width, height, 1]))
+                }
+            })
+        }
+    }
+}

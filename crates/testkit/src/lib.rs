@@ -1,0 +1,10 @@
+//! What the tests share: outside tools, and an OpenCL device to run kernels on.
+
+mod assembly;
+mod device;
+mod tools;
+
+pub use assembly::Assembly;
+pub use device::{Argument, Device, Launch, Program, Scalar, from_bytes, to_bytes};
+pub use tempfile::{TempDir, tempdir};
+pub use tools::{Finished, assemble, clang, leave_out, run, succeed, validate};
