@@ -1,3 +1,3 @@
 fn main() {
-    llvm_config::Llvm::find().compile("spirvpasses_ir", &["cpp/read.cpp", "cpp/edit.cpp"]);
+    llvm_config::Llvm::find().compile("spirvpasses_ir", &["cpp/read.cpp", "cpp/edit.cpp", "cpp/checked.cpp"]);
 }

@@ -28,6 +28,7 @@ macro_rules! llvm {
 mod attributes;
 mod block;
 mod builder;
+mod checked;
 mod constant;
 mod context;
 mod function;

@@ -9,7 +9,7 @@ use crate::shim::{self, Text};
 use crate::{Context, Module, Value, ValueKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Metadata<'c>(LLVMMetadataRef, PhantomData<&'c Context>);
+pub struct Metadata<'c>(pub(crate) LLVMMetadataRef, PhantomData<&'c Context>);
 
 impl<'c> Metadata<'c> {
     pub(crate) fn optional(raw: LLVMMetadataRef) -> Option<Self> {

@@ -4,6 +4,7 @@
 //! from whoever reads [`Builder::take_created`].
 
 mod arithmetic;
+mod checked;
 mod composite;
 mod control;
 mod memory;
