@@ -9,7 +9,7 @@ use std::process::Command;
 const MAJOR: &str = "22";
 /// The variable that users of `llvm-sys` know.
 const PREFIX_VARIABLE: &str = "LLVM_SYS_221_PREFIX";
-const COMPONENTS: [&str; 3] = ["irreader", "bitwriter", "transformutils"];
+const COMPONENTS: [&str; 4] = ["irreader", "bitwriter", "target", "transformutils"];
 
 /// An installation of LLVM.
 pub struct Llvm {
