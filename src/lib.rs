@@ -5,3 +5,10 @@
 #![warn(missing_docs)]
 
 pub use module::{Diagnostic, Error, ErrorKind, Place, Severity, Version};
+
+#[cfg(feature = "llvm")]
+mod compile;
+#[cfg(feature = "llvm")]
+mod input;
+#[cfg(feature = "llvm")]
+pub use compile::{Compiled, Options, compile};

@@ -132,6 +132,12 @@ void SpvRemoveIncoming(LLVMValueRef Phi, unsigned Index) {
   unwrap<PHINode>(Phi)->removeIncomingValue(Index, /*DeletePHIIfEmpty=*/false);
 }
 
+void SpvMoveBefore(LLVMValueRef Moved, LLVMValueRef Next) {
+  unwrap<Instruction>(Moved)->moveBefore(unwrap<Instruction>(Next)->getIterator());
+}
+
+void SpvSetType(LLVMValueRef Unused, LLVMTypeRef Result) { unwrap(Unused)->mutateType(unwrap(Result)); }
+
 void SpvDropPoisonFlags(LLVMValueRef Flagged) { unwrap<Instruction>(Flagged)->dropPoisonGeneratingFlags(); }
 
 } // extern "C"

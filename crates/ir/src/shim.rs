@@ -94,5 +94,7 @@ unsafe extern "C" {
     pub(crate) fn SpvInsertMember(whole: LLVMValueRef, member: LLVMValueRef, index: c_uint) -> LLVMValueRef;
     pub(crate) fn SpvSplitBefore(first: LLVMValueRef) -> LLVMBasicBlockRef;
     pub(crate) fn SpvRemoveIncoming(phi: LLVMValueRef, index: c_uint);
+    pub(crate) fn SpvMoveBefore(moved: LLVMValueRef, next: LLVMValueRef);
+    pub(crate) fn SpvSetType(unused: LLVMValueRef, result: LLVMTypeRef);
     pub(crate) fn SpvDropPoisonFlags(instruction: LLVMValueRef);
 }

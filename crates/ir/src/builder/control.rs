@@ -3,7 +3,7 @@
 use llvm_sys::core::*;
 
 use super::{Builder, UNNAMED};
-use crate::{Block, Function, Instruction, Type, TypeKind, Value, shim};
+use crate::{Block, Function, Instruction, Opcode, Type, TypeKind, Value, shim};
 
 impl<'c> Builder<'c> {
     pub fn ret(&self, value: Option<Value<'c>>) -> Instruction<'c> {
@@ -83,6 +83,15 @@ impl<'c> Builder<'c> {
     pub fn split_before(&self, first: Instruction<'c>) -> Block<'c> {
         self.position_before(first);
         let head = first.block();
+        if head == head.function().entry() {
+            // An alloca that left the entry block would stop being a plain variable.
+            let moved = std::iter::successors(first.next(), |later| later.next());
+            let is_variable =
+                |later: &Instruction<'c>| later.opcode() == Opcode::Alloca && later.operand(0).is_constant();
+            for alloca in moved.filter(is_variable).collect::<Vec<_>>() {
+                llvm!(shim::SpvMoveBefore(alloca.raw(), first.raw()));
+            }
+        }
         let tail = Block::new(llvm!(shim::SpvSplitBefore(first.raw())));
         self.module.erase(head.terminator());
         self.position_at_end(head);

@@ -100,6 +100,19 @@ impl<'c> Builder<'c> {
         self.insert(llvm!(LLVMInstructionClone(instruction.raw())))
     }
 
+    /// A copy of `instruction` with other operands and another result type, which must suit each other.
+    pub fn copy_with(
+        &self,
+        instruction: Instruction<'c>,
+        operands: &[Value<'c>],
+        ty: crate::Type<'c>,
+    ) -> Instruction<'c> {
+        let copy = self.copy(instruction);
+        (0..).zip(operands).for_each(|(index, &operand)| copy.set_operand(index, operand));
+        llvm!(shim::SpvSetType(copy.raw(), ty.raw()));
+        copy
+    }
+
     /// The operation of `model` on other operands. The result's type follows from them, except for a cast's.
     /// Covers what works lane by lane: arithmetic, comparisons, casts, `select` and `freeze`.
     pub fn repeat(

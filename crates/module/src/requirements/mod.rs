@@ -4,11 +4,16 @@
 
 mod typed;
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashSet;
 
 use crate::grammar::{self, Enumerant, Gate, OperandKind};
 use crate::spirv::{Capability, Op};
 use crate::{Diagnostic, ErrorKind, Extension, Instruction, Module, Target, Version};
+
+/// Lets printf take a format outside constant memory. It has no capability that would call for it.
+pub const RELAXED_PRINTF: Extension = "SPV_EXT_relaxed_printf_string_address_space";
 
 /// What a module declares: no more than its instructions need.
 #[derive(Debug, PartialEq, Eq)]
@@ -143,6 +148,11 @@ fn needs(module: &Module) -> Result<Vec<(Need, Instruction<'_>)>, Diagnostic> {
                     needs.extend(rows.map(|row| (Need::Gate(&row.gate), instruction)));
                 }
             })?;
+        }
+        if typed::is_relaxed_printf(module, instruction) {
+            static GATE: Gate =
+                Gate { capabilities: Cow::Borrowed(&[]), extensions: &[RELAXED_PRINTF], versions: None };
+            needs.push((Need::Gate(&GATE), instruction));
         }
         typed.apply(instruction, &mut |capability| {
             if seen_capabilities.insert(capability) {

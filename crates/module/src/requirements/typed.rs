@@ -1,6 +1,8 @@
 //! Capabilities that depend on types, which the grammar cannot state.
 
-use crate::spirv::{AccessQualifier, Capability, Dim, GroupOperation, ImageOperands, Op};
+use crate::spirv::{
+    AccessQualifier, Capability, Dim, GroupOperation, ImageOperands, Op, OpenclStd100Op, StorageClass,
+};
 use crate::{Id, Instruction, Module};
 
 pub(super) struct Rules<'m> {
@@ -104,6 +106,16 @@ impl<'m> Rules<'m> {
             _ => return,
         });
     }
+}
+
+pub(super) fn is_relaxed_printf(module: &Module, instruction: Instruction<'_>) -> bool {
+    const PRINTF: u32 = OpenclStd100Op::printf as u32;
+    let &[set, PRINTF, format, ..] = instruction.operands else { return false };
+    instruction.opcode() == Op::ExtInst
+        && module.extended_set(set) == Some(crate::grammar::OPENCL_STD)
+        && module
+            .type_of(format)
+            .is_some_and(|ty| ty.operands.first() != Some(&(StorageClass::UniformConstant as u32)))
 }
 
 fn image_type(operands: &[u32], need: &mut impl FnMut(Capability)) {

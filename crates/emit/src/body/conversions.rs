@@ -1,0 +1,44 @@
+//! Casts.
+
+use ir::{Instruction, Opcode};
+use module::Diagnostic;
+use module::Operand::IdRef;
+use module::spirv::Op;
+
+use super::Body;
+use crate::{Result, Typed};
+
+pub(crate) fn cast_op(opcode: Opcode) -> Option<Op> {
+    Some(match opcode {
+        Opcode::Trunc | Opcode::ZExt => Op::UConvert,
+        Opcode::SExt => Op::SConvert,
+        Opcode::FPTrunc | Opcode::FPExt => Op::FConvert,
+        Opcode::FPToUI => Op::ConvertFToU,
+        Opcode::FPToSI => Op::ConvertFToS,
+        Opcode::UIToFP => Op::ConvertUToF,
+        Opcode::SIToFP => Op::ConvertSToF,
+        Opcode::PtrToInt | Opcode::PtrToAddr => Op::ConvertPtrToU,
+        Opcode::IntToPtr => Op::ConvertUToPtr,
+        Opcode::BitCast => Op::Bitcast,
+        _ => return None,
+    })
+}
+
+impl<'c> Body<'_, 'c> {
+    pub(super) fn cast(&mut self, instruction: Instruction<'c>, opcode: Opcode) -> Result<Typed> {
+        let source = self.value(instruction.operand(0))?;
+        if opcode != Opcode::AddrSpaceCast {
+            let (op, ty) = (
+                cast_op(opcode).ok_or_else(|| Diagnostic::internal("not a cast"))?,
+                self.inferred_type(instruction)?,
+            );
+            return Ok(self.push(op, ty, &[IdRef(source.id)]));
+        }
+        let to = instruction.ty().space();
+        let Some(op) = self.emitter.space_cast(instruction.operand(0).ty().space(), to) else {
+            return Ok(source);
+        };
+        let ty = self.emitter.pointer_type(to, self.emitter.pointee_types[&source.ty]);
+        Ok(self.push(op, ty, &[IdRef(source.id)]))
+    }
+}

@@ -1,0 +1,101 @@
+//! Variables, addresses, loads, stores and copies.
+
+use ir::{Attribute, Instruction, List, Slot, Type, TypeKind};
+use module::Operand::{IdRef, LiteralBit32};
+use module::spirv::{Decoration, MemoryAccess, Op, StorageClass};
+use module::{Operand, Version};
+
+use super::{Body, NOTHING};
+use crate::{Result, Typed};
+
+/// The type that a `getelementptr` arrives at.
+pub(crate) fn indexed_type(gep: Instruction<'_>) -> Type<'_> {
+    gep.operands().skip(2).fold(gep.source_type(), |outer, index| match outer.kind() {
+        TypeKind::Struct => outer.member(index.as_uint().unwrap_or(0)),
+        _ => outer.element(),
+    })
+}
+
+fn access(is_volatile: bool, alignment: u32) -> [Operand; 2] {
+    let mask =
+        if is_volatile { MemoryAccess::ALIGNED | MemoryAccess::VOLATILE } else { MemoryAccess::ALIGNED };
+    [mask.into(), LiteralBit32(alignment)]
+}
+
+/// A driver aligns a scalar or a vector to its size without being told.
+fn is_natural_alignment(ty: Type<'_>, size: u64, alignment: u32) -> bool {
+    !ty.is_aggregate() && size == u64::from(alignment)
+}
+
+impl<'c> Body<'_, 'c> {
+    pub(super) fn variable(&mut self, alloca: Instruction<'c>) -> Result<Typed> {
+        let contents = alloca.allocated_type();
+        let shape = self.pointees.shape(*alloca);
+        let ty = if contents.is_pointer() && shape.is_known() {
+            self.emitter.shaped_type(alloca.ty(), &shape)?
+        } else {
+            let pointee = self.emitter.ty(contents)?;
+            self.emitter.pointer_type(alloca.ty().space(), pointee)
+        };
+        let variable = self.push(Op::Variable, ty, &[StorageClass::Function.into()]);
+        if !is_natural_alignment(contents, self.emitter.layout.size(contents), alloca.alignment()) {
+            self.emitter.decorate(variable.id, Decoration::Alignment, &[LiteralBit32(alloca.alignment())]);
+        }
+        Ok(variable)
+    }
+
+    pub(super) fn load(&mut self, load: Instruction<'c>) -> Result<Typed> {
+        let ty = self.inferred_type(load)?;
+        let (address, [mask, alignment]) =
+            (self.pointer_to(load.operand(0), ty)?, access(load.is_volatile(), load.alignment()));
+        Ok(self.push(Op::Load, ty, &[address, mask, alignment]))
+    }
+
+    pub(super) fn store(&mut self, store: Instruction<'c>) -> Result<Typed> {
+        let (stored, address) = (store.operand(0), store.operand(1));
+        // Null can be given the type that is there, which saves a cast of the address.
+        let held = (stored.ty().is_pointer() && stored.is_zero())
+            .then(|| self.emitter.pointee_types.get(&self.values.get(&address)?.ty).copied());
+        let ty = match held.flatten().filter(|&held| self.emitter.is_pointer_in(held, stored.ty().space())) {
+            Some(held) => held,
+            None => self.value(stored)?.ty,
+        };
+        let (value, address) = (self.value_as(stored, ty)?, self.pointer_to(address, ty)?);
+        let [mask, alignment] = access(store.is_volatile(), store.alignment());
+        self.code.push(Op::Store, &[], &[address, IdRef(value), mask, alignment]);
+        Ok(NOTHING)
+    }
+
+    pub(super) fn access_chain(&mut self, gep: Instruction<'c>) -> Result<Typed> {
+        let (source, indexed) = (self.emitter.ty(gep.source_type())?, self.emitter.ty(indexed_type(gep))?);
+        let mut operands = List::from_iter([self.pointer_to(gep.operand(0), source)?]);
+        for index in gep.operands().skip(1) {
+            operands.push(self.operand(index)?);
+        }
+        let ty = self.emitter.pointer_type(gep.ty().space(), indexed);
+        Ok(self.push(
+            if gep.is_in_bounds() { Op::InBoundsPtrAccessChain } else { Op::PtrAccessChain },
+            ty,
+            &operands,
+        ))
+    }
+
+    /// `llvm.memcpy`. Before SPIR-V 1.4 one alignment must do for both pointers.
+    pub(super) fn copy(&mut self, call: Instruction<'c>) -> Result<Typed> {
+        let alignment = |position| {
+            call.attribute(Slot::Parameter(position), "align")
+                .and_then(Attribute::number)
+                .map_or(1, |bytes| bytes.min(1 << 30) as u32)
+        };
+        let (to, from, is_volatile) = (alignment(0), alignment(1), !call.operand(3).is_zero());
+        let mut operands =
+            call.operands().take(3).map(|value| self.operand(value)).collect::<Result<Vec<_>>>()?;
+        if to != from && self.emitter.target.version >= Version::V1_4 {
+            operands.extend(access(is_volatile, to).into_iter().chain(access(is_volatile, from)));
+        } else {
+            operands.extend(access(is_volatile, to.min(from)));
+        }
+        self.code.push(Op::CopyMemorySized, &[], &operands);
+        Ok(NOTHING)
+    }
+}

@@ -1,0 +1,195 @@
+//! The instructions of a function, one family a file.
+
+mod arithmetic;
+mod builtins;
+mod calls;
+mod composites;
+mod control;
+mod conversions;
+mod memory;
+
+use ir::{Block, Instruction, Opcode, Value, ValueKind};
+use module::Operand::IdRef;
+use module::spirv::Op;
+use module::{Code, Diagnostic, Id, Operand};
+use passes::place_of;
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::arithmetic::integer_op;
+pub(crate) use self::builtins::builtin_pointee;
+pub(crate) use self::conversions::cast_op;
+pub(crate) use self::memory::indexed_type;
+use crate::functions::Summary;
+use crate::pointees::Pointees;
+use crate::{Emitter, Result, Typed};
+
+/// What stands for an instruction without a result.
+const NOTHING: Typed = Typed { id: 0, ty: 0 };
+
+struct Body<'e, 'c> {
+    emitter: &'e mut Emitter<'c>,
+    code: &'e mut Code,
+    pointees: &'e Pointees<'c>,
+    result_type: Id,
+    values: FxHashMap<Value<'c>, Typed>,
+    flow: control::Flow<'c>,
+    /// Pointers already cast, by id and type: in the entry block, which all others can use, and in this block.
+    entry_casts: FxHashMap<(Id, Id), Id>,
+    block_casts: FxHashMap<(Id, Id), Id>,
+    summary: Summary<'c>,
+}
+
+/// Appends `blocks`, each of which must come after its dominators.
+pub(crate) fn write<'c>(
+    emitter: &mut Emitter<'c>,
+    code: &mut Code,
+    blocks: &[Block<'c>],
+    pointees: &Pointees<'c>,
+    parameters: FxHashMap<Value<'c>, Typed>,
+    result_type: Id,
+) -> Result<Summary<'c>> {
+    let flow = control::Flow::new(&mut emitter.out, blocks);
+    let (entry_casts, block_casts, summary) = Default::default();
+    let mut body = Body {
+        emitter,
+        code,
+        pointees,
+        result_type,
+        values: parameters,
+        flow,
+        entry_casts,
+        block_casts,
+        summary,
+    };
+    for (position, &block) in blocks.iter().enumerate() {
+        body.code.push(Op::Label, &[body.flow.label(block)], &[]);
+        // Variables must be the first instructions of the first block.
+        let is_variable = |instruction: &Instruction<'c>| instruction.opcode() == Opcode::Alloca;
+        if position == 0 {
+            block.instructions().filter(is_variable).try_for_each(|alloca| body.instruction(alloca))?;
+            block
+                .instructions()
+                .filter(|other| !is_variable(other))
+                .try_for_each(|other| body.instruction(other))?;
+            body.entry_casts = std::mem::take(&mut body.block_casts);
+        } else {
+            block.instructions().try_for_each(|instruction| body.instruction(instruction))?;
+            if !body.block_casts.is_empty() {
+                body.block_casts = FxHashMap::default();
+            }
+        }
+    }
+    body.flow.complete_phis(body.code);
+    Ok(body.summary)
+}
+
+impl<'c> Body<'_, 'c> {
+    fn instruction(&mut self, instruction: Instruction<'c>) -> Result<()> {
+        use Opcode::*;
+        let result = match instruction.opcode() {
+            Load => self.load(instruction),
+            Store => self.store(instruction),
+            Alloca => self.variable(instruction),
+            GetElementPtr => self.access_chain(instruction),
+            Call => self.call(instruction),
+            ICmp => self.compare_integers(instruction),
+            FCmp => self.compare_floats(instruction),
+            Select => self.select(instruction),
+            Phi => self.phi(instruction),
+            Ret | Br | Switch | Unreachable => self.terminator(instruction),
+            ExtractElement | InsertElement => self.lane(instruction),
+            ExtractValue | InsertValue => self.member(instruction),
+            ShuffleVector => self.shuffle(instruction),
+            opcode if opcode.is_int_binary() => self.integer_arithmetic(instruction, opcode),
+            opcode if opcode.is_float_binary() || opcode == FNeg => {
+                self.float_arithmetic(instruction, opcode)
+            }
+            opcode if opcode.is_cast() => self.cast(instruction, opcode),
+            _ => Err(Diagnostic::internal("an instruction that is not legal has reached the emitter")),
+        };
+        let result = result.map_err(|fault| fault.at(place_of(instruction)))?;
+        if result != NOTHING {
+            self.values.insert(*instruction, result);
+        }
+        Ok(())
+    }
+
+    /// Appends an instruction that has a result.
+    #[inline]
+    fn push(&mut self, opcode: impl Into<module::Opcode>, ty: Id, operands: &[Operand]) -> Typed {
+        let id = self.emitter.out.id();
+        self.code.push(opcode, &[ty, id], operands);
+        Typed { id, ty }
+    }
+
+    /// Appends `op` with the type and the operands of `instruction`, none of which is a pointer.
+    fn push_like(&mut self, op: Op, instruction: Instruction<'c>) -> Result<Typed> {
+        let (ty, first) = (self.emitter.ty(instruction.ty())?, self.operand(instruction.operand(0))?);
+        Ok(match instruction.operand_count() {
+            1 => self.push(op, ty, &[first]),
+            _ => {
+                let second = self.operand(instruction.operand(1))?;
+                self.push(op, ty, &[first, second])
+            }
+        })
+    }
+
+    #[inline]
+    fn value(&mut self, value: Value<'c>) -> Result<Typed> {
+        if let Some(&local) = self.values.get(&value) {
+            return Ok(local);
+        }
+        let constant = self.emitter.constant(value)?;
+        if let Some(variable) = value.as_global() {
+            self.summary.variables.push(variable);
+            self.values.insert(value, constant);
+        }
+        Ok(constant)
+    }
+
+    /// A value in the type that it happens to have.
+    #[inline]
+    fn operand(&mut self, value: Value<'c>) -> Result<Operand> {
+        Ok(IdRef(self.value(value)?.id))
+    }
+
+    /// A value in type `ty`, which can differ from its own only for a pointer.
+    fn value_as(&mut self, value: Value<'c>, ty: Id) -> Result<Id> {
+        let own = match self.values.get(&value) {
+            Some(&local) => local,
+            None if matches!(value.kind(), ValueKind::Null | ValueKind::Undefined) => {
+                return Ok(self.emitter.blank(value, ty));
+            }
+            None => self.value(value)?,
+        };
+        if own.ty == ty {
+            return Ok(own.id);
+        }
+        let key = (own.id, ty);
+        if let Some(&cast) = self.entry_casts.get(&key).or_else(|| self.block_casts.get(&key)) {
+            return Ok(cast);
+        }
+        let cast = self.push(Op::Bitcast, ty, &[IdRef(own.id)]).id;
+        self.block_casts.insert(key, cast);
+        Ok(cast)
+    }
+
+    /// `pointer` as a pointer to `pointee`.
+    fn pointer_to(&mut self, pointer: Value<'c>, pointee: Id) -> Result<Operand> {
+        if let Some(own) =
+            self.values.get(&pointer).filter(|own| self.emitter.pointee_types.get(&own.ty) == Some(&pointee))
+        {
+            return Ok(IdRef(own.id));
+        }
+        let ty = self.emitter.pointer_type(pointer.ty().space(), pointee);
+        self.value_as(pointer, ty).map(IdRef)
+    }
+
+    /// The type for a result that is free to point to anything.
+    fn inferred_type(&mut self, instruction: Instruction<'c>) -> Result<Id> {
+        match instruction.ty() {
+            ty if ty.is_pointer() => self.emitter.shaped_type(ty, &self.pointees.shape(*instruction)),
+            ty => self.emitter.ty(ty),
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Constants. Those that hold an address, which only initializers do, become specialization constants.
+
+use builtins::space;
+use ir::{Opcode, Type, TypeKind, Value, ValueKind};
+use module::Operand::{IdRef, LiteralBit32, LiteralBit64, LiteralSpecConstantOpInteger};
+use module::spirv::Op;
+use module::{Diagnostic, Id, Operand};
+
+use crate::body::{cast_op, integer_op};
+use crate::{Emitter, Result, Typed};
+
+impl<'c> Emitter<'c> {
+    #[inline]
+    pub(crate) fn constant(&mut self, value: Value<'c>) -> Result<Typed> {
+        if let Some(&known) = self.constants.get(&value) {
+            return Ok(known);
+        }
+        let made = self.declare_constant(value)?;
+        self.constants.insert(value, made);
+        Ok(made)
+    }
+
+    fn declare_constant(&mut self, value: Value<'c>) -> Result<Typed> {
+        if value.kind() == ValueKind::Expression {
+            return self.expression(value);
+        }
+        let (llvm_type, ty) = (value.ty(), self.ty(value.ty())?);
+        let (op, operands) = match (value.kind(), value.words()) {
+            (ValueKind::Null | ValueKind::Undefined, _) => {
+                return Ok(Typed { id: self.blank(value, ty), ty });
+            }
+            (_, Some(words)) if llvm_type.is_bool() => {
+                (if words[0] == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, vec![])
+            }
+            (_, Some(_)) if llvm_type.is_int() && value.is_zero() => (Op::ConstantNull, vec![]),
+            (_, Some(words)) => (Op::Constant, vec![number(llvm_type, words[0])]),
+            (ValueKind::Number | ValueKind::Data | ValueKind::Composite, None) => {
+                let members = (0..llvm_type.length()).filter_map(|index| value.member(index));
+                let operands =
+                    members.map(|member| self.constituent(member).map(IdRef)).collect::<Result<_>>()?;
+                (
+                    if value.is_computed() { Op::SpecConstantComposite } else { Op::ConstantComposite },
+                    operands,
+                )
+            }
+            _ => return Err(Diagnostic::unsupported(format!("SPIR-V has no constant for {value}"))),
+        };
+        Ok(Typed { id: self.out.intern(op, Some(ty), &operands), ty })
+    }
+
+    /// A null or undefined `value`, as any type.
+    pub(crate) fn blank(&mut self, value: Value<'c>, ty: Id) -> Id {
+        // Images and samplers have no null.
+        let is_handle = value.ty().kind() == TypeKind::TargetExtension;
+        let lacks_null =
+            is_handle && (value.ty().name().contains("Image") || value.ty().name().contains("Sampler"));
+        let op =
+            if value.kind() == ValueKind::Undefined || lacks_null { Op::Undef } else { Op::ConstantNull };
+        self.out.intern(op, Some(ty), &[])
+    }
+
+    /// A constant in exactly the type that `ty` gives it, fit to be a member or an initializer.
+    pub(crate) fn constituent(&mut self, value: Value<'c>) -> Result<Id> {
+        let (made, wanted) = (self.constant(value)?, self.ty(value.ty())?);
+        // A variable is no constant itself, even where its type is the one wanted.
+        let is_fit = made.ty == wanted && value.kind() != ValueKind::Variable;
+        Ok(if is_fit { made.id } else { self.operation(Op::Bitcast, wanted, &[made.id]).id })
+    }
+
+    fn operation(&mut self, op: Op, ty: Id, operands: &[Id]) -> Typed {
+        let operands: Vec<_> = [LiteralSpecConstantOpInteger(op)]
+            .into_iter()
+            .chain(operands.iter().map(|&id| IdRef(id)))
+            .collect();
+        Typed { id: self.out.intern(Op::SpecConstantOp, Some(ty), &operands), ty }
+    }
+
+    fn expression(&mut self, value: Value<'c>) -> Result<Typed> {
+        let unsupported = || {
+            Diagnostic::unsupported(format!("an initializer cannot compute {value}"))
+                .with_help("compute it in a kernel")
+        };
+        let (opcode, ty) = (value.operation().ok_or_else(unsupported)?, self.ty(value.ty())?);
+        let first = value.operand(0);
+        match opcode {
+            Opcode::GetElementPtr => {
+                let offset = passes::constant_offset(self.layout, value).ok_or_else(unsupported)?;
+                let operands =
+                    [self.constituent(first)?, self.constant(self.layout.size_type().uint(offset))?.id];
+                Ok(self.operation(
+                    if value.is_in_bounds() { Op::InBoundsPtrAccessChain } else { Op::PtrAccessChain },
+                    ty,
+                    &operands,
+                ))
+            }
+            Opcode::AddrSpaceCast if first.is_zero() => self.constant(value.ty().zero()),
+            Opcode::AddrSpaceCast => self.address_in(first, value.ty().space()),
+            _ if value.ty().is_bool() || first.ty().is_bool() => Err(unsupported()),
+            _ => {
+                let op = if opcode.is_cast() { cast_op(opcode) } else { integer_op(opcode) }
+                    .ok_or_else(unsupported)?;
+                let operands = value
+                    .operands()
+                    .map(|operand| Ok(self.constant(operand)?.id))
+                    .collect::<Result<Vec<_>>>()?;
+                Ok(self.operation(op, ty, &operands))
+            }
+        }
+    }
+
+    /// Casts an address by the rules of the `pointer-casts` pass.
+    fn address_in(&mut self, pointer: Value<'c>, to: u32) -> Result<Typed> {
+        let context = self.module.context();
+        let (mut from, mut id) = (pointer.ty().space(), self.constituent(pointer)?);
+        if !passes::is_native_cast(from, to) {
+            from = if to == space::GENERIC { space::GLOBAL } else { to };
+            let (size, retyped) = (self.ty(self.layout.size_type())?, self.ty(context.pointer(from))?);
+            let number = self.operation(Op::ConvertPtrToU, size, &[id]).id;
+            id = self.operation(Op::ConvertUToPtr, retyped, &[number]).id;
+        }
+        let ty = self.ty(context.pointer(to))?;
+        Ok(self.space_cast(from, to).map_or(Typed { id, ty }, |op| self.operation(op, ty, &[id])))
+    }
+}
+
+/// The literal for a number of type `ty`.
+pub(crate) fn number(ty: Type<'_>, bits: u64) -> Operand {
+    if ty.bits() > 32 { LiteralBit64(bits) } else { LiteralBit32(bits as u32) }
+}

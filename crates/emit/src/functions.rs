@@ -1,0 +1,201 @@
+//! Functions: their order, signatures and attributes. `body` writes their instructions.
+
+use std::hash::Hash;
+use std::rc::Rc;
+
+use ir::{Attribute, Function, Global, Slot};
+use module::Operand::{IdRef, LiteralBit32};
+use module::spirv::{Decoration, FunctionControl, FunctionParameterAttribute as ParameterAttribute, Op};
+use module::{Code, Diagnostic, Error, ErrorKind, Id, Section};
+use passes::analysis::Callee;
+use passes::place_of_global;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::pointees::{Pointees, Shape};
+use crate::{Emitter, Result, Typed, body};
+
+/// The specification's universal limit.
+const MAX_PARAMETERS: usize = 255;
+
+/// Attributes that change what a call means.
+const BINDING_ATTRIBUTES: [(&str, ParameterAttribute); 4] = [
+    ("zeroext", ParameterAttribute::Zext),
+    ("signext", ParameterAttribute::Sext),
+    ("byval", ParameterAttribute::ByVal),
+    ("noalias", ParameterAttribute::NoAlias),
+];
+/// Attributes that a driver works out itself where it sees all callers and the body.
+const INFERABLE_ATTRIBUTES: [(&str, ParameterAttribute); 2] =
+    [("captures", ParameterAttribute::NoCapture), ("readonly", ParameterAttribute::NoWrite)];
+
+/// A function whose id and signature are settled.
+#[derive(Clone)]
+pub(crate) struct Declared<'c> {
+    pub(crate) id: Id,
+    /// The result, then the parameters.
+    pub(crate) types: Rc<[Id]>,
+    /// In the same order, what each pointer points to.
+    pub(crate) shapes: Rc<[Shape<'c>]>,
+}
+
+/// What an entry point needs to know of each function that it reaches.
+#[derive(Default)]
+pub(crate) struct Summary<'c> {
+    pub(crate) callees: Vec<Function<'c>>,
+    pub(crate) variables: Vec<Global<'c>>,
+    pub(crate) inputs: Vec<Id>,
+    /// Whether there is a float addition or multiplication that may, and one that may not, be fused.
+    pub(crate) has_fusable: bool,
+    pub(crate) has_unfusable: bool,
+}
+
+/// All that `roots` lead to, each after what it leads to unless that closes a cycle.
+pub(crate) fn post_order<T: Copy + Eq + Hash>(roots: &[T], mut next: impl FnMut(T) -> Vec<T>) -> Vec<T> {
+    let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut path = vec![(None, roots.to_vec().into_iter())];
+    while let Some((current, rest)) = path.last_mut() {
+        match rest.find(|&item| seen.insert(item)) {
+            Some(item) => path.push((Some(item), next(item).into_iter())),
+            None => {
+                order.extend(*current);
+                path.pop();
+            }
+        }
+    }
+    order
+}
+
+impl<'c> Emitter<'c> {
+    /// Works from callees to callers, so that a call knows its parameters' pointees. The output keeps the
+    /// module's order.
+    pub(crate) fn functions(&mut self) -> Result<FxHashMap<Function<'c>, Summary<'c>>, Error> {
+        let mut functions = self.module.functions();
+        functions.retain(|&function| {
+            matches!(self.analyses.callees.of(function), Callee::Ordinary)
+                && (!function.is_declaration() || function.is_used())
+        });
+        let mut callees: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for &callee in &functions {
+            for call in callee.users().into_iter().filter_map(ir::Value::as_instruction) {
+                let list = callees.entry(call.function()).or_default();
+                list.extend((list.last() != Some(&callee)).then_some(callee));
+            }
+        }
+        let (mut codes, mut summaries, mut faults) = (FxHashMap::default(), FxHashMap::default(), Vec::new());
+        for function in post_order(&functions, |caller| callees.get(&caller).cloned().unwrap_or_default()) {
+            match self.function(function) {
+                Ok((code, summary)) => {
+                    codes.insert(function, code);
+                    summaries.insert(
+                        function,
+                        Summary { callees: callees.remove(&function).unwrap_or_default(), ..summary },
+                    );
+                }
+                Err(fault) => faults.push(fault.at(place_of_global(*function))),
+            }
+        }
+        Error::from_all(faults)?;
+        for function in functions {
+            let section = if function.is_declaration() {
+                Section::FunctionDeclarations
+            } else {
+                Section::FunctionDefinitions
+            };
+            self.out.section(section).append(&codes.remove(&function).unwrap_or_default());
+        }
+        Ok(summaries)
+    }
+
+    fn function(&mut self, function: Function<'c>) -> Result<(Code, Summary<'c>)> {
+        let blocks = function.reverse_post_order();
+        let pointees = Pointees::solve(self, function, &blocks);
+        let declared = self.declare(function, &pointees)?;
+        let signature: Vec<_> = declared.types.iter().map(|&ty| IdRef(ty)).collect();
+        let signature = self.out.intern(Op::TypeFunction, None, &signature);
+        let mut control = FunctionControl::NONE;
+        control.set(FunctionControl::INLINE, function.has_attribute(Slot::Function, "alwaysinline"));
+        control.set(FunctionControl::DONT_INLINE, function.has_attribute(Slot::Function, "noinline"));
+
+        let mut code = Code::default();
+        code.push(Op::Function, &[declared.types[0], declared.id], &[control.into(), IdRef(signature)]);
+        self.name(declared.id, &function.name());
+        if !function.is_kernel() || function.is_declaration() {
+            self.link(declared.id, *function);
+        }
+        self.attributes(declared.id, function, Slot::Result, &BINDING_ATTRIBUTES[..2]);
+        let mut parameters = FxHashMap::default();
+        for (position, (parameter, &ty)) in (0..).zip(function.parameters().zip(&declared.types[1..])) {
+            let id = self.out.id();
+            code.push(Op::FunctionParameter, &[ty, id], &[]);
+            self.name(id, &parameter.name());
+            self.parameter_attributes(id, function, Slot::Parameter(position));
+            parameters.insert(parameter, Typed { id, ty });
+        }
+        let summary = body::write(self, &mut code, &blocks, &pointees, parameters, declared.types[0])?;
+        code.push(Op::FunctionEnd, &[], &[]);
+        Ok((code, summary))
+    }
+
+    /// The function's signature. A recursive call may have settled it before the body was looked at.
+    pub(crate) fn declare(
+        &mut self,
+        function: Function<'c>,
+        pointees: &Pointees<'c>,
+    ) -> Result<Declared<'c>> {
+        if let Some(known) = self.functions.get(&function) {
+            return Ok(known.clone());
+        }
+        let parts = function.signature().parts();
+        if parts.len() > MAX_PARAMETERS + 1 {
+            let cause = format!("{} is past SPIR-V's limit of {MAX_PARAMETERS} parameters", function.name());
+            return Err(Diagnostic::error(ErrorKind::Limit, cause).with_help("pass them in a struct"));
+        }
+        let holders = [function.value()].into_iter().chain(function.parameters());
+        let shapes: Rc<[_]> = holders.map(|holder| pointees.shape(holder)).collect();
+        let types = parts
+            .into_iter()
+            .zip(shapes.iter())
+            .map(|(ty, shape)| self.shaped_type(ty, shape))
+            .collect::<Result<_>>()?;
+        let declared = Declared { id: self.out.id(), types, shapes };
+        self.functions.insert(function, declared.clone());
+        Ok(declared)
+    }
+
+    fn parameter_attributes(&mut self, id: Id, function: Function<'c>, slot: Slot) {
+        self.attributes(id, function, slot, &BINDING_ATTRIBUTES);
+        if function.is_kernel() || function.is_declaration() {
+            self.attributes(id, function, slot, &INFERABLE_ATTRIBUTES);
+        }
+        if function
+            .attribute(slot, "sret")
+            .and_then(Attribute::ty)
+            .is_some_and(|ty| self.analyses.types.is_laid_out(ty))
+        {
+            self.decorate(id, Decoration::FuncParamAttr, &[ParameterAttribute::Sret.into()]);
+        }
+        if let Some(copied) = function.attribute(slot, "byval").and_then(Attribute::ty) {
+            let stated = function.attribute(slot, "align").and_then(Attribute::number);
+            self.decorate(
+                id,
+                Decoration::Alignment,
+                &[LiteralBit32(stated.map_or(self.layout.alignment(copied), |bytes| bytes as u32))],
+            );
+        }
+    }
+
+    fn attributes(
+        &mut self,
+        id: Id,
+        function: Function<'c>,
+        slot: Slot,
+        table: &[(&str, ParameterAttribute)],
+    ) {
+        for &(name, attribute) in table {
+            // `captures` with a number other than zero lists what is captured.
+            if matches!(function.attribute(slot, name), Some(Attribute::FLAG | Attribute::Type(_))) {
+                self.decorate(id, Decoration::FuncParamAttr, &[attribute.into()]);
+            }
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Maps legal LLVM IR to SPIR-V, nearly one instruction to one.
+//!
+//! The only thing to work out is what each pointer points to, which `pointees` does. Every value keeps the
+//! SPIR-V type that it was made with, and a use that wants another gets a cast, so a poor guess costs an
+//! instruction and never a wrong result.
+
+mod body;
+mod constants;
+mod entry_points;
+mod functions;
+mod pipeline;
+mod pointees;
+mod symbols;
+mod types;
+mod variables;
+
+use ir::{Function, Layout, Module, Type, Value};
+use module::spirv::{AddressingModel, BuiltIn, MemoryModel, Op, SourceLanguage, StorageClass};
+use module::{Builder, Diagnostic, Error, Id, Operand, Section, Target};
+use passes::analysis::Analyses;
+use rustc_hash::FxHashMap;
+
+pub use pipeline::{Output, Request};
+
+type Result<T, E = Diagnostic> = std::result::Result<T, E>;
+
+/// A SPIR-V value and its type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Typed {
+    id: Id,
+    ty: Id,
+}
+
+/// The module that is being written, and the ids of what it has so far.
+struct Emitter<'c> {
+    module: Module<'c>,
+    layout: Layout<'c>,
+    target: &'c Target,
+    analyses: &'c Analyses<'c>,
+    out: Builder,
+    warnings: Vec<Diagnostic>,
+    types: FxHashMap<Type<'c>, Id>,
+    pointer_types: FxHashMap<(StorageClass, Id), Id>,
+    /// By pointer type, the type that it points to.
+    pointee_types: FxHashMap<Id, Id>,
+    /// Constants and global variables.
+    constants: FxHashMap<Value<'c>, Typed>,
+    builtin_variables: FxHashMap<BuiltIn, Typed>,
+    functions: FxHashMap<Function<'c>, functions::Declared<'c>>,
+}
+
+/// Writes a module that `passes::check` accepts. Returns its words and the warnings.
+fn emit<'c>(module: Module<'c>, target: &'c Target) -> Result<(Vec<u32>, Vec<Diagnostic>), Error> {
+    let _span = tracing::info_span!("emit").entered();
+    let analyses = Analyses::new(module, target);
+    let mut emitter = Emitter {
+        module,
+        layout: module.layout(),
+        target,
+        analyses: &analyses,
+        out: Builder::default(),
+        warnings: Vec::new(),
+        types: FxHashMap::default(),
+        pointer_types: FxHashMap::default(),
+        pointee_types: FxHashMap::default(),
+        constants: FxHashMap::default(),
+        builtin_variables: FxHashMap::default(),
+        functions: FxHashMap::default(),
+    };
+    emitter.preamble();
+    emitter.variables()?;
+    let summaries = emitter.functions()?;
+    emitter.entry_points(&summaries)?;
+    let words = tracing::info_span!("requirements").in_scope(|| emitter.out.finish(target))?;
+    Ok((words, emitter.warnings))
+}
+
+impl Emitter<'_> {
+    fn preamble(&mut self) {
+        let addressing = if self.target.pointer_bits == 32 {
+            AddressingModel::Physical32
+        } else {
+            AddressingModel::Physical64
+        };
+        self.out.push(
+            Section::MemoryModel,
+            Op::MemoryModel,
+            &[addressing.into(), MemoryModel::OpenCL.into()],
+        );
+
+        let nodes = |name| self.module.named_metadata(name).unwrap_or_default();
+        let stated = nodes("opencl.ocl.version")
+            .first()
+            .and_then(|node| node.operand(0)?.uint().zip(node.operand(1)?.uint()));
+        let (language, (major, minor)) = stated
+            .map_or((SourceLanguage::OpenCL_CPP, (1, 0)), |version| (SourceLanguage::OpenCL_C, version));
+        let version = (major as u32).wrapping_mul(100_000).wrapping_add((minor as u32).wrapping_mul(1000));
+        let extensions: Vec<_> = nodes("opencl.used.extensions")
+            .into_iter()
+            .flat_map(ir::Metadata::operands)
+            .filter_map(ir::Metadata::string)
+            .collect();
+        self.out.push(Section::Source, Op::Source, &[language.into(), Operand::LiteralBit32(version)]);
+        for extension in extensions {
+            self.out.push(Section::Source, Op::SourceExtension, &[symbols::literal(&extension)]);
+        }
+    }
+}

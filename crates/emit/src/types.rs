@@ -1,0 +1,160 @@
+//! Types.
+
+use builtins::space;
+use ir::{Type, TypeKind};
+use module::Operand::{IdRef, LiteralBit32};
+use module::grammar::{self, Enumerant, Form, OperandKind, OperandQuantifier};
+use module::spirv::{FPEncoding, Op, StorageClass};
+use module::{Diagnostic, ErrorKind, Id};
+
+use crate::{Emitter, Result};
+
+const USM_STORAGE_CLASSES: &str = "SPV_INTEL_usm_storage_classes";
+/// The specification's universal limit.
+const MAX_MEMBERS: u64 = 16_383;
+
+impl<'c> Emitter<'c> {
+    /// A pointer, also inside an aggregate, points to bytes here. So no type refers to itself.
+    #[inline]
+    pub(crate) fn ty(&mut self, ty: Type<'c>) -> Result<Id> {
+        if let Some(&id) = self.types.get(&ty) {
+            return Ok(id);
+        }
+        let id = self.declare_type(ty)?;
+        self.types.insert(ty, id);
+        Ok(id)
+    }
+
+    fn declare_type(&mut self, ty: Type<'c>) -> Result<Id> {
+        if self
+            .analyses
+            .types
+            .of(ty)
+            .intersects(passes::analysis::Facts::NO_VALUE | passes::analysis::Facts::REFUSED)
+        {
+            return Err(Diagnostic::unsupported(format!("SPIR-V has no type for {ty} here")));
+        }
+        let (op, operands) = match ty.kind() {
+            TypeKind::Void => (Op::TypeVoid, vec![]),
+            TypeKind::Int if ty.bits() == 1 => (Op::TypeBool, vec![]),
+            TypeKind::Int => (Op::TypeInt, vec![LiteralBit32(ty.bits()), LiteralBit32(0)]),
+            TypeKind::Half | TypeKind::Float | TypeKind::Double => {
+                (Op::TypeFloat, vec![LiteralBit32(ty.bits())])
+            }
+            TypeKind::BFloat => (Op::TypeFloat, vec![LiteralBit32(16), FPEncoding::BFloat16KHR.into()]),
+            TypeKind::Vector => {
+                (Op::TypeVector, vec![IdRef(self.ty(ty.element())?), LiteralBit32(ty.lanes())])
+            }
+            TypeKind::Array => {
+                let length_type =
+                    self.module.context().int(if ty.length() > i32::MAX as u64 { 64 } else { 32 });
+                (
+                    Op::TypeArray,
+                    vec![
+                        IdRef(self.ty(ty.element())?),
+                        IdRef(self.constant(length_type.uint(ty.length()))?.id),
+                    ],
+                )
+            }
+            TypeKind::Pointer => {
+                let byte = self.ty(self.module.context().int(8))?;
+                return Ok(self.pointer_type(ty.space(), byte));
+            }
+            TypeKind::Struct => return self.structure(ty),
+            TypeKind::TargetExtension => return self.handle_type(ty),
+            _ => return Err(Diagnostic::unsupported(format!("SPIR-V has no type for {ty}"))),
+        };
+        Ok(self.out.intern(op, None, &operands))
+    }
+
+    /// Each struct is a type of its own, since it may have a name or be packed.
+    fn structure(&mut self, ty: Type<'c>) -> Result<Id> {
+        if ty.length() > MAX_MEMBERS {
+            return Err(Diagnostic::error(
+                ErrorKind::Limit,
+                format!("a struct value is past SPIR-V's limit of {MAX_MEMBERS} members"),
+            ));
+        }
+        let members =
+            ty.parts().into_iter().map(|member| self.ty(member).map(IdRef)).collect::<Result<Vec<_>>>()?;
+        let id = self.out.define(Op::TypeStruct, None, &members);
+        self.name(id, &ty.name());
+        if ty.is_packed() {
+            self.decorate(id, module::spirv::Decoration::CPacked, &[]);
+        }
+        Ok(id)
+    }
+
+    /// `target("spirv.Image", void, 1, …)` is OpTypeImage with those operands, and so on.
+    fn handle_type(&mut self, ty: Type<'c>) -> Result<Id> {
+        let (context, name, numbers) = (self.module.context(), ty.name(), ty.integer_parameters());
+        let kind = name.trim_start_matches("spirv.");
+        let unknown = || {
+            Diagnostic::unsupported(format!(
+                "{ty} is no SPIR-V type that is known, or has the wrong parameters"
+            ))
+        };
+        let form = Form::named(&format!("Type{}", kind.trim_start_matches("Signed"))).ok_or_else(unknown)?;
+        if matches!(kind, "SampledImage" | "VmeImageINTEL") {
+            let image = self.ty(context.target_extension("spirv.Image", &ty.parts(), &numbers))?;
+            return Ok(self.out.intern(form.opcode, None, &[IdRef(image)]));
+        }
+        let mut operands =
+            ty.parts().into_iter().map(|part| self.ty(part).map(IdRef)).collect::<Result<Vec<_>>>()?;
+        for number in numbers {
+            operands.push(match form.operands.get(operands.len()).map(|operand| operand.kind) {
+                Some(kind) if grammar::is_id(kind) => {
+                    IdRef(self.constant(context.int(32).uint(number.into()))?.id)
+                }
+                Some(OperandKind::LiteralInteger) => LiteralBit32(number),
+                Some(kind) if Enumerant::find(kind, number).is_some() => LiteralBit32(number),
+                _ => return Err(unknown()),
+            });
+        }
+        if form
+            .operands
+            .get(operands.len())
+            .is_some_and(|missing| missing.quantifier == OperandQuantifier::One)
+        {
+            return Err(unknown());
+        }
+        Ok(self.out.intern(form.opcode, None, &operands))
+    }
+
+    pub(crate) fn storage_class(&self, space: u32) -> StorageClass {
+        match space {
+            space::DEVICE_ONLY | space::HOST_ONLY if !self.target.has(USM_STORAGE_CLASSES) => {
+                StorageClass::CrossWorkgroup
+            }
+            // Built-in variables have become calls, so what is left in their space is an ordinary address.
+            space::INPUT | space::CODE => StorageClass::CrossWorkgroup,
+            _ => builtins::storage_class(space).unwrap_or(StorageClass::CrossWorkgroup),
+        }
+    }
+
+    pub(crate) fn pointer_type(&mut self, space: u32, pointee: Id) -> Id {
+        let class = self.storage_class(space);
+        *self.pointer_types.entry((class, pointee)).or_insert_with(|| {
+            let id = self.out.define(Op::TypePointer, None, &[class.into(), IdRef(pointee)]);
+            self.pointee_types.insert(id, pointee);
+            id
+        })
+    }
+
+    pub(crate) fn is_pointer_in(&self, ty: Id, space: u32) -> bool {
+        self.pointee_types.get(&ty).is_some_and(|pointee| {
+            self.pointer_types.get(&(self.storage_class(space), *pointee)) == Some(&ty)
+        })
+    }
+
+    /// The instruction that casts between two address spaces; `None` if they are one storage class.
+    pub(crate) fn space_cast(&self, from: u32, to: u32) -> Option<Op> {
+        Some(match (self.storage_class(from), self.storage_class(to)) {
+            (from, to) if from == to => return None,
+            (_, StorageClass::Generic) => Op::PtrCastToGeneric,
+            (StorageClass::Generic, _) => Op::GenericCastToPtr,
+            (_, StorageClass::CrossWorkgroup) => Op::PtrCastToCrossWorkgroupALTERA,
+            _ => Op::CrossWorkgroupCastToPtrALTERA,
+        })
+    }
+}

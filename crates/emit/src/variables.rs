@@ -1,0 +1,97 @@
+//! Global and built-in variables.
+
+use builtins::space;
+use builtins::variables::Variable;
+use ir::{Global, Value, ValueKind};
+use module::Operand::{IdRef, LiteralBit32};
+use module::spirv::{Decoration, LinkageType, Op, StorageClass};
+use module::{Diagnostic, Error, ErrorKind};
+use passes::place_of_global;
+
+use crate::functions::post_order;
+use crate::{Emitter, Result, Typed, symbols};
+
+/// The specification's universal limit.
+const MAX_VARIABLES: usize = 65_535;
+
+/// The variables whose addresses are in the initializer of `variable`.
+pub(crate) fn mentioned_by(variable: Global<'_>) -> Vec<Global<'_>> {
+    let (mut found, mut pending): (_, Vec<Value<'_>>) =
+        (Vec::new(), variable.initializer().into_iter().collect());
+    while let Some(constant) = pending.pop() {
+        match constant.as_global() {
+            Some(global) => found.push(global),
+            None => pending.extend(constant.operands().rev()),
+        }
+    }
+    found
+}
+
+impl<'c> Emitter<'c> {
+    /// Each variable comes after those that its initializer mentions.
+    pub(crate) fn variables(&mut self) -> Result<(), Error> {
+        let mut variables = self.module.variables();
+        variables.retain(|variable| !variable.is_declaration() || variable.is_referenced());
+        if variables.len() > MAX_VARIABLES {
+            return Err(Diagnostic::error(
+                ErrorKind::Limit,
+                format!("the module is past SPIR-V's limit of {MAX_VARIABLES} global variables"),
+            )
+            .into());
+        }
+        for variable in post_order(&variables, mentioned_by) {
+            self.variable(variable).map_err(|fault| fault.at(place_of_global(variable)))?;
+        }
+        Ok(())
+    }
+
+    fn variable(&mut self, variable: Global<'c>) -> Result<()> {
+        let (space, contents) = (variable.ty().space(), self.ty(variable.value_type())?);
+        let ty = self.pointer_type(space, contents);
+        let mut operands = vec![self.storage_class(space).into()];
+        match variable.initializer() {
+            Some(value) if value.kind() != ValueKind::Undefined => {
+                operands.push(IdRef(self.constituent(value)?))
+            }
+            // OpenCL wants every constant variable that is defined to have an initializer.
+            Some(value) if space == space::CONSTANT => {
+                operands.push(IdRef(self.constituent(value.ty().zero())?))
+            }
+            _ => {}
+        }
+        let id = self.out.define(Op::Variable, Some(ty), &operands);
+        self.constants.insert(*variable, Typed { id, ty });
+        self.name(id, &variable.name());
+        if variable.is_read_only() {
+            self.decorate(id, Decoration::Constant, &[]);
+        }
+        let alignment = variable.alignment().unwrap_or(self.layout.alignment(variable.value_type()));
+        self.decorate(id, Decoration::Alignment, &[LiteralBit32(alignment)]);
+        self.link(id, variable);
+        Ok(())
+    }
+
+    /// The Input variable, with the type of its contents.
+    pub(crate) fn builtin_variable(&mut self, variable: &Variable) -> Result<Typed> {
+        if let Some(&known) = self.builtin_variables.get(&variable.built_in) {
+            return Ok(known);
+        }
+        let lane = self.module.context().int(variable.shape.lane_bits(self.target.pointer_bits));
+        let contents = self.ty(lane.vector_or_scalar(variable.shape.lanes()))?;
+        let pointer = self.out.intern(Op::TypePointer, None, &[StorageClass::Input.into(), IdRef(contents)]);
+        let (id, name) = (
+            self.out.define(Op::Variable, Some(pointer), &[StorageClass::Input.into()]),
+            variable.friendly_name(),
+        );
+        self.name(id, &name);
+        self.decorate(id, Decoration::BuiltIn, &[variable.built_in.into()]);
+        self.decorate(id, Decoration::Constant, &[]);
+        self.decorate(
+            id,
+            Decoration::LinkageAttributes,
+            &[symbols::literal(&name), LinkageType::Import.into()],
+        );
+        self.builtin_variables.insert(variable.built_in, Typed { id, ty: contents });
+        Ok(Typed { id, ty: contents })
+    }
+}

@@ -1,0 +1,3 @@
+fn main() {
+    llvm_config::Llvm::find().compile("spirvpasses_entry", &["cpp/entry.cpp"]);
+}

@@ -1,0 +1,77 @@
+//! What the user asked for: in a pass's name, in its parameters, and on the host's command line.
+
+use emit::Request;
+use module::{Diagnostic, Error, ErrorKind};
+use passes::Pass;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Action {
+    Legalize,
+    Check,
+    Run(Pass),
+}
+
+impl Action {
+    /// Splits `name<parameters>`. `None` if the name is not one of ours.
+    pub(crate) fn parse(text: &str) -> Option<(Self, &str)> {
+        let (name, parameters) =
+            text.strip_suffix('>').and_then(|text| text.split_once('<')).unwrap_or((text, ""));
+        let action = match name {
+            "spirv-legalize" => Self::Legalize,
+            "spirv-check" => Self::Check,
+            _ => Self::Run(Pass::named(name)?),
+        };
+        Some((action, parameters))
+    }
+}
+
+/// Applies parameters such as `version=1.2;ext=+SPV_KHR_fma;+SPV_KHR_bit_instructions;portable`.
+pub(crate) fn with_parameters(mut request: Request, parameters: &str) -> Result<Request, Error> {
+    let mut extensions = Vec::new();
+    for parameter in parameters.split(';').filter(|parameter| !parameter.is_empty()) {
+        match parameter.split_once('=').unwrap_or(("", parameter)) {
+            ("version", version) => request.version = Some(version.parse()?),
+            ("emulate", list) => request.emulated.apply(list)?,
+            ("ext" | "spirv-ext", list) => extensions.push(list),
+            ("", "portable") => request.is_portable = true,
+            ("", item) if item.starts_with(['+', '-']) || item.starts_with("SPV_") => extensions.push(item),
+            _ => {
+                let fault = Diagnostic::error(
+                    ErrorKind::InvalidOption,
+                    format!("unknown pass parameter '{parameter}'"),
+                );
+                return Err(fault.with_help("the parameters are version=1.N, ext=+NAME, emulate=NAME and portable, with ; between").into());
+            }
+        }
+    }
+    request.extensions.apply(&extensions.join(";"))?;
+    Ok(request)
+}
+
+/// LLVM keeps `--spirv-ext` as numbers that are private to its own back end, so the names are read from where
+/// the user wrote them.
+pub(crate) fn from_command_line() -> Result<Request, Error> {
+    let given = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let mut words = given.flat_map(expand_response_file).filter(|word| word != "-mllvm" && word != "-Xclang");
+    let mut request = Request::default();
+    while let Some(word) = words.next() {
+        let flag = word.strip_prefix("-mllvm=").unwrap_or(&word);
+        let (name, attached) =
+            flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value.to_owned())));
+        let set = match name.strip_prefix("--").or(name.strip_prefix('-')) {
+            Some("spirv-ext" | "spirvpasses-ext") => &mut request.extensions,
+            Some("spirvpasses-emulate") => &mut request.emulated,
+            _ => continue,
+        };
+        set.apply(&attached.or_else(|| words.next()).unwrap_or_default())?;
+    }
+    Ok(request)
+}
+
+/// `@file` stands for the words in that file. The ones that matter here hold no spaces.
+fn expand_response_file(word: String) -> Vec<String> {
+    match word.strip_prefix('@').and_then(|path| std::fs::read_to_string(path).ok()) {
+        Some(text) => text.split_whitespace().map(|word| word.replace(['"', '\''], "")).collect(),
+        None => vec![word],
+    }
+}

@@ -1,0 +1,37 @@
+//! Who calls whom.
+
+use ir::{Function, Instruction, Module};
+use rustc_hash::FxHashSet;
+
+/// The direct calls of `function`, in no particular order.
+pub(crate) fn calls_of(function: Function<'_>) -> Vec<Instruction<'_>> {
+    let users = function.users().into_iter().filter_map(ir::Value::as_instruction);
+    users.filter(|user| user.callee() == Some(function)).collect()
+}
+
+/// The functions that hold one of `instructions`, in the module's order.
+pub(crate) fn functions_of<'c>(module: Module<'c>, instructions: &[Instruction<'c>]) -> Vec<Function<'c>> {
+    if instructions.is_empty() {
+        return Vec::new();
+    }
+    let holders: FxHashSet<_> = instructions.iter().map(|instruction| instruction.function()).collect();
+    module.functions().into_iter().filter(|function| holders.contains(function)).collect()
+}
+
+/// The functions whose run may come to one of `instructions`, in the module's order.
+pub(crate) fn functions_reaching<'c>(
+    module: Module<'c>,
+    instructions: &[Instruction<'c>],
+) -> Vec<Function<'c>> {
+    let mut pending = functions_of(module, instructions);
+    let mut reaching: FxHashSet<_> = pending.iter().copied().collect();
+    while let Some(function) = pending.pop() {
+        pending.extend(
+            calls_of(function)
+                .into_iter()
+                .map(Instruction::function)
+                .filter(|&caller| reaching.insert(caller)),
+        );
+    }
+    module.functions().into_iter().filter(|function| reaching.contains(function)).collect()
+}

@@ -1,0 +1,21 @@
+//! Questions about a module that change nothing. The emitter asks some of them too.
+
+pub(crate) mod call_graph;
+mod callees;
+pub(crate) mod survey;
+pub(crate) mod types;
+
+pub use callees::{Callee, Callees};
+pub use types::{Facts, TypeFacts};
+
+/// The answers that are kept, by type and by declaration.
+pub struct Analyses<'c> {
+    pub types: TypeFacts<'c>,
+    pub callees: Callees<'c>,
+}
+
+impl<'c> Analyses<'c> {
+    pub fn new(module: ir::Module<'c>, target: &module::Target) -> Self {
+        Self { types: TypeFacts::new(module.layout(), target), callees: Callees::default() }
+    }
+}

@@ -1,0 +1,144 @@
+//! Which passes must rewrite an instruction or a global. What needs none is legal.
+
+use builtins::friendly::Friendly;
+use ir::{Global, Instruction, Opcode, Ordering, ValueKind};
+
+use super::{Analyses, Callee, Facts};
+use crate::builtin_calls::{bit_fields, friendly, printf, variables};
+use crate::control::{selects, switches};
+use crate::intrinsics;
+use crate::memory::{
+    accesses, address_spaces, allocas, atomics, globals, layout, local_initializers, pointer_casts,
+};
+use crate::registry::Passes;
+use crate::values::{bfloat_arithmetic, bitcasts, booleans, lane_indices, wide_arithmetic};
+use crate::whole_module::{kernels, refuse};
+use crate::{Config, Pass};
+
+/// The passes that change the type of every value that has a fact.
+const RETYPING: [(Pass, Facts); 5] = [
+    (Pass::Vectors, Facts::ODD_VECTOR),
+    (Pass::BfloatBits, Facts::ABSENT_BFLOAT),
+    (Pass::OddIntegers, Facts::ODD_INT),
+    (Pass::WideIntegers, Facts::WIDE_INT),
+    (Pass::EmptyArrays, Facts::EMPTY_ARRAY),
+];
+
+pub(crate) fn work_for<'c>(analyses: &Analyses<'c>, config: &Config, instruction: Instruction<'c>) -> Passes {
+    let (opcode, types) = (instruction.opcode(), &analyses.types);
+    let mut work = Passes::default();
+    let result = types.of(instruction.ty());
+    let mut held = result;
+    let callee_position =
+        if opcode == Opcode::Call { instruction.operand_count() as usize - 1 } else { usize::MAX };
+    for (position, operand) in instruction.operands().enumerate() {
+        match operand.kind() {
+            ValueKind::Function if position == callee_position => continue,
+            ValueKind::Function | ValueKind::InlineAssembly | ValueKind::Other => {
+                work.add_if(Pass::Refuse, true)
+            }
+            ValueKind::Expression | ValueKind::Composite => {
+                work.add_if(Pass::ConstantExpressions, operand.is_computed())
+            }
+            _ => {}
+        }
+        held |= types.of(operand.ty());
+    }
+    if held.intersects(Facts::NO_VALUE | Facts::REFUSED | Facts::BOOL | Facts::BFLOAT) {
+        RETYPING.iter().for_each(|&(pass, fact)| work.add_if(pass, held.contains(fact)));
+        work.add_if(Pass::Refuse, held.intersects(Facts::REFUSED));
+        work.add_if(Pass::Booleans, held.contains(Facts::BOOL) && booleans::applies(instruction));
+        work.add_if(
+            Pass::BfloatArithmetic,
+            held.contains(Facts::BFLOAT) && bfloat_arithmetic::applies(analyses, instruction),
+        );
+        work.add_if(
+            Pass::WideArithmetic,
+            held.contains(Facts::WIDE_INT) && wide_arithmetic::applies(instruction),
+        );
+    }
+    match opcode {
+        Opcode::Load | Opcode::Store if instruction.ordering() == Ordering::NotAtomic => {
+            work.add_if(
+                Pass::Accesses,
+                held.contains(Facts::MISLAID) && accesses::applies(types, instruction),
+            );
+        }
+        Opcode::Load | Opcode::Store | Opcode::AtomicRmw | Opcode::CmpXchg | Opcode::Fence => {
+            work.add_if(Pass::Atomics, true)
+        }
+        Opcode::Alloca => {
+            let contents = types.of(instruction.allocated_type());
+            work.add_if(Pass::Allocas, allocas::applies(instruction));
+            work.add_if(Pass::Layout, contents.contains(Facts::MISLAID));
+            work.add_if(Pass::Refuse, instruction.ty().space() != builtins::space::PRIVATE);
+        }
+        Opcode::GetElementPtr => {
+            work.add_if(Pass::Layout, layout::applies_to_address(types, instruction, held))
+        }
+        Opcode::BitCast => work.add_if(Pass::Bitcasts, bitcasts::applies(instruction, held)),
+        Opcode::AddrSpaceCast => {
+            work.add_if(Pass::AddressSpaces, address_spaces::applies(instruction));
+            work.add_if(Pass::PointerCasts, pointer_casts::applies(instruction));
+        }
+        Opcode::ExtractElement | Opcode::InsertElement => {
+            work.add_if(Pass::Lanes, lane_indices::applies(instruction))
+        }
+        Opcode::Select | Opcode::Phi => {
+            work.add_if(Pass::Selects, selects::applies(config, instruction, result))
+        }
+        Opcode::Switch => work.add_if(Pass::Switches, switches::applies(instruction)),
+        Opcode::Freeze => work.add_if(Pass::Freeze, true),
+        Opcode::Call => add_for_call(analyses, config, instruction, &mut work),
+        _ => work.add_if(Pass::Refuse, refuse::opcode_fault(opcode).is_some()),
+    }
+    work
+}
+
+fn add_for_call<'c>(analyses: &Analyses<'c>, config: &Config, call: Instruction<'c>, work: &mut Passes) {
+    let Some(function) = call.callee().filter(|function| function.signature() == call.called_type()) else {
+        return work.add_if(Pass::Refuse, true);
+    };
+    match analyses.callees.of(function) {
+        Callee::Ordinary => work.add_if(Pass::Refuse, function.signature().is_variadic()),
+        Callee::Intrinsic(_, lowering) => {
+            if let Some(pass) = intrinsics::pass_for(lowering, call) {
+                work.add_if(pass, true);
+            }
+        }
+        Callee::OpenCl(builtin, _) => {
+            work.add_if(if printf::is(builtin) { Pass::Printf } else { Pass::OpenCl }, true)
+        }
+        Callee::Friendly(meaning, _) => {
+            work.add_if(Pass::Friendly, friendly::applies(config, meaning, call));
+            work.add_if(Pass::Printf, printf::applies(config, meaning, call));
+            if let Friendly::Core { form, .. } = meaning {
+                work.add_if(Pass::Atomics, atomics::applies_to_call(config, form, call));
+                work.add_if(Pass::BitFields, bit_fields::applies(config, form));
+            }
+        }
+        Callee::UnknownFriendly(_) => work.add_if(Pass::Refuse, true),
+        Callee::SamplerInitializer => {}
+    }
+}
+
+/// The first pass that must rewrite a variable, an alias or a function's signature.
+pub(crate) fn work_for_global<'c>(analyses: &Analyses<'c>, global: Global<'c>) -> Option<Pass> {
+    let types = &analyses.types;
+    let Some(function) = global.as_function() else {
+        return match global.kind() {
+            ValueKind::Alias => Some(Pass::Cleanup),
+            _ if variables::named(global).is_some() => Some(Pass::BuiltinVariables),
+            _ if address_spaces::applies_to_variable(global) => Some(Pass::AddressSpaces),
+            _ if local_initializers::applies(global) => Some(Pass::LocalInitializers),
+            _ => globals::applies(types, global).then_some(Pass::Globals),
+        };
+    };
+    if function.is_declaration() && !function.is_used() || function.intrinsic_name().is_some() {
+        return None;
+    }
+    let held = types.of(function.signature());
+    (kernels::applies(types, function).then_some(Pass::Kernels))
+        .or_else(|| layout::applies_to_function(types, function).then_some(Pass::Layout))
+        .or_else(|| RETYPING.iter().find(|row| held.contains(row.1)).map(|row| row.0))
+}

@@ -1,0 +1,164 @@
+//! What keeps a type from being a SPIR-V type.
+
+use std::cell::RefCell;
+
+use ir::{Layout, Type, TypeKind};
+use module::Target;
+use rustc_hash::FxHashMap;
+
+pub(crate) const MAX_INT_BITS: u32 = 1 << 16;
+pub(crate) const MAX_LANES: u32 = 1 << 12;
+/// SPIR-V's own limits on structs.
+pub(crate) const MAX_NESTING: usize = 250;
+pub(crate) const MAX_MEMBERS: u64 = 16_383;
+
+pub(crate) const BFLOAT16: &str = "SPV_KHR_bfloat16";
+
+bitflags::bitflags! {
+    /// What a type is or contains.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Facts: u16 {
+        const BOOL = 1;
+        /// An integer whose width is not 1, 8, 16, 32 or a multiple of 64.
+        const ODD_INT = 1 << 1;
+        /// An integer wider than 64 bits.
+        const WIDE_INT = 1 << 2;
+        /// A vector whose length is not 2, 3, 4, 8 or 16, or that holds pointers or wide integers.
+        const ODD_VECTOR = 1 << 3;
+        const BFLOAT = 1 << 4;
+        /// A bfloat that the target has no type for.
+        const ABSENT_BFLOAT = 1 << 5;
+        const EMPTY_ARRAY = 1 << 6;
+        /// SPIR-V would lay it out otherwise than the data layout does, or not at all.
+        const MISLAID = 1 << 7;
+        /// An image, a sampler, an event or the like.
+        const HANDLE = 1 << 8;
+        /// No kernel can have it.
+        const FOREIGN = 1 << 9;
+        const PAST_LIMIT = 1 << 10;
+
+        /// No SPIR-V value has such a type.
+        const NO_VALUE = Self::ODD_INT.bits() | Self::WIDE_INT.bits() | Self::ODD_VECTOR.bits()
+            | Self::ABSENT_BFLOAT.bits() | Self::EMPTY_ARRAY.bits();
+        const REFUSED = Self::FOREIGN.bits() | Self::PAST_LIMIT.bits();
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    facts: Facts,
+    /// The alignment that OpenCL gives the type.
+    alignment: u64,
+    depth: usize,
+}
+
+pub struct TypeFacts<'c> {
+    layout: Layout<'c>,
+    has_bfloat: bool,
+    known: RefCell<FxHashMap<Type<'c>, Entry>>,
+}
+
+pub(crate) fn is_standard_width(bits: u32) -> bool {
+    matches!(bits, 8 | 16 | 32 | 64)
+}
+
+pub(crate) fn is_standard_length(lanes: u32) -> bool {
+    matches!(lanes, 2 | 3 | 4 | 8 | 16)
+}
+
+impl<'c> TypeFacts<'c> {
+    pub(super) fn new(layout: Layout<'c>, target: &Target) -> Self {
+        Self { layout, has_bfloat: target.has(BFLOAT16), known: RefCell::default() }
+    }
+
+    #[inline]
+    pub fn of(&self, ty: Type<'c>) -> Facts {
+        if let Some(entry) = self.known.borrow().get(&ty) {
+            return entry.facts;
+        }
+        self.learn(ty)
+    }
+
+    /// Whether memory can be declared or indexed as `ty`.
+    pub fn is_laid_out(&self, ty: Type<'c>) -> bool {
+        !self.of(ty).intersects(Facts::MISLAID | Facts::REFUSED)
+    }
+
+    /// Works from the innermost types outward, since the input decides how deep they nest.
+    #[cold]
+    fn learn(&self, root: Type<'c>) -> Facts {
+        let mut known = self.known.borrow_mut();
+        let mut pending = vec![root];
+        while let Some(&ty) = pending.last() {
+            let parts = if ty.kind() == TypeKind::TargetExtension { ir::List::new() } else { ty.parts() };
+            let waiting = pending.len();
+            pending.extend(parts.iter().filter(|part| !known.contains_key(part)));
+            if pending.len() == waiting {
+                let entry = self.entry(ty, &parts.iter().map(|part| known[part]).collect::<Vec<_>>());
+                known.insert(ty, entry);
+                pending.pop();
+            }
+        }
+        known[&root].facts
+    }
+
+    fn entry(&self, ty: Type<'c>, parts: &[Entry]) -> Entry {
+        let depth = parts.iter().map(|part| part.depth + 1).max().unwrap_or(0);
+        let mut facts = parts.iter().fold(self.own_facts(ty), |facts, part| facts | part.facts);
+        facts.set(Facts::PAST_LIMIT, facts.contains(Facts::PAST_LIMIT) || depth > MAX_NESTING);
+        let has_layout = !facts.intersects(Facts::NO_VALUE | Facts::BOOL | Facts::REFUSED | Facts::MISLAID)
+            && ty.is_sized();
+        let alignment = has_layout.then(|| self.opencl_alignment(ty, parts)).flatten();
+        facts.set(Facts::MISLAID, alignment.is_none());
+        Entry { facts, alignment: alignment.unwrap_or(1), depth }
+    }
+
+    fn own_facts(&self, ty: Type<'c>) -> Facts {
+        let mut facts = Facts::empty();
+        match ty.kind() {
+            TypeKind::Int => {
+                let bits = ty.bits();
+                facts.set(Facts::BOOL, bits == 1);
+                facts.set(Facts::ODD_INT, bits != 1 && !is_standard_width(bits) && !bits.is_multiple_of(64));
+                facts.set(Facts::WIDE_INT, bits > 64);
+                facts.set(Facts::PAST_LIMIT, bits > MAX_INT_BITS);
+            }
+            TypeKind::Vector => {
+                let holds_words = ty.element().is_pointer() || ty.is_int() && ty.bits() > 64;
+                facts.set(Facts::ODD_VECTOR, holds_words || !is_standard_length(ty.lanes()));
+                facts.set(Facts::PAST_LIMIT, ty.lanes() > MAX_LANES);
+            }
+            TypeKind::BFloat if self.has_bfloat => facts = Facts::BFLOAT,
+            TypeKind::BFloat => facts = Facts::BFLOAT | Facts::ABSENT_BFLOAT,
+            TypeKind::Array => facts.set(Facts::EMPTY_ARRAY, ty.length() == 0),
+            TypeKind::Pointer => facts.set(Facts::FOREIGN, builtins::storage_class(ty.space()).is_none()),
+            TypeKind::TargetExtension if ty.name().starts_with("spirv.") => facts = Facts::HANDLE,
+            TypeKind::TargetExtension | TypeKind::Foreign => facts = Facts::FOREIGN,
+            _ => {}
+        }
+        facts
+    }
+
+    /// The alignment by OpenCL's rules, if they give the size and offsets that the data layout does.
+    fn opencl_alignment(&self, ty: Type<'c>, parts: &[Entry]) -> Option<u64> {
+        let (size, alignment) = match ty.kind() {
+            TypeKind::Array => (self.layout.size(ty), parts[0].alignment),
+            TypeKind::Struct => {
+                let (mut end, mut alignment) = (0u64, 1);
+                for (index, part) in (0..).zip(parts) {
+                    let step = if ty.is_packed() { 1 } else { part.alignment };
+                    let offset =
+                        Some(end.next_multiple_of(step)).filter(|&at| at == self.layout.offset(ty, index))?;
+                    end = offset.checked_add(self.layout.size(ty.member(index)))?;
+                    alignment = alignment.max(step);
+                }
+                (ty.length() <= MAX_MEMBERS).then_some((end.next_multiple_of(alignment), alignment))?
+            }
+            _ => {
+                let size = self.layout.store_size(ty).next_power_of_two();
+                (size, size)
+            }
+        };
+        (size != 0 && size == self.layout.size(ty)).then_some(alignment)
+    }
+}

@@ -1,0 +1,204 @@
+//! Brings `__spirv_` calls whose types are those of C to the types of their instruction.
+//!
+//! ```text
+//! <4 x i8> __spirv_IsNan(<4 x float>)           →  sext (<4 x i1> __spirv_IsNan(<4 x float>))
+//! void __spirv_IAddCarry(ptr sret(%pair), …)    →  store (%pair __spirv_IAddCarry(…))
+//! __spirv_ocl_fmax(<2 x float> %v, float %s)    →  __spirv_ocl_fmax(%v, splat(%s))
+//! ```
+//!
+//! It also replaces the instructions that later versions removed, and repeats OpSampledImage in each block
+//! that uses it.
+
+use builtins::friendly::Friendly;
+use builtins::opencl::{groups, math};
+use builtins::variables::{Shape, Variable};
+use ir::{Attribute, FloatPredicate, Instruction, Slot, Type, Value};
+use module::grammar::{Form, OperandKind};
+use module::spirv::Op;
+use module::{Diagnostic, Opcode};
+
+use crate::Config;
+use crate::analysis::Callee;
+use crate::session::{Outcome, Rewrite, Session};
+
+pub(crate) fn applies(config: &Config, meaning: Friendly, call: Instruction<'_>) -> bool {
+    let (ty, arguments) = (call.ty(), call.arguments());
+    match meaning {
+        Friendly::Variable(variable) => !is_plain_read(variable, config.target.pointer_bits, call),
+        Friendly::Extended(instruction) => {
+            ty.is_vector()
+                && math::is_lanewise(instruction)
+                && arguments.iter().any(|argument| !argument.ty().is_vector())
+        }
+        Friendly::Core { form, .. } => {
+            let is_removed = form.opcode == Op::LessOrGreater || form.opcode == Op::AtomicCompareExchangeWeak;
+            let is_elsewhere = |argument: &Value<'_>| {
+                is_sampled_image(*argument).is_some_and(|source| source.block() != call.block())
+            };
+            is_removed
+                || returned_through_pointer(call).is_some()
+                || result_type(form, ty) != ty
+                || arguments
+                    .iter()
+                    .enumerate()
+                    .any(|(position, argument)| operand_type(form, position, argument.ty()) != argument.ty())
+                || arguments.iter().any(is_elsewhere)
+        }
+    }
+}
+
+fn is_plain_read(variable: &Variable, pointer_bits: u32, call: Instruction<'_>) -> bool {
+    let (ty, arguments) = (call.ty(), call.arguments());
+    let has_lane_type = ty.is_int() && ty.bits() == variable.shape.lane_bits(pointer_bits);
+    has_lane_type
+        && match (&arguments[..], variable.shape) {
+            ([index], Shape::PerDimension { .. } | Shape::Mask) => {
+                let is_in_range = !index.is_constant()
+                    || index.as_uint().is_some_and(|lane| lane < variable.shape.lanes().into());
+                !ty.is_vector() && index.ty() == ty.with_int(32) && is_in_range
+            }
+            ([], shape) => ty == ty.scalar().vector_or_scalar(shape.lanes()),
+            _ => false,
+        }
+}
+
+fn is_sampled_image(value: Value<'_>) -> Option<Instruction<'_>> {
+    value.as_instruction().filter(|source| {
+        source.ty().kind() == ir::TypeKind::TargetExtension
+            && source.callee().is_some_and(|callee| callee.name().contains("__spirv_SampledImage"))
+    })
+}
+
+fn returned_through_pointer(call: Instruction<'_>) -> Option<Type<'_>> {
+    let holders = [*call, call.called_value()];
+    let is_candidate =
+        call.ty().is_void() && call.arguments().first().is_some_and(|first| first.ty().is_pointer());
+    is_candidate.then(|| {
+        holders
+            .into_iter()
+            .find_map(|holder| holder.attribute(Slot::Parameter(0), "sret").and_then(Attribute::ty))
+    })?
+}
+
+fn is_between(opcode: Opcode, first: Op, last: Op) -> bool {
+    (Opcode::from(first).0..=Opcode::from(last).0).contains(&opcode.0)
+}
+
+fn result_type<'c>(form: &Form, given: Type<'c>) -> Type<'c> {
+    let is_test = is_between(form.opcode, Op::Any, Op::FUnordGreaterThanEqual) && form.opcode != Op::Select;
+    match form.opcode.op() {
+        _ if is_test && given.is_int() => given.with_int(1),
+        Some(op) if groups::booleans(op).1 && given.is_int() => given.with_int(1),
+        Some(Op::ImageSampleExplicitLod) if given.is_int() || given.is_float() => given.scalar().vector(4),
+        _ => given,
+    }
+}
+
+fn operand_type<'c>(form: &Form, position: usize, given: Type<'c>) -> Type<'c> {
+    let is_predicate = match form.opcode.op() {
+        Some(Op::Any | Op::All | Op::Select) => position == 0,
+        Some(op) => {
+            groups::booleans(op).0
+                && form.operands.get(position).is_some_and(|operand| operand.kind == OperandKind::IdRef)
+                && position <= 2
+        }
+        None => false,
+    };
+    match form.operands.get(position).map(|operand| operand.kind) {
+        _ if !given.is_int() => given,
+        _ if is_predicate => given.with_int(1),
+        Some(OperandKind::IdScope | OperandKind::IdMemorySemantics) => given.with_int(32),
+        _ => given,
+    }
+}
+
+pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+    let Some(Callee::Friendly(meaning, signature)) = session.analyses.callees.called_by(old) else {
+        return Ok(Rewrite::Keep);
+    };
+    let (ty, arguments) = (old.ty(), old.arguments());
+    let pointee = signature
+        .parameters
+        .iter()
+        .find_map(|parameter| crate::llvm_type(session.context, parameter.pointee()?));
+    let call = |name: &str, result, operands: &[Value<'c>]| {
+        session.builtin(name.into(), pointee.unwrap_or(session.int(8)), result, operands)
+    };
+    let form = match meaning {
+        Friendly::Variable(variable) => return read_variable(session, variable, old).map(Rewrite::Replace),
+        Friendly::Extended(_) => {
+            return Ok(call(
+                &signature.name,
+                ty,
+                &arguments.iter().map(|&value| session.splat(value, ty)).collect::<Vec<_>>(),
+            )
+            .into());
+        }
+        Friendly::Core { form, .. } => form,
+    };
+    if let Some(result) = returned_through_pointer(old) {
+        session.store(
+            call(&signature.name, result, &arguments[1..]),
+            arguments[0],
+            session.layout.alignment(result),
+        );
+        return Ok(Rewrite::Erase);
+    }
+    let convert = |(position, &value): (usize, &Value<'c>)| match (
+        operand_type(form, position, value.ty()),
+        is_sampled_image(value),
+    ) {
+        (_, Some(source)) => {
+            session.record(source);
+            *session.copy(source)
+        }
+        (to, _) if to == value.ty() => value,
+        (to, _) if to.is_bool() => session.is_not_zero(value),
+        (to, _) => session.zext_or_trunc(value, to),
+    };
+    let operands: Vec<_> = arguments.iter().enumerate().map(convert).collect();
+    let result = match (form.opcode.op(), &operands[..]) {
+        (Some(Op::LessOrGreater), &[left, right]) => session.fcmp(FloatPredicate::One, left, right),
+        (Some(Op::LessOrGreater), _) => {
+            return Err(Diagnostic::invalid("__spirv_LessOrGreater takes two operands"));
+        }
+        (Some(Op::AtomicCompareExchangeWeak), _) => {
+            session.spirv_on(Op::AtomicCompareExchange, ty, ty, &operands)
+        }
+        _ => call(&signature.name, result_type(form, ty), &operands),
+    };
+    Ok(match result.ty() {
+        same if same == ty => result,
+        bools if bools.is_bool() => session.resize(result, ty, ty.is_vector()),
+        _ => session.join_lanes(ty, &session.lanes(result)[..ty.lanes().min(4) as usize]),
+    }
+    .into())
+}
+
+fn read_variable<'c>(
+    session: &Session<'c>,
+    variable: &Variable,
+    old: Instruction<'c>,
+) -> Result<Value<'c>, Diagnostic> {
+    let (ty, lanes) = (old.ty(), variable.shape.lanes());
+    let index = match old.arguments()[..] {
+        [] if ty.is_int() && ty == ty.scalar().vector_or_scalar(lanes) => None,
+        [index] if index.ty().is_int() && lanes > 1 && ty.kind() == ir::TypeKind::Int => {
+            Some(session.zext_or_trunc(index, session.int(32)))
+        }
+        _ => {
+            return Err(Diagnostic::invalid(format!(
+                "{} has {lanes} integer components",
+                variable.friendly_name()
+            )));
+        }
+    };
+    Ok(match (index, variable.shape) {
+        (Some(index), shape)
+            if index.is_constant() && index.as_uint().is_none_or(|lane| lane >= lanes.into()) =>
+        {
+            ty.uint(if let Shape::PerDimension { beyond } = shape { beyond } else { 0 })
+        }
+        _ => session.zext_or_trunc(session.read_variable(variable, index), ty),
+    })
+}

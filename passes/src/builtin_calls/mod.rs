@@ -1,0 +1,8 @@
+//! Passes that bring every built-in to one form: a `__spirv_` call with exactly its instruction's operands.
+
+pub(crate) mod bit_fields;
+pub(crate) mod friendly;
+pub(crate) mod opencl;
+pub(crate) mod printf;
+mod variable_addresses;
+pub(crate) mod variables;

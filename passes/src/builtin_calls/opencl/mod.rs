@@ -1,0 +1,105 @@
+//! Rewrites calls of OpenCL C's built-in functions as `__spirv_` calls.
+//!
+//! ```text
+//! max(uint4 %v, uint %s)   →  __spirv_ocl_u_max(%v, splat(%s))
+//! isnan(float4 %v)         →  sext (__spirv_IsNan(%v))
+//! barrier(1)               →  __spirv_ControlBarrier(Workgroup, Workgroup, semantics)
+//! ```
+//!
+//! LLVM's integers have no sign, so the mangled name decides between instructions. Each family has a file.
+
+mod atomics;
+mod groups;
+mod images;
+mod math;
+mod memory;
+mod shapes;
+
+use std::ops::Deref;
+
+use builtins::opencl::Builtin;
+use builtins::variables::{Shape, Variable};
+use builtins::{Number, Signature};
+use ir::{Instruction, IntPredicate, List, Type, Value};
+
+pub(crate) use shapes::fits;
+
+use crate::analysis::Callee;
+use crate::session::{Outcome, Rewrite, Session};
+
+/// A call that is being rewritten. It builds through the session.
+struct Call<'a, 'c> {
+    session: &'a Session<'c>,
+    signature: &'a Signature,
+    arguments: List<Value<'c>>,
+    /// The result's type.
+    ty: Type<'c>,
+}
+
+impl<'c> Deref for Call<'_, 'c> {
+    type Target = Session<'c>;
+
+    fn deref(&self) -> &Session<'c> {
+        self.session
+    }
+}
+
+impl<'c> Call<'_, 'c> {
+    /// The scalar that a parameter holds or points to, with its sign.
+    fn number(&self, position: usize) -> Number {
+        self.signature.parameters.get(position).and_then(builtins::Type::number).unwrap_or(Number::Signed(32))
+    }
+
+    /// What a parameter points to.
+    fn pointee(&self, position: usize) -> Type<'c> {
+        let pointee = self.signature.parameters.get(position).and_then(builtins::Type::pointee);
+        pointee.and_then(|pointee| crate::llvm_type(self.context, pointee)).unwrap_or(self.int(8))
+    }
+
+    /// Translates one enumeration into another, at run time if need be. Unknown values give the last row's.
+    fn translate(&self, value: Value<'c>, table: impl DoubleEndedIterator<Item = (u32, u32)>) -> Value<'c> {
+        let mut rows = table.rev();
+        let fallback = self.i32(rows.next().map_or(0, |row| row.1));
+        rows.fold(fallback, |otherwise, (from, to)| {
+            self.select(
+                self.icmp(IntPredicate::Eq, value, value.ty().uint(from.into())),
+                self.i32(to),
+                otherwise,
+            )
+        })
+    }
+}
+
+pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+    let Some(Callee::OpenCl(builtin, signature)) = session.analyses.callees.called_by(old) else {
+        return Ok(Rewrite::Keep);
+    };
+    let call = &Call { session, signature: &signature, arguments: old.arguments(), ty: old.ty() };
+    Ok(Rewrite::Replace(match builtin {
+        Builtin::WorkItem(variable) => work_item(call, variable),
+        Builtin::Extended(instructions) => math::extended(call, instructions.pick(call.number(0))),
+        Builtin::Relational(op) => math::relational(call, op),
+        Builtin::TopBits(op) => math::top_bits(call, op),
+        Builtin::Dot => math::dot(call),
+        Builtin::BitField(op) => math::bit_field(call, op)?,
+        Builtin::Convert { to, conversion } => math::convert(call, to, conversion),
+        Builtin::VectorAccess(access) => memory::vector_access(call, access),
+        Builtin::Memory(function) => memory::function(call, function),
+        Builtin::Atomic(atomic) => atomics::rewrite(call, atomic),
+        Builtin::Image(function) => images::rewrite(call, function),
+        Builtin::Group(group) => groups::rewrite(call, group),
+    }))
+}
+
+fn work_item<'c>(call: &Call<'_, 'c>, variable: &Variable) -> Value<'c> {
+    let Shape::PerDimension { beyond } = variable.shape else {
+        return call.zext_or_trunc(call.read_variable(variable, None), call.ty);
+    };
+    let dimension = call.zext_or_trunc(call.arguments[0], call.int(32));
+    let exists = call.icmp(IntPredicate::Ult, dimension, call.i32(3));
+    if exists.is_zero() {
+        return call.ty.uint(beyond);
+    }
+    let value = call.read_variable(variable, Some(call.select(exists, dimension, call.i32(0))));
+    call.select(exists, call.zext_or_trunc(value, call.ty), call.ty.uint(beyond))
+}

@@ -1,0 +1,110 @@
+//! Makes `llvm.trap` end its work-item.
+//!
+//! SPIR-V has no trap for kernels, and OpUnreachable would let the driver delete the check that led there. So
+//! a trap returns, and each caller returns in turn, until the kernel does. A function that may trap tells its
+//! caller through a flag:
+//!
+//! ```text
+//! call void @check(i32 %i)   →   call void @check(i32 %i, ptr %trapped)
+//!                                br (load %trapped), label %return, label %go.on
+//! ```
+//!
+//! An exported function keeps its signature as a wrapper; to a caller in another module it just returns.
+
+use ir::{Function, Instruction, Linkage, Slot, Value};
+use module::Error;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::analysis::call_graph::{calls_of, functions_reaching};
+use crate::session::Session;
+use crate::whole_module::cleanup::remove_unreachable_blocks;
+use crate::whole_module::kernels::call_passing_by_value;
+
+/// Promises that stop holding once a function returns early and writes a flag.
+const BROKEN_PROMISES: [&str; 3] = ["noreturn", "memory", "speculatable"];
+
+pub(crate) fn run<'c>(session: &Session<'c>, traps: &[Instruction<'c>]) -> Result<(), Error> {
+    let trapping = functions_reaching(session.module, traps);
+    for (&function, promise) in
+        trapping.iter().flat_map(|function| BROKEN_PROMISES.map(|name| (function, name)))
+    {
+        function.remove_attribute(Slot::Function, promise);
+    }
+    let called = trapping.iter().filter(|&&function| !function.is_kernel() && !calls_of(function).is_empty());
+    let flagged: FxHashMap<_, _> = called.map(|&function| (function, with_flag(session, function))).collect();
+    let traps = traps.iter().copied().collect();
+    for function in &trapping {
+        let (body, flag) = match flagged.get(function) {
+            Some(&body) => (body, body.parameters().last()),
+            None => (*function, None),
+        };
+        return_early(session, body, flag.unwrap_or_else(|| new_flag(session, body)), &traps, &flagged);
+    }
+    for (&old, &new) in trapping.iter().filter_map(|old| flagged.get_key_value(old)) {
+        if old.linkage() == Linkage::Internal {
+            new.take_name(old.value());
+            session.module.erase_global(*old);
+        } else {
+            wrap(session, old, new);
+        }
+    }
+    Ok(())
+}
+
+/// Moves the body to a function that also takes the flag.
+fn with_flag<'c>(session: &Session<'c>, old: Function<'c>) -> Function<'c> {
+    let mut parameters = old.signature().parameters();
+    parameters.push(session.context.pointer(builtins::space::PRIVATE));
+    let new = old.sibling(old.signature().result().function(&parameters, false));
+    new.set_name(&format!("{}.flagged", old.name()));
+    new.set_linkage(Linkage::Internal);
+    new.take_body(old);
+    old.parameters().zip(new.parameters()).for_each(|(before, after)| before.replace_uses(after));
+    new
+}
+
+fn new_flag<'c>(session: &Session<'c>, function: Function<'c>) -> Value<'c> {
+    let flag = session.variable(function, session.int(32), 4);
+    match flag.as_instruction().and_then(Instruction::next) {
+        Some(next) => session.position_before(next),
+        None => session.position_at_end(function.entry()),
+    }
+    session.store(session.i32(0), flag, 4);
+    flag
+}
+
+fn return_early<'c>(
+    session: &Session<'c>,
+    function: Function<'c>,
+    flag: Value<'c>,
+    traps: &FxHashSet<Instruction<'c>>,
+    flagged: &FxHashMap<Function<'c>, Function<'c>>,
+) {
+    let instructions: Vec<_> = function.instructions().collect();
+    let (exit, result) = (function.add_block("trapped"), function.signature().result());
+    session.position_at_end(exit);
+    session.store(session.i32(1), flag, 4);
+    session.ret((!result.is_void()).then(|| result.zero()));
+    // From the last one backward, so that a split moves each instruction once.
+    for old in instructions.into_iter().rev() {
+        if traps.contains(&old) {
+            session.split_before(old);
+            session.branch(exit);
+        } else if let Some(&callee) = old.callee().and_then(|callee| flagged.get(&callee)) {
+            let rest = session.split_before(old);
+            let new = session.call_like(old, callee, &[&old.arguments()[..], &[flag]].concat());
+            BROKEN_PROMISES.iter().for_each(|promise| new.remove_attribute(Slot::Function, promise));
+            session.branch_if(session.is_not_zero(*session.load(session.int(32), flag, 4)), exit, rest);
+            session.replace(old, *new);
+        }
+    }
+    remove_unreachable_blocks(session, function);
+}
+
+fn wrap<'c>(session: &Session<'c>, exported: Function<'c>, flagged: Function<'c>) {
+    exported.add_block("entry");
+    let flag = new_flag(session, exported);
+    let result =
+        call_passing_by_value(session, flagged, &exported.parameters().chain([flag]).collect::<Vec<_>>());
+    session.ret(Some(*result).filter(|result| !result.ty().is_void()));
+}

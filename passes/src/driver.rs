@@ -1,0 +1,155 @@
+//! Runs the passes over the work that the survey finds.
+
+use ir::{Instruction, Module};
+use module::{Diagnostic, Error};
+use rustc_hash::FxHashSet;
+
+use crate::analysis::{Analyses, survey};
+use crate::registry::Body;
+use crate::session::{Rewrite, Session, place_of};
+use crate::whole_module::{cleanup, refuse};
+use crate::{Config, Pass};
+
+/// Expansions nest only a few levels deep, so more rounds than this mean that two passes undo each other.
+const MAX_ROUNDS: usize = 1000;
+
+/// Makes a verified module legal, and returns the warnings. After an error the module is valid IR, but only
+/// partly rewritten.
+pub fn legalize(module: Module<'_>, config: &Config) -> Result<Vec<Diagnostic>, Error> {
+    drive(module, config, None)
+}
+
+/// Runs one pass. The instructions that it rewrites first go through the earlier passes that they need.
+pub fn run_pass(module: Module<'_>, config: &Config, pass: Pass) -> Result<Vec<Diagnostic>, Error> {
+    drive(module, config, Some(pass))
+}
+
+/// Fails on every instruction, signature and global that is not legal.
+pub fn check(module: Module<'_>, config: &Config) -> Result<(), Error> {
+    let _span = tracing::info_span!("check").entered();
+    let analyses = Analyses::new(module, &config.target);
+    let not_legal =
+        |pass: Pass| Diagnostic::unsupported(format!("not legal IR: {} must run first", pass.name()));
+    let mut faults = refuse::module_faults(module, &analyses);
+    for global in module
+        .variables()
+        .into_iter()
+        .chain(module.aliases())
+        .chain(module.functions().into_iter().map(|function| *function))
+    {
+        let needed = survey::work_for_global(&analyses, global);
+        faults.extend(needed.map(|pass| not_legal(pass).at(crate::place_of_global(global))));
+    }
+    for instruction in module.functions().into_iter().flat_map(ir::Function::instructions) {
+        let work = survey::work_for(&analyses, config, instruction);
+        if !work.is_empty() {
+            // Bit fields may stay, by the choice of their pass.
+            let needed = work.iter().find(|&pass| pass != Pass::BitFields);
+            faults.extend(needed.map(|pass| not_legal(pass).at(place_of(instruction))));
+        }
+    }
+    Error::from_all(faults)
+}
+
+fn drive(module: Module<'_>, config: &Config, only: Option<Pass>) -> Result<Vec<Diagnostic>, Error> {
+    let analyses = Analyses::new(module, &config.target);
+    let session = Session::new(module, config, &analyses);
+    let mut queues = Queues::new(only);
+    // The survey must not see what the cleanup removes, and no pass expects unreachable code.
+    match only {
+        None | Some(Pass::Cleanup) => run(&session, Pass::Cleanup, &[])?,
+        Some(_) => module
+            .functions()
+            .into_iter()
+            .for_each(|function| cleanup::remove_unreachable_blocks(&session, function)),
+    }
+    session.take_created();
+    tracing::info_span!("survey").in_scope(|| {
+        for instruction in module.functions().into_iter().flat_map(ir::Function::instructions) {
+            queues.add(&session, instruction);
+        }
+    });
+    for _ in 0..MAX_ROUNDS {
+        let Some((pass, work)) = queues.next() else {
+            cleanup::remove_unused_builtins(&session);
+            return Ok(session.warnings.take());
+        };
+        run(&session, pass, &work)?;
+        for instruction in surviving(&session) {
+            queues.add(&session, instruction);
+        }
+    }
+    Err(Diagnostic::internal("the passes do not come to an end").into())
+}
+
+fn run<'c>(session: &Session<'c>, pass: Pass, work: &[Instruction<'c>]) -> Result<(), Error> {
+    let _span = tracing::info_span!("pass", name = pass.name(), instructions = work.len()).entered();
+    let rewrite = match pass.body() {
+        Body::All(run) | Body::Module(run) => return run(session, work),
+        Body::Each(rewrite) => rewrite,
+    };
+    let mut faults = Vec::new();
+    for &instruction in work.iter().filter(|instruction| !instruction.is_erased()) {
+        session.position_before(instruction);
+        match rewrite(session, instruction) {
+            Ok(Rewrite::Keep) => {}
+            Ok(Rewrite::Erase) => session.module.erase(instruction),
+            Ok(Rewrite::Replace(value)) => session.replace(instruction, value),
+            Err(fault) => faults.push(fault.at(place_of(instruction))),
+        }
+    }
+    Error::from_all(faults)
+}
+
+/// The instructions that the last pass made, less the by-products that nothing uses.
+fn surviving<'c>(session: &Session<'c>) -> Vec<Instruction<'c>> {
+    let replacements = session.replacements.take();
+    let mut created = session.take_created();
+    for &instruction in created.iter().rev() {
+        let is_dead = !instruction.is_erased()
+            && !instruction.is_used()
+            && !instruction.is_terminator()
+            && !instruction.has_side_effects();
+        if is_dead && !replacements.contains(&*instruction) {
+            session.module.erase(instruction);
+        }
+    }
+    created.retain(|instruction| !instruction.is_erased());
+    created
+}
+
+/// The work that each pass has left.
+struct Queues<'c> {
+    /// By pass; `None` if it need not run.
+    work: Vec<Option<Vec<Instruction<'c>>>>,
+    only: Option<Pass>,
+}
+
+impl<'c> Queues<'c> {
+    fn new(only: Option<Pass>) -> Self {
+        let runs_anyway = |pass: Pass| {
+            matches!(pass.body(), Body::Module(_))
+                && pass != Pass::Cleanup
+                && only.is_none_or(|only| only == pass)
+        };
+        Self { work: Pass::ALL.iter().map(|&pass| runs_anyway(pass).then(Vec::new)).collect(), only }
+    }
+
+    fn add(&mut self, session: &Session<'c>, instruction: Instruction<'c>) {
+        let needed = survey::work_for(session.analyses, session.config, instruction);
+        if !needed.is_empty() && self.only.is_none_or(|only| needed.contains(only)) {
+            for pass in needed.iter().filter(|&pass| self.only.is_none_or(|only| pass <= only)) {
+                self.work[pass as usize].get_or_insert_default().push(instruction);
+            }
+        }
+    }
+
+    /// The earliest pass that has work. So a pass can leave what it builds to any other, even an earlier one.
+    fn next(&mut self) -> Option<(Pass, Vec<Instruction<'c>>)> {
+        let (pass, mut work) =
+            Pass::ALL.iter().find_map(|&pass| Some((pass, self.work[pass as usize].take()?)))?;
+        let mut seen = FxHashSet::default();
+        work.retain(|&instruction| !instruction.is_erased() && seen.insert(instruction));
+        Some((pass, work))
+    }
+}

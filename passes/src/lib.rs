@@ -1,0 +1,27 @@
+//! Legalization: passes from LLVM IR to the subset of it that maps plainly to SPIR-V.
+//!
+//! `registry` lists the passes in order. `analysis::survey` walks the module once and hands each instruction
+//! to the passes that must rewrite it; `driver` runs them until no work is left. IR for which the survey finds
+//! no work is legal, which is what [`check`] tests. docs/passes.md describes that subset.
+
+pub mod analysis;
+mod builtin_calls;
+mod config;
+mod control;
+mod driver;
+mod intrinsics;
+mod memory;
+mod registry;
+mod session;
+mod support;
+mod values;
+mod whole_module;
+
+pub use config::{Config, data_layout};
+pub use driver::{check, legalize, run_pass};
+pub use intrinsics::{Support, intrinsic_support};
+pub use memory::pointer_casts::is_native as is_native_cast;
+pub use registry::Pass;
+pub use session::{place_of, place_of_global};
+pub use support::addresses::constant_offset;
+pub use support::calls::llvm_type;

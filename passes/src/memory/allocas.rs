@@ -1,0 +1,134 @@
+//! Turns every alloca into one of a single element in the entry block, as OpVariable must be.
+//!
+//! ```text
+//! later: %p = alloca i32, i64 4   →   entry: %p = alloca [4 x i32]
+//! ```
+//!
+//! A count that is not constant is replaced by its upper bound, if a small one can be proved. In a loop an
+//! alloca gives fresh memory each time round, so it can be hoisted only if no address survives its iteration.
+
+use ir::{Block, Instruction, Opcode, Slot, Value};
+use module::{Diagnostic, Error};
+use rustc_hash::FxHashSet;
+
+use crate::analysis::Callee;
+use crate::session::{Session, place_of};
+
+/// The most private memory that is set aside for an array whose length is only bounded.
+const MAX_BOUNDED_BYTES: u64 = 1 << 18;
+
+pub(crate) fn applies(alloca: Instruction<'_>) -> bool {
+    alloca.operand(0).as_uint() != Some(1)
+        || alloca.operand(0).ty().bits() != 32
+        || alloca.block() != alloca.function().entry()
+}
+
+pub(crate) fn run<'c>(session: &Session<'c>, allocas: &[Instruction<'c>]) -> Result<(), Error> {
+    let hoisted = allocas.iter().filter_map(|&old| Some(hoist(session, old).err()?.at(place_of(old))));
+    Error::from_all(hoisted.collect())
+}
+
+fn hoist<'c>(session: &Session<'c>, old: Instruction<'c>) -> Result<(), Diagnostic> {
+    let (element, count) = (old.allocated_type(), old.operand(0));
+    let length = session.module.upper_bound(count);
+    let bytes = length.checked_mul(session.layout.size(element));
+    if bytes.is_none_or(|bytes| !count.is_constant() && bytes > MAX_BOUNDED_BYTES) {
+        return Err(Diagnostic::unsupported(
+            "a kernel cannot express an array whose length is known only at run time",
+        )
+        .with_help("give the array a fixed length, or bound the length with a mask or a minimum"));
+    }
+    if is_repeated_without_release(session, old.block()) && may_outlive_iteration(session, *old) {
+        return Err(Diagnostic::unsupported(
+            "a kernel cannot express memory that is allocated anew in each iteration of a loop",
+        )
+        .with_help("allocate one array before the loop"));
+    }
+    let ty = if length == 1 { element } else { element.array(length) };
+    session.replace(old, session.variable(old.function(), ty, old.alignment()));
+    Ok(())
+}
+
+/// Whether a path leads from `start` back to it without passing `llvm.stackrestore`.
+fn is_repeated_without_release<'c>(session: &Session<'c>, start: Block<'c>) -> bool {
+    if start == start.function().entry() {
+        return false;
+    }
+    let releases = |block: Block<'c>| {
+        block.instructions().any(|call| {
+            matches!(session.analyses.callees.called_by(call), Some(Callee::Intrinsic("stackrestore", _)))
+        })
+    };
+    let (mut seen, mut pending) = (FxHashSet::default(), vec![start]);
+    while let Some(block) = pending.pop() {
+        if !releases(block) {
+            pending.extend(block.terminator().successors().filter(|&next| seen.insert(next)));
+        }
+    }
+    seen.contains(&start)
+}
+
+/// Whether the address may reach a phi, memory or an integer, by which a later iteration could still have it.
+fn may_outlive_iteration<'c>(session: &Session<'c>, address: Value<'c>) -> bool {
+    let (mut seen, mut pending) = (FxHashSet::default(), vec![address]);
+    let home = address.as_instruction().map(Instruction::function);
+    let mut escapes = false;
+    while let Some(pointer) = pending.pop() {
+        for user in pointer.users().into_iter().filter_map(Value::as_instruction) {
+            let mut follow = |next: Value<'c>| pending.extend(seen.insert(next).then_some(next));
+            match (user.opcode(), session.analyses.callees.called_by(user)) {
+                (Opcode::Load | Opcode::ICmp, _) => {}
+                (Opcode::Store, _) => escapes |= user.operand(0) == pointer,
+                (Opcode::AtomicRmw | Opcode::CmpXchg, _) => {
+                    escapes |= user.operands().skip(1).any(|value| value == pointer)
+                }
+                (
+                    Opcode::GetElementPtr
+                    | Opcode::BitCast
+                    | Opcode::AddrSpaceCast
+                    | Opcode::Select
+                    | Opcode::Freeze,
+                    _,
+                ) => follow(*user),
+                // A phi in another function, or of a loop inside the allocation's, starts afresh each time.
+                (Opcode::Phi, _)
+                    if Some(user.function()) != home || is_reached_only_through(user.block(), address) =>
+                {
+                    follow(*user)
+                }
+                // The input itself says that the memory dies before it is allocated again.
+                (_, Some(Callee::Intrinsic("lifetime.end", _))) => return false,
+                (_, Some(Callee::Ordinary)) => {
+                    let callee = user.callee().expect("a direct call");
+                    for (position, parameter) in
+                        (0..).zip(callee.parameters()).filter(|&(at, _)| user.operand(at) == pointer)
+                    {
+                        match callee.is_declaration() {
+                            _ if callee.has_attribute(Slot::Parameter(position), "byval") => {}
+                            true => escapes |= !callee.has_attribute(Slot::Parameter(position), "captures"),
+                            false => follow(parameter),
+                        }
+                    }
+                }
+                (_, Some(_)) if user.ty().is_pointer() => follow(*user),
+                (_, Some(_)) => {}
+                _ => escapes = true,
+            }
+        }
+    }
+    escapes
+}
+
+/// Whether the block of `allocation` strictly dominates `block`.
+fn is_reached_only_through<'c>(block: Block<'c>, allocation: Value<'c>) -> bool {
+    let Some(home) = allocation.as_instruction().map(Instruction::block).filter(|&home| home != block) else {
+        return false;
+    };
+    let entry = home.function().entry();
+    let (mut seen, mut pending) =
+        (FxHashSet::from_iter([entry, home]), Vec::from_iter((entry != home).then_some(entry)));
+    while let Some(current) = pending.pop() {
+        pending.extend(current.terminator().successors().filter(|&next| seen.insert(next)));
+    }
+    !seen.contains(&block)
+}

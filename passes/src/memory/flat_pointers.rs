@@ -1,0 +1,132 @@
+//! The last resort of `address_spaces`: makes every pointer in address space 0 a generic one.
+//!
+//! ```text
+//! %a = alloca i32                                %a = addrspacecast (alloca i32) to ptr addrspace(4)
+//! %g = addrspacecast ptr addrspace(1) %p to ptr  →  %g = addrspacecast ptr addrspace(1) %p to ptr addrspace(4)
+//! select i1 %c, ptr %a, ptr %g                   select i1 %c, ptr addrspace(4) %a, ptr addrspace(4) %g
+//! ```
+
+use builtins::space::{GENERIC, PRIVATE};
+use ir::{Function, Instruction, Opcode, Slot, Type, Value};
+use module::{Diagnostic, Error};
+
+use super::transfers;
+use crate::analysis::Callee;
+use crate::analysis::call_graph::calls_of;
+use crate::session::Session;
+use crate::support::addresses::constant_offset;
+use crate::support::retype::{Retyper, Retyping, retype};
+
+pub(super) fn convert(session: &Session<'_>) -> Result<(), Error> {
+    let (module, pass) = (session.module, Flat(session));
+    let retyper = Retyper::new(session, &pass);
+    for old in module.variables() {
+        let ty = retyper.ty(old.value_type());
+        if ty != old.value_type() {
+            let new = old.successor(ty, old.ty().space());
+            old.initializer().inspect(|&value| new.set_initializer(retyper.value(value)));
+            session.replace_global(old, *new);
+        }
+    }
+    module
+        .functions()
+        .into_iter()
+        .filter(|function| !function.is_kernel())
+        .for_each(|function| copy_in_callers(session, function));
+    let terminators: Vec<_> = module
+        .functions()
+        .into_iter()
+        .filter_map(|function| Some(function.blocks().next()?.terminator()))
+        .collect();
+    retype(session, &pass, &terminators)
+}
+
+/// A generic pointer cannot be passed by value, so each caller makes the copy itself.
+fn copy_in_callers<'c>(session: &Session<'c>, function: Function<'c>) {
+    for position in 0..function.parameters().count() as u32 {
+        let Some(ty) = function.attribute(Slot::Parameter(position), "byval").and_then(ir::Attribute::ty)
+        else {
+            continue;
+        };
+        let stated = function.attribute(Slot::Parameter(position), "align").and_then(ir::Attribute::number);
+        let alignment = session.layout.alignment(ty).max(stated.unwrap_or(1) as u32);
+        function.remove_attribute(Slot::Parameter(position), "byval");
+        let calls: rustc_hash::FxHashSet<_> = calls_of(function).into_iter().collect();
+        let callers = crate::analysis::call_graph::functions_of(session.module, &calls_of(function));
+        for call in callers.into_iter().flat_map(Function::instructions).filter(|call| calls.contains(call)) {
+            session.position_before(call);
+            let copy = session.variable(call.function(), ty, alignment);
+            session.memcpy(
+                (copy, alignment),
+                (call.operand(position), 1),
+                session.size(session.layout.size(ty)),
+            );
+            call.set_operand(
+                position,
+                session.cast(Opcode::AddrSpaceCast, copy, call.operand(position).ty()),
+            );
+            call.remove_attribute(Slot::Parameter(position), "byval");
+        }
+    }
+}
+
+struct Flat<'a, 'c>(&'a Session<'c>);
+
+impl<'c> Retyping<'c> for Flat<'_, 'c> {
+    fn leaf_type(&self, ty: Type<'c>) -> Option<Type<'c>> {
+        (ty.scalar().is_pointer() && ty.space() == PRIVATE)
+            .then(|| ty.with_scalar(self.0.context.pointer(GENERIC)))
+    }
+
+    fn leaf_constant(&self, constant: Value<'c>, to: Type<'c>) -> Value<'c> {
+        match constant.operation() {
+            _ if constant.is_zero() => to.zero(),
+            _ if to.is_vector() => {
+                let lanes = (0..to.length())
+                    .map(|lane| constant.member(lane).unwrap_or(constant.ty().scalar().poison()));
+                to.composite(&lanes.map(|lane| self.leaf_constant(lane, to.scalar())).collect::<Vec<_>>())
+            }
+            Some(Opcode::AddrSpaceCast | Opcode::IntToPtr) => constant.operand(0).constant_cast(to),
+            Some(Opcode::GetElementPtr) if let Some(bytes) = constant_offset(self.0.layout, constant) => {
+                self.leaf_constant(constant.operand(0), to).constant_gep(self.0.int(8), &[self.0.size(bytes)])
+            }
+            _ => constant.constant_cast(to),
+        }
+    }
+
+    fn operation(
+        &self,
+        old: Instruction<'c>,
+        operands: &[Value<'c>],
+        to: Type<'c>,
+    ) -> Result<Option<Value<'c>>, Diagnostic> {
+        let session = self.0;
+        Ok(match (old.opcode(), session.analyses.callees.called_by(old)) {
+            (Opcode::Alloca, _) => Some(self.admit(*session.copy(old), old.ty())),
+            (_, Some(Callee::Intrinsic("memcpy", _))) => {
+                Some(*transfers::copy(session, old, [operands[0], operands[1]], operands[2]))
+            }
+            // Only a cast to private memory makes a built-in return a private pointer.
+            (_, Some(Callee::Friendly(_, signature)))
+                if to != old.ty() && signature.name.contains("GenericCastToPtr") =>
+            {
+                let private = session.builtin(
+                    signature.name.clone(),
+                    session.int(8),
+                    old.ty(),
+                    &operands[..old.arguments().len()],
+                );
+                Some(self.admit(private, old.ty()))
+            }
+            _ => None,
+        })
+    }
+
+    fn admit(&self, value: Value<'c>, was: Type<'c>) -> Value<'c> {
+        self.0.cast(Opcode::AddrSpaceCast, value, self.leaf_type(was).unwrap_or(was))
+    }
+
+    fn retypes_builtins(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,86 @@
+//! Initializes local memory by code, since OpenCL drivers ignore the initializer of a local variable.
+//!
+//! ```text
+//! @tile = addrspace(3) global [64 x i32] zeroinitializer  →  @tile = addrspace(3) global [64 x i32] undef
+//! ```
+//!
+//! Each kernel that reaches the variable starts with a loop in which its work-items share out the stores,
+//! and a barrier.
+
+use builtins::space::{CONSTANT, LOCAL};
+use builtins::variables::Variable;
+use ir::{Global, Instruction, IntPredicate, Linkage, Value, ValueKind};
+use module::Error;
+use module::spirv::{BuiltIn, MemorySemantics, Op, Scope};
+
+use crate::analysis::call_graph::functions_reaching;
+use crate::session::{Session, instruction_users};
+use crate::support::addresses::alignment_at;
+
+pub(crate) fn applies(variable: Global<'_>) -> bool {
+    variable.ty().space() == LOCAL
+        && variable.initializer().is_some_and(|value| value.kind() != ValueKind::Undefined)
+}
+
+pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+    for variable in session.module.variables().into_iter().filter(|&variable| applies(variable)) {
+        let ty = variable.value_type();
+        let alignment = variable.alignment().unwrap_or(session.layout.alignment(ty));
+        let pattern = variable.initializer().filter(|value| !value.is_zero()).map(|value| {
+            let pattern = session.module.add_variable(&format!("{}.initial", variable.name()), ty, CONSTANT);
+            pattern.set_initializer(value);
+            pattern.set_linkage(Linkage::Internal);
+            pattern.set_read_only(true);
+            pattern.set_alignment(alignment);
+            *pattern
+        });
+        variable.set_initializer(ty.undef());
+        let reaching = functions_reaching(session.module, &instruction_users(*variable));
+        for kernel in reaching.into_iter().filter(|function| function.is_kernel()) {
+            let start = kernel.entry().instructions().find(|first| first.opcode() != ir::Opcode::Alloca);
+            initialize(session, start.expect("a terminator"), variable, alignment, pattern);
+        }
+    }
+    Ok(())
+}
+
+fn initialize<'c>(
+    session: &Session<'c>,
+    before: Instruction<'c>,
+    variable: Global<'c>,
+    alignment: u32,
+    pattern: Option<Value<'c>>,
+) {
+    session.position_before(before);
+    let read = |built_in, dimension| {
+        session.read_variable(
+            Variable::of(built_in).expect("a work-item variable"),
+            Some(session.i32(dimension)),
+        )
+    };
+    let (mut first, mut stride) = (session.size(0), session.size(1));
+    for dimension in 0..3 {
+        first = session.add(first, session.mul(read(BuiltIn::LocalInvocationId, dimension), stride));
+        stride = session.mul(stride, read(BuiltIn::WorkgroupSize, dimension));
+    }
+    let bytes = session.layout.size(variable.value_type());
+    let word_bytes = alignment_at(alignment.min(4), bytes);
+    let (word, count) = (session.int(8 * word_bytes), session.size(bytes / u64::from(word_bytes)));
+    let store_share = |before| {
+        session.repeat_while(before, [first], |[index]| {
+            let value = pattern.map_or(word.zero(), |pattern| {
+                *session.load(word, session.gep(word, pattern, &[index], true), word_bytes)
+            });
+            session.store(value, session.gep(word, *variable, &[index], true), word_bytes);
+            let next = session.add(index, stride);
+            ([next], session.icmp(IntPredicate::Ult, next, count))
+        });
+        None
+    };
+    session.choose(before, session.icmp(IntPredicate::Ult, first, count), store_share, |_| None);
+    let (scope, semantics) = (
+        session.i32(Scope::Workgroup as u32),
+        MemorySemantics::SEQUENTIALLY_CONSISTENT | MemorySemantics::WORKGROUP_MEMORY,
+    );
+    session.spirv(Op::ControlBarrier, session.context.void(), &[scope, scope, session.i32(semantics.bits())]);
+}

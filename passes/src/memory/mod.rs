@@ -1,0 +1,12 @@
+//! Passes over variables, addresses and memory accesses.
+
+pub(crate) mod accesses;
+pub(crate) mod address_spaces;
+pub(crate) mod allocas;
+pub(crate) mod atomics;
+mod flat_pointers;
+pub(crate) mod globals;
+pub(crate) mod layout;
+pub(crate) mod local_initializers;
+pub(crate) mod pointer_casts;
+pub(crate) mod transfers;

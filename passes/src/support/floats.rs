@@ -1,0 +1,60 @@
+//! Floats taken apart as integers.
+
+use ir::{FloatPredicate, Opcode, Type, TypeKind, Value};
+
+use crate::session::Session;
+
+/// The fields of an IEEE format.
+#[derive(Clone, Copy)]
+pub(crate) struct Format {
+    pub(crate) bits: u32,
+    pub(crate) fraction_bits: u32,
+}
+
+impl Format {
+    pub(crate) fn of(ty: Type<'_>) -> Self {
+        let fraction_bits = match ty.scalar().kind() {
+            TypeKind::BFloat => 7,
+            TypeKind::Half => 10,
+            TypeKind::Float => 23,
+            _ => 52,
+        };
+        Self { bits: ty.bits(), fraction_bits }
+    }
+
+    /// Also the largest exponent of a finite number.
+    pub(crate) fn bias(self) -> u32 {
+        (1 << (self.bits - self.fraction_bits - 2)) - 1
+    }
+
+    pub(crate) fn infinity(self) -> u64 {
+        u64::from(2 * self.bias() + 1) << self.fraction_bits
+    }
+}
+
+impl<'c> Session<'c> {
+    pub(crate) fn is_nan(&self, value: Value<'c>) -> Value<'c> {
+        self.fcmp(FloatPredicate::Uno, value, value)
+    }
+
+    /// Narrows a float toward zero. Returns the result's bits, and whether something was lost.
+    pub(crate) fn truncate_toward_zero(&self, value: Value<'c>, to: Type<'c>) -> (Value<'c>, Value<'c>) {
+        let nearest = self.cast(Opcode::FPTrunc, value, to);
+        let back = self.cast(Opcode::FPExt, nearest, value.ty());
+        let overshot =
+            self.fcmp(FloatPredicate::Ogt, self.llvm("fabs", &[back]), self.llvm("fabs", &[value]));
+        let bits = self.sub(self.to_bits(nearest), self.zext_or_trunc(overshot, to.as_int()));
+        (bits, self.fcmp(FloatPredicate::One, back, value))
+    }
+
+    /// Shortens an unsigned integer to its top `keep` bits, the lowest of which also stands for all that were
+    /// dropped. Rounding that to fewer bits gives what rounding the whole would. Returns it and the shift.
+    pub(crate) fn shorten_with_sticky_bit(&self, value: Value<'c>, keep: u32) -> (Value<'c>, Value<'c>) {
+        let ty = value.ty();
+        let spare = ty.uint((ty.bits() - keep).into());
+        let shift = self.llvm("usub.sat", &[spare, self.leading_zeros(value)]);
+        let top = self.lshr(value, shift);
+        let is_inexact = self.icmp(ir::IntPredicate::Ne, self.shl(top, shift), value);
+        (self.or(top, self.zext_or_trunc(is_inexact, ty)), shift)
+    }
+}

@@ -1,0 +1,7 @@
+//! Building blocks that several passes share.
+
+pub(crate) mod addresses;
+pub(crate) mod calls;
+pub(crate) mod floats;
+mod lanes;
+pub(crate) mod retype;

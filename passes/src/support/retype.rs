@@ -1,0 +1,225 @@
+//! Replaces one kind of type by another in every value of a module.
+//!
+//! A pass says what becomes of the types that it cares about and of the operations on them. This does the
+//! rest: aggregates that hold them, constants, signatures, phis, selects, calls and returns. A value that
+//! is split becomes an aggregate of its parts, so every value still maps to exactly one.
+//!
+//! Memory is not retyped: `memory::layout` and `memory::accesses` have made it independent of value types.
+
+use std::cell::RefCell;
+
+use ir::{Function, Instruction, Opcode, Type, TypeKind, Value, ValueKind};
+use module::{Diagnostic, Error};
+use rustc_hash::FxHashMap;
+
+use crate::analysis::{Callee, call_graph};
+use crate::session::{Session, place_of};
+
+/// What a retyping pass decides.
+pub(crate) trait Retyping<'c> {
+    /// What replaces `ty`. For `None`, an aggregate is retyped member by member and any other type stays.
+    fn leaf_type(&self, ty: Type<'c>) -> Option<Type<'c>>;
+
+    /// A constant of a leaf type, other than zero, undef and poison, in the type that replaces it.
+    fn leaf_constant(&self, constant: Value<'c>, to: Type<'c>) -> Value<'c>;
+
+    /// Computes `old` from its retyped operands. `None` if the same operation on them is right.
+    fn operation(
+        &self,
+        old: Instruction<'c>,
+        operands: &[Value<'c>],
+        to: Type<'c>,
+    ) -> Result<Option<Value<'c>>, Diagnostic>;
+
+    /// Makes a leaf that comes from outside the module, and had the type `was`, fit for use.
+    fn admit(&self, value: Value<'c>, _was: Type<'c>) -> Value<'c> {
+        value
+    }
+
+    fn undefined(&self, to: Type<'c>) -> Value<'c> {
+        to.undef()
+    }
+
+    /// Whether built-ins work on the new types as they did on the old.
+    fn retypes_builtins(&self) -> bool {
+        false
+    }
+}
+
+/// Retypes all signatures, and the bodies that hold one of `work` or have a retyped parameter.
+pub(crate) fn retype<'c>(
+    session: &Session<'c>,
+    pass: &dyn Retyping<'c>,
+    work: &[Instruction<'c>],
+) -> Result<(), Error> {
+    let mut retyper = Retyper::new(session, pass);
+    let mut bodies = call_graph::functions_of(session.module, work);
+    let mut superseded = FxHashMap::default();
+    for old in session.module.functions() {
+        let signature = retyper.ty(old.signature());
+        if signature != old.signature() && retyper.has_own_signature(old) {
+            let new = old.sibling(signature);
+            new.take_over(old);
+            superseded.insert(old, new);
+            bodies.push(old);
+        }
+    }
+    let mut faults = Vec::new();
+    let mut done = rustc_hash::FxHashSet::default();
+    for &old in bodies.iter().filter(|&&old| done.insert(old)) {
+        let new = superseded.get(&old).copied().unwrap_or(old);
+        if !new.is_declaration() {
+            retyper.body(old, new, &mut faults);
+        }
+    }
+    superseded.into_keys().for_each(|old| session.module.erase_global(*old));
+    Error::from_all(faults)
+}
+
+pub(crate) struct Retyper<'a, 'c> {
+    session: &'a Session<'c>,
+    pass: &'a dyn Retyping<'c>,
+    types: RefCell<FxHashMap<Type<'c>, Type<'c>>>,
+    values: FxHashMap<Value<'c>, Value<'c>>,
+}
+
+impl<'a, 'c> Retyper<'a, 'c> {
+    pub(crate) fn new(session: &'a Session<'c>, pass: &'a dyn Retyping<'c>) -> Self {
+        Self { session, pass, types: RefCell::default(), values: FxHashMap::default() }
+    }
+
+    pub(crate) fn ty(&self, old: Type<'c>) -> Type<'c> {
+        if let Some(&new) = self.types.borrow().get(&old) {
+            return new;
+        }
+        let parts = || old.parts().into_iter().map(|part| self.ty(part)).collect::<ir::List<_>>();
+        let new = self.pass.leaf_type(old).unwrap_or_else(|| match old.kind() {
+            _ if self.session.analyses.types.of(old).contains(crate::analysis::Facts::PAST_LIMIT) => old,
+            TypeKind::Array => self.ty(old.element()).array(old.length()),
+            TypeKind::Struct if parts() != old.parts() => {
+                self.session.context.structure(&parts(), old.is_packed())
+            }
+            TypeKind::Function => self.ty(old.result()).function(&parts()[1..], old.is_variadic()),
+            _ => old,
+        });
+        self.types.borrow_mut().insert(old, new);
+        new
+    }
+
+    pub(crate) fn value(&self, old: Value<'c>) -> Value<'c> {
+        let to = self.ty(old.ty());
+        if to == old.ty() {
+            return old;
+        }
+        match old.kind() {
+            // Only an instruction that failed to be retyped has no entry.
+            ValueKind::Instruction | ValueKind::Argument => {
+                self.values.get(&old).copied().unwrap_or(to.poison())
+            }
+            ValueKind::Undefined => self.pass.undefined(to),
+            _ if old.is_zero() => to.zero(),
+            _ if self.pass.leaf_type(old.ty()).is_some() => self.pass.leaf_constant(old, to),
+            _ => {
+                let members = (0..to.length()).filter_map(|index| old.member(index));
+                to.composite(&members.map(|member| self.value(member)).collect::<Vec<_>>())
+            }
+        }
+    }
+
+    fn changes(&self, value: Value<'c>) -> bool {
+        self.ty(value.ty()) != value.ty()
+    }
+
+    /// Kernels face the host, and built-ins are defined on their types.
+    fn has_own_signature(&self, function: Function<'c>) -> bool {
+        match self.session.analyses.callees.of(function) {
+            Callee::Ordinary => !function.is_kernel() || !self.pass.retypes_builtins(),
+            Callee::Intrinsic(..) => false,
+            _ => self.pass.retypes_builtins(),
+        }
+    }
+
+    fn admit(&self, value: Value<'c>, was: Type<'c>) -> Value<'c> {
+        if self.pass.leaf_type(was).is_some() {
+            return self.pass.admit(value, was);
+        }
+        if self.ty(was) == was {
+            return value;
+        }
+        let members = (0..)
+            .zip(self.session.members(value))
+            .map(|(index, member)| self.admit(member, was.member(index)));
+        self.session.compose(self.ty(was), &members.collect::<Vec<_>>())
+    }
+
+    fn body(&mut self, old_function: Function<'c>, function: Function<'c>, faults: &mut Vec<Diagnostic>) {
+        let session = self.session;
+        let instructions = function.reverse_post_order().into_iter().flat_map(ir::Block::instructions);
+        let affected: Vec<_> = instructions
+            .filter(|old| self.changes(**old) || old.operands().any(|operand| self.changes(operand)))
+            .collect();
+
+        self.values.clear();
+        session.position_before(function.entry().instructions().next().expect("a terminator"));
+        for (old, new) in old_function.parameters().zip(function.parameters()) {
+            new.take_name(old);
+            match (self.changes(old), function.linkage()) {
+                (false, _) => old.replace_uses(new),
+                (true, ir::Linkage::Internal) if old != new => _ = self.values.insert(old, new),
+                (true, _) => _ = self.values.insert(old, self.admit(new, old.ty())),
+            }
+        }
+        for &old in &affected {
+            session.position_before(old);
+            match self.instruction(old) {
+                Ok(new) if self.changes(*old) => _ = self.values.insert(*old, new),
+                Ok(_) if old.ty().is_void() => {}
+                Ok(new) => {
+                    if new.is_constant() {
+                        session.record_users(*old);
+                    }
+                    old.replace_uses(new);
+                }
+                Err(fault) => faults.push(fault.at(place_of(old))),
+            }
+        }
+        for &old in affected.iter().filter(|old| old.opcode() == Opcode::Phi) {
+            let new = self.values[&*old].as_instruction().expect("a phi");
+            old.incoming().for_each(|(value, from)| new.add_incoming(self.value(value), from));
+        }
+        affected.into_iter().rev().for_each(|old| session.module.erase(old));
+    }
+
+    fn instruction(&self, old: Instruction<'c>) -> Result<Value<'c>, Diagnostic> {
+        let (session, to) = (self.session, self.ty(old.ty()));
+        if old.opcode() == Opcode::Phi {
+            return Ok(*session.phi(to));
+        }
+        let operands: Vec<_> = old.operands().map(|operand| self.value(operand)).collect();
+        match old.opcode() {
+            Opcode::ExtractValue => return Ok(session.nested_member(operands[0], &old.indices())),
+            Opcode::InsertValue => {
+                return Ok(session.with_nested_member(operands[0], &old.indices(), operands[1]));
+            }
+            Opcode::Ret => return Ok(*session.ret(Some(operands[0]))),
+            Opcode::Freeze => return Ok(session.freeze(operands[0])),
+            Opcode::Select if old.ty().is_aggregate() => {
+                return Ok(session.select(operands[0], operands[1], operands[2]));
+            }
+            _ => {}
+        }
+        if let Some(new) = self.pass.operation(old, &operands, to)? {
+            return Ok(new);
+        }
+        let Some(callee) = old.callee() else {
+            return Ok(session
+                .repeat(old, &operands, to)
+                .unwrap_or_else(|| *session.copy_with(old, &operands, to)));
+        };
+        if callee.signature() != self.ty(old.called_type()) {
+            return Err(Diagnostic::unsupported(format!("{} is not defined for these types", callee.name())));
+        }
+        let new = *session.call_like(old, callee, &operands[..old.arguments().len()]);
+        Ok(if callee.is_declaration() { self.admit(new, old.ty()) } else { new })
+    }
+}

@@ -1,0 +1,95 @@
+//! Computes on bfloat through float. Afterwards bfloat is only moved, and converted to and from float.
+//!
+//! ```text
+//! fmul bfloat %a, %b   →  fptrunc (fmul float (fpext %a), (fpext %b))
+//! ```
+//!
+//! Float has more than twice the digits, so the second rounding changes no result of `+`, `-`, `*`, `/` or
+//! `sqrt`. Where it could, in `fma` and in conversions, the float is rounded to odd, which keeps the side of
+//! a tie that the exact value was on.
+
+use ir::{FloatPredicate, Instruction, Opcode, Type, TypeKind, Value};
+
+use crate::analysis::{Analyses, Callee};
+use crate::intrinsics::{Lowering, native};
+use crate::session::{Outcome, Session};
+
+fn is_bfloat(ty: Type<'_>) -> bool {
+    ty.scalar().kind() == TypeKind::BFloat
+}
+
+pub(crate) fn applies<'c>(analyses: &Analyses<'c>, instruction: Instruction<'c>) -> bool {
+    use Opcode::*;
+    match instruction.opcode() {
+        FPExt => instruction.ty().bits() != 32,
+        FPTrunc => instruction.operand(0).ty().bits() != 32,
+        FNeg | FCmp | FPToUI | FPToSI | UIToFP | SIToFP => true,
+        Call => {
+            matches!(analyses.callees.called_by(instruction), Some(Callee::Intrinsic(_, Lowering::Native(function))) if native::is_ready(function, instruction))
+        }
+        opcode => opcode.is_float_binary(),
+    }
+}
+
+pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+    let (ty, float) = (old.ty(), old.ty().with_scalar(session.context.float(32)));
+    let given = if old.opcode() == Opcode::Call { old.arguments() } else { old.operands().collect() };
+    let widen = |&value: &Value<'c>| {
+        if is_bfloat(value.ty()) { session.cast(Opcode::FPExt, value, float) } else { value }
+    };
+    let name = old.callee().and_then(ir::Function::intrinsic_name);
+    // Sign operations keep every other bit, even of a NaN.
+    let sign_from = |source: Value<'c>| {
+        let (sign, rest) = (ty.as_int().mask(15..16), ty.as_int().mask(0..15));
+        session
+            .bitcast(session.or(session.and(session.to_bits(given[0]), rest), session.and(source, sign)), ty)
+    };
+    let operands: Vec<_> = given.iter().map(widen).collect();
+    let wide = match (old.opcode(), name) {
+        (Opcode::FNeg, _) => return Ok(sign_from(session.not(session.to_bits(given[0]))).into()),
+        (_, Some("fabs")) => return Ok(sign_from(ty.as_int().zero()).into()),
+        (_, Some("copysign")) => return Ok(sign_from(session.to_bits(given[1])).into()),
+        (_, Some("fma" | "fmuladd")) => fused_to_odd(session, operands[0], operands[1], operands[2]),
+        (_, Some(name)) => session.intrinsic_with_flags(name, float, &operands, old.fast_math()),
+        (Opcode::FPTrunc, _) => {
+            let (bits, is_inexact) = session.truncate_toward_zero(operands[0], float);
+            session.bitcast(session.or(bits, session.zext_or_trunc(is_inexact, bits.ty())), float)
+        }
+        (Opcode::UIToFP | Opcode::SIToFP, _) => integer_to_odd(session, old.opcode(), operands[0], float),
+        _ => session.repeat(old, &operands, ty).unwrap_or(*old),
+    };
+    Ok(if is_bfloat(ty) { session.cast(Opcode::FPTrunc, wide, ty) } else { wide }.into())
+}
+
+fn integer_to_odd<'c>(session: &Session<'c>, opcode: Opcode, value: Value<'c>, float: Type<'c>) -> Value<'c> {
+    const FLOAT_DIGITS: u32 = 24;
+    if value.ty().bits() <= FLOAT_DIGITS {
+        return session.cast(opcode, value, float);
+    }
+    let is_negative =
+        if opcode == Opcode::SIToFP { session.is_negative(value) } else { session.int(1).zero() };
+    let (top, shift) =
+        session.shorten_with_sticky_bit(session.select(is_negative, session.neg(value), value), FLOAT_DIGITS);
+    let exact = session.cast(Opcode::UIToFP, session.shl(top, shift), float);
+    session.select(is_negative, session.fneg(exact), exact)
+}
+
+/// The product of two bfloats is exact in float, so what the sum lost can be found by subtraction.
+fn fused_to_odd<'c>(
+    session: &Session<'c>,
+    left: Value<'c>,
+    right: Value<'c>,
+    addend: Value<'c>,
+) -> Value<'c> {
+    let (sum, product) = (session.llvm("fma", &[left, right, addend]), session.fmul(left, right));
+    let addend_part = session.fsub(sum, product);
+    let lost = session
+        .fadd(session.fsub(product, session.fsub(sum, addend_part)), session.fsub(addend, addend_part));
+    let bits = session.to_bits(sum);
+    let overshot = session.lshr_by(session.xor(bits, session.to_bits(lost)), 31);
+    let odd = session.or(session.sub(bits, overshot), bits.ty().uint(1));
+    session.bitcast(
+        session.select(session.fcmp(FloatPredicate::One, lost, lost.ty().zero()), odd, bits),
+        sum.ty(),
+    )
+}

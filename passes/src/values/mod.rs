@@ -1,0 +1,14 @@
+//! Passes that give values the types, and the operations on them, that SPIR-V has.
+
+pub(crate) mod bfloat_arithmetic;
+pub(crate) mod bfloat_bits;
+pub(crate) mod bitcasts;
+pub(crate) mod booleans;
+pub(crate) mod constant_expressions;
+pub(crate) mod empty_arrays;
+pub(crate) mod freeze;
+pub(crate) mod lane_indices;
+pub(crate) mod odd_integers;
+pub(crate) mod vectors;
+pub(crate) mod wide_arithmetic;
+pub(crate) mod wide_integers;

@@ -1,0 +1,111 @@
+//! Makes kernels fit to be entry points.
+//!
+//! An entry point cannot be called, so a kernel that is called gives its body to a new function. And the host
+//! can pass only OpenCL's types, so each other parameter takes the form that has the same bytes:
+//!
+//! ```text
+//! define spir_kernel void @k(i1 %flag, i24 %n, { i32, i8 } %pair)
+//! →
+//! define spir_kernel void @k(i8 %flag, i32 %n, ptr byval({ i32, i8 }) %pair)
+//! ```
+
+use ir::{Attribute, Function, Instruction, Linkage, Slot, Type, TypeKind};
+use module::Error;
+
+use crate::analysis::call_graph::calls_of;
+use crate::analysis::{Facts, TypeFacts};
+use crate::session::Session;
+
+pub(crate) fn applies<'c>(types: &TypeFacts<'c>, function: Function<'c>) -> bool {
+    is_entry_point(function) && (!calls_of(function).is_empty() || has_foreign_parameter(types, function))
+}
+
+fn is_entry_point(function: Function<'_>) -> bool {
+    function.is_kernel() && !function.is_declaration()
+}
+
+fn is_foreign<'c>(types: &TypeFacts<'c>, ty: Type<'c>) -> bool {
+    ty.is_aggregate() || types.of(ty).intersects(Facts::NO_VALUE | Facts::BOOL)
+}
+
+fn has_foreign_parameter<'c>(types: &TypeFacts<'c>, kernel: Function<'c>) -> bool {
+    kernel.parameters().any(|parameter| is_foreign(types, parameter.ty()))
+}
+
+pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+    for kernel in session.module.functions().into_iter().filter(|&function| is_entry_point(function)) {
+        if !calls_of(kernel).is_empty() {
+            split_off_body(session, kernel);
+        }
+        if has_foreign_parameter(&session.analyses.types, kernel) {
+            convert_parameters(session, kernel);
+        }
+    }
+    Ok(())
+}
+
+fn split_off_body<'c>(session: &Session<'c>, kernel: Function<'c>) {
+    let body = kernel.sibling(kernel.signature());
+    body.set_name(&format!("{}.body", kernel.name()));
+    body.set_kernel(false);
+    body.set_linkage(Linkage::Internal);
+    body.take_body(kernel);
+    kernel.parameters().zip(body.parameters()).for_each(|(old, new)| old.replace_uses(new));
+    for call in calls_of(kernel) {
+        session.position_before(call);
+        session.replace(call, *call_passing_by_value(session, body, &call.arguments()));
+    }
+    forward(session, kernel, body);
+}
+
+/// Gives `wrapper` a body that calls `callee`, which has the same signature.
+pub(crate) fn forward<'c>(session: &Session<'c>, wrapper: Function<'c>, callee: Function<'c>) {
+    session.position_at_end(wrapper.add_block("entry"));
+    let result = call_passing_by_value(session, callee, &wrapper.parameters().collect::<Vec<_>>());
+    session.ret(Some(*result).filter(|result| !result.ty().is_void()));
+}
+
+/// A call that repeats the callee's `byval` attributes, as LLVM demands.
+pub(crate) fn call_passing_by_value<'c>(
+    session: &Session<'c>,
+    callee: Function<'c>,
+    arguments: &[ir::Value<'c>],
+) -> Instruction<'c> {
+    let call = session.call(callee, arguments);
+    for slot in (0..arguments.len() as u32).map(Slot::Parameter) {
+        if let Some(copied) = callee.attribute(slot, "byval") {
+            call.set_attribute(slot, "byval", copied);
+        }
+    }
+    call
+}
+
+fn convert_parameters<'c>(session: &Session<'c>, old: Function<'c>) {
+    let passed_as = |ty: Type<'c>| match ty.kind() {
+        _ if !is_foreign(&session.analyses.types, ty) => ty,
+        TypeKind::Int | TypeKind::BFloat if ty.bits() <= 64 => {
+            session.int(ty.bits().next_power_of_two().max(8))
+        }
+        _ => session.context.pointer(builtins::space::PRIVATE),
+    };
+    let parameters: Vec<_> = old.parameters().map(|parameter| passed_as(parameter.ty())).collect();
+    let new = old.sibling(session.context.void().function(&parameters, false));
+    new.take_over(old);
+    session.position_before(new.entry().instructions().next().expect("a terminator"));
+    for (position, (before, after)) in (0..).zip(old.parameters().zip(new.parameters())) {
+        let ty = before.ty();
+        after.take_name(before);
+        before.replace_uses(if after.ty() == ty {
+            after
+        } else if after.ty().is_pointer() {
+            // Drivers expect a struct behind a pointer that is passed by value.
+            let contents =
+                if ty.kind() == TypeKind::Struct { ty } else { session.context.structure(&[ty], false) };
+            new.set_attribute(Slot::Parameter(position), "byval", Attribute::Type(contents));
+            *session.load(ty, after, session.layout.alignment(ty))
+        } else {
+            session.bitcast(session.zext_or_trunc(after, ty.as_int()), ty)
+        });
+    }
+    session.module.erase_global(*old);
+}

@@ -1,0 +1,177 @@
+//! Reports everything that a kernel cannot express, all at once, before other passes meet it.
+//!
+//! It changes nothing. docs/passes.md lists what is refused.
+
+use ir::{Global, Instruction, Linkage, Module, Opcode, Type, TypeKind, Value, ValueKind};
+use module::{Diagnostic, Error, ErrorKind};
+
+use crate::analysis::types::{MAX_INT_BITS, MAX_LANES, MAX_NESTING};
+use crate::analysis::{Analyses, Callee, Facts};
+use crate::intrinsics::Lowering;
+use crate::session::{Session, place_of, place_of_global};
+
+pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
+    let mut faults = module_faults(session.module, session.analyses);
+    for &instruction in work {
+        faults.extend(
+            instruction_fault(session.analyses, instruction).map(|fault| fault.at(place_of(instruction))),
+        );
+    }
+    Error::from_all(faults)
+}
+
+fn cannot(what: &str, help: &str) -> Diagnostic {
+    Diagnostic::unsupported(format!("a kernel cannot express {what}")).with_help(help)
+}
+
+fn function_pointers() -> Diagnostic {
+    cannot(
+        "function pointers",
+        "call functions directly, or inline the callers so that the targets are known",
+    )
+}
+
+fn assembly() -> Diagnostic {
+    cannot("a host's inline assembly", "use a built-in function, or leave this code out of the device build")
+}
+
+pub(crate) fn opcode_fault(opcode: Opcode) -> Option<(&'static str, &'static str)> {
+    use Opcode::*;
+    match opcode {
+        Invoke | Resume | LandingPad | CleanupRet | CatchRet | CatchPad | CleanupPad | CatchSwitch => {
+            Some(("exceptions", "compile with -fno-exceptions"))
+        }
+        IndirectBr => Some(("a computed goto", "use a switch")),
+        CallBr | UserOp1 | UserOp2 => {
+            Some(("a host's inline assembly", "leave this code out of the device build"))
+        }
+        VaArg => Some(("variadic functions", "pass the arguments in a struct")),
+        _ => None,
+    }
+}
+
+fn type_fault<'c>(analyses: &Analyses<'c>, mut ty: Type<'c>) -> Option<Diagnostic> {
+    let facts = analyses.types.of(ty);
+    if facts.contains(Facts::PAST_LIMIT) {
+        let limits = format!(
+            "{MAX_INT_BITS} bits in an integer, {MAX_LANES} lanes, and {MAX_NESTING} levels of nesting"
+        );
+        return Some(Diagnostic::error(ErrorKind::Limit, format!("a type is past the limits of {limits}")));
+    }
+    if !facts.contains(Facts::FOREIGN) {
+        return None;
+    }
+    while let Some(&part) = ty.parts().iter().find(|&&part| analyses.types.of(part).contains(Facts::FOREIGN))
+    {
+        ty = part;
+    }
+    Some(match ty.kind() {
+        TypeKind::Pointer => cannot(
+            &format!("address space {}", ty.space()),
+            "use 0 (private), 1 (global), 2 (constant), 3 (local) or 4 (generic)",
+        ),
+        _ => cannot(
+            &format!("the type {ty}"),
+            "use half, bfloat, float, double, integers and vectors of a fixed length",
+        ),
+    })
+}
+
+fn operand_fault(operand: Value<'_>) -> Option<Diagnostic> {
+    match operand.kind() {
+        ValueKind::Function => Some(function_pointers()),
+        ValueKind::InlineAssembly => Some(assembly()),
+        ValueKind::Other => Some(cannot(
+            "the address of a block, or a signed or resolved pointer",
+            "use a switch or a direct call",
+        )),
+        ValueKind::Expression | ValueKind::Composite => operand.operands().find_map(operand_fault),
+        _ => None,
+    }
+}
+
+fn instruction_fault<'c>(analyses: &Analyses<'c>, instruction: Instruction<'c>) -> Option<Diagnostic> {
+    if let Some((what, help)) = opcode_fault(instruction.opcode()) {
+        return Some(cannot(what, help));
+    }
+    let mut operands: ir::List<_> = instruction.operands().collect();
+    match instruction.opcode() {
+        Opcode::Alloca if instruction.ty().space() != builtins::space::PRIVATE => {
+            return Some(cannot(
+                "an alloca outside address space 0",
+                "allocate in address space 0, and cast the pointer",
+            ));
+        }
+        Opcode::Call => {
+            if let Some(fault) = call_fault(analyses, instruction) {
+                return Some(fault);
+            }
+            operands = instruction.arguments();
+        }
+        _ => {}
+    }
+    let mut types = operands.iter().map(|operand| operand.ty()).chain([instruction.ty()]);
+    operands.iter().copied().find_map(operand_fault).or_else(|| types.find_map(|ty| type_fault(analyses, ty)))
+}
+
+fn call_fault<'c>(analyses: &Analyses<'c>, call: Instruction<'c>) -> Option<Diagnostic> {
+    let Some(function) = call.callee() else {
+        return Some(if call.called_value().kind() == ValueKind::InlineAssembly {
+            assembly()
+        } else {
+            function_pointers()
+        });
+    };
+    let name = function.name();
+    match analyses.callees.of(function) {
+        _ if function.signature() != call.called_type() => Some(cannot(
+            &format!("a call of {name} with another signature than its own"),
+            "make the declaration match",
+        )),
+        Callee::Ordinary if function.signature().is_variadic() => {
+            Some(cannot("variadic functions", "pass the arguments in a struct"))
+        }
+        Callee::Intrinsic(_, Lowering::Refused(reason)) => {
+            Some(cannot(&format!("{name}: {reason}"), "leave this code out of the device build"))
+        }
+        Callee::UnknownFriendly(signature) => Some(
+            Diagnostic::unsupported(format!("{} names no SPIR-V instruction that is known", signature.name))
+                .with_help("check the name against the specification, or define the function"),
+        ),
+        _ => None,
+    }
+}
+
+/// The faults outside function bodies.
+pub(crate) fn module_faults<'c>(module: Module<'c>, analyses: &Analyses<'c>) -> Vec<Diagnostic> {
+    let mut faults = Vec::from_iter(module.has_inline_assembly().then(assembly));
+    faults.extend(module.indirect_functions().into_iter().filter_map(operand_fault));
+    for variable in module.variables() {
+        faults.extend(variable_fault(analyses, variable).map(|fault| fault.at(place_of_global(variable))));
+    }
+    for function in module.functions().into_iter().filter(|function| !function.is_declaration()) {
+        let variadic = function
+            .signature()
+            .is_variadic()
+            .then(|| cannot("variadic functions", "pass the arguments in a struct"));
+        let fault = variadic.or_else(|| type_fault(analyses, function.signature()));
+        faults.extend(fault.map(|fault| fault.at(place_of_global(*function))));
+    }
+    faults
+}
+
+fn variable_fault<'c>(analyses: &Analyses<'c>, variable: Global<'c>) -> Option<Diagnostic> {
+    if variable.linkage() == Linkage::Appending && variable.name().starts_with("llvm.") {
+        return Some(cannot(
+            "global constructors and destructors",
+            "give the variables constant initializers",
+        ));
+    }
+    if variable.is_thread_local() {
+        return Some(cannot("thread-local variables", "use a private variable and pass its address"));
+    }
+    let contents = variable.initializer().and_then(|_| type_fault(analyses, variable.value_type()));
+    contents
+        .or_else(|| type_fault(analyses, variable.ty()))
+        .or_else(|| variable.initializer().and_then(operand_fault))
+}

@@ -1,0 +1,112 @@
+//! LLVM IR to SPIR-V.
+
+use emit::{Output, Request};
+use module::{Diagnostic, Error, Version};
+
+/// How to compile. The default is what the module's triple says, SPIR-V 1.4 otherwise, and no extension.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    request: Request,
+    leaks_ir: bool,
+}
+
+impl Options {
+    /// The default options.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Compiles for this triple, such as `spirv64v1.2-unknown-unknown`, instead of the module's.
+    #[must_use]
+    pub fn triple(mut self, triple: &str) -> Self {
+        self.request.triple = Some(triple.into());
+        self
+    }
+
+    /// Writes this version, whatever the triple says.
+    #[must_use]
+    pub fn version(mut self, version: Version) -> Self {
+        self.request.version = Some(version);
+        self
+    }
+
+    /// Writes the lowest version that suffices, and fails if that is past this one.
+    #[must_use]
+    pub fn max_version(mut self, version: Version) -> Self {
+        self.request.max_version = Some(version);
+        self
+    }
+
+    /// Enables or disables extensions, by a list such as `+SPV_KHR_bit_instructions` or `all,-SPV_KHR_fma`.
+    pub fn extensions(mut self, list: &str) -> Result<Self, Error> {
+        self.request.extensions.apply(list)?;
+        Ok(self)
+    }
+
+    /// Expands the built-ins of these extensions, where they are not enabled, instead of refusing them.
+    pub fn emulate(mut self, list: &str) -> Result<Self, Error> {
+        self.request.emulated.apply(list)?;
+        Ok(self)
+    }
+
+    /// Never frees the IR, which saves time in a process that is about to end.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn leak_ir(mut self) -> Self {
+        self.leaks_ir = true;
+        self
+    }
+}
+
+/// A SPIR-V module, and the warnings about it.
+#[derive(Clone, Debug)]
+pub struct Compiled(Output);
+
+impl Compiled {
+    /// The module's words.
+    pub fn words(&self) -> &[u32] {
+        &self.0.words
+    }
+
+    /// The module as a little-endian `.spv` file, for `clCreateProgramWithIL`.
+    pub fn binary(&self) -> Vec<u8> {
+        self.0.binary()
+    }
+
+    /// The module as assembly, in the form that llc writes.
+    pub fn assembly(&self) -> Result<String, Error> {
+        Error::catch(|| self.0.assembly())
+    }
+
+    /// What was done otherwise than might be expected.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.0.warnings
+    }
+}
+
+/// Compiles LLVM IR, as text or bitcode, to SPIR-V. Any number of threads may call it at once.
+///
+/// LLVM's own readers parse the input, and they can crash on damaged bitcode: it is trusted that far.
+///
+/// ```
+/// use spirvpasses::{Options, Version, compile};
+///
+/// let ir = "define spir_kernel void @fill(ptr addrspace(1) %out) {
+///               store i32 7, ptr addrspace(1) %out
+///               ret void
+///           }";
+/// let compiled = compile(ir.as_bytes(), &Options::new().version(Version::V1_2))?;
+/// assert!(compiled.assembly()?.contains("OpEntryPoint Kernel"));
+/// # Ok::<(), spirvpasses::Error>(())
+/// ```
+pub fn compile(ir: &[u8], options: &Options) -> Result<Compiled, Error> {
+    Error::catch(|| {
+        let context = ir::Context::default();
+        let output = crate::input::read_ir(&context, ir, &options.request)
+            .and_then(|module| options.request.compile(module));
+        if options.leaks_ir {
+            context.leak();
+        }
+        output.map(Compiled)
+    })
+}
