@@ -116,7 +116,7 @@ impl<'c> Image<'_, 'c> {
         for (index, lane) in lanes.enumerate().filter(|(_, lane)| lane.kind() != ValueKind::Undefined) {
             let words = lane.words().ok_or_else(|| address_as(ty))?;
             for (bit, at) in (0..width).zip(index * width..) {
-                packed[at / 8] |= (words[bit / 64] >> (bit % 64)) as u8 % 2 << (at % 8);
+                packed[at / 8] |= ((words[bit / 64] >> (bit % 64)) as u8 & 1) << (at % 8);
             }
         }
         self.skip_to(offset);
