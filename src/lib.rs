@@ -4,6 +4,8 @@
 
 #![warn(missing_docs)]
 
+pub mod clc;
+
 pub use module::{Diagnostic, Error, ErrorKind, Place, Severity, Version};
 
 #[cfg(feature = "llvm")]

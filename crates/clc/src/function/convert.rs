@@ -1,0 +1,102 @@
+//! Conversions between numbers, and the casts that keep every bit.
+
+use builtins::friendly::Conversion;
+use module::Instruction;
+use module::spirv::Op;
+
+use super::arithmetic::from_signed;
+use super::{Body, Value, matched, mismatch};
+use crate::Result;
+use crate::constants::{float_bits, number_literal};
+use crate::types::{Kind, Num, Ty};
+
+impl Body<'_, '_> {
+    pub(super) fn convert(&mut self, instruction: Instruction<'_>, op: Op) -> Result<String> {
+        use Kind::{Float, Integer, Signed};
+        let (from_kind, to_kind) = match op {
+            Op::ConvertFToU => (Float, Integer),
+            Op::ConvertFToS => (Float, Signed),
+            Op::ConvertUToF => (Integer, Float),
+            Op::ConvertSToF => (Signed, Float),
+            Op::UConvert => (Integer, Integer),
+            Op::SConvert => (Signed, Signed),
+            Op::SatConvertSToU => (Signed, Integer),
+            Op::SatConvertUToS => (Integer, Signed),
+            _ => (Float, Float),
+        };
+        let held = |kind| if kind == Signed { Integer } else { kind };
+        let result = self.result_number(instruction, held(to_kind))?;
+        let (operand, value) = self.lanes_like(instruction.operands[0], held(from_kind), result)?;
+        if op == Op::QuantizeToF16 {
+            matched(operand == result && result.bits == 32, "the operand and the result are not floats")?;
+            return Ok(self.quantize(result, &value));
+        }
+        let (from, to) = (operand.with_kind(from_kind), result.with_kind(to_kind));
+        let decorations = self.program.annotations.of(instruction.result);
+        let is_saturated = decorations.is_saturated || matches!(op, Op::SatConvertSToU | Op::SatConvertUToS);
+        let suffix = Conversion {
+            saturated: is_saturated && to_kind != Float,
+            rounding: decorations.rounding.filter(|_| from_kind == Float || to_kind == Float),
+        }
+        .suffix();
+        let value = operand.reinterpret(&value, from);
+        let converted = if suffix.is_empty() {
+            from.convert(&value, to)
+        } else {
+            format!("convert_{to}{suffix}({value})")
+        };
+        Ok(if to_kind == Signed { from_signed(result, &converted) } else { converted })
+    }
+
+    /// Goes through memory, which needs no extension. What is too small for a normal half becomes zero.
+    fn quantize(&mut self, ty: Num, value: &str) -> String {
+        let lanes = ty.lane_suffix();
+        let room = format!("(private half *)&{}", self.temporary(Num::integer(16).with_lanes(ty.lanes), ""));
+        self.line(format_args!("vstore_half{lanes}_rte({value}, 0, {room});"));
+        let rounded = self.temporary(ty, &format!("vload_half{lanes}(0, {room})"));
+        let (smallest, zero) =
+            (number_literal(ty, &[float_bits(ty, 1.0 / 16384.0)]), number_literal(ty, &[0]));
+        format!("fabs({rounded}) < {smallest} ? copysign({zero}, {rounded}) : {rounded}")
+    }
+
+    pub(super) fn cast(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
+        let (to, operand) = (self.result_type(instruction)?, instruction.operands[0]);
+        let value = self.value(operand)?;
+        let is_copy = matches!(op, Op::CopyObject | Op::ExpectKHR | Op::ArithmeticFenceEXT);
+        let text = match (value.ty, to) {
+            (Ty::Pointer(from), Ty::Pointer(to)) => {
+                let to =
+                    if op == Op::PtrCastToGeneric { to } else { self.derived_pointer(operand, from, to) };
+                let text = self.cast_space(&value.text, from.space, to)?;
+                return self.declare(instruction.result, Ty::Pointer(to), &text, value.origin).map(drop);
+            }
+            _ if is_copy => self.typed(operand, to)?.to_string(),
+            _ if op == Op::Bitcast => self.bitcast(&value, to)?,
+            _ => return Err(mismatch("the operand or the result is not a pointer")),
+        };
+        self.define(instruction, &text).map(drop)
+    }
+
+    /// `value` as `to`, where at most one of them is a pointer.
+    pub(super) fn bitcast(&self, value: &Value, to: Ty) -> Result<String> {
+        let types = &self.program.types;
+        if value.ty == to {
+            return Ok(value.text.to_string());
+        }
+        let bits = |ty: Ty| match ty {
+            Ty::Pointer(_) => Ok(types.size_type()),
+            Ty::Number(number) if number.kind != Kind::Bool => Ok(number),
+            _ => types.layout(ty).and(Err(mismatch("only numbers and pointers have bits to cast"))),
+        };
+        let (from_bits, to_bits) = (bits(value.ty)?, bits(to)?);
+        let width = |ty: Num| u32::from(ty.bits) * u32::from(ty.lanes);
+        matched(width(from_bits) == width(to_bits), "the operand and the result differ in size")?;
+        let text = if value.ty.pointer().is_some() {
+            self.address_as(value, from_bits)
+        } else {
+            value.text.to_string()
+        };
+        let text = from_bits.reinterpret(&text, to_bits);
+        if to.pointer().is_some() { self.pointer_from(&text, to) } else { Ok(text) }
+    }
+}

@@ -1,0 +1,109 @@
+//! Copies from memory to memory, at once or by the work-group.
+
+use module::Instruction;
+use module::spirv::{Op, Scope};
+
+use super::memory::Access;
+use super::{Body, matched, mismatch};
+use crate::types::{Num, Space, Token, Ty};
+use crate::{Result, ensure, inexpressible};
+
+impl Body<'_, '_> {
+    pub(super) fn copy_memory(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
+        let (types, operands) = (&self.program.types, instruction.operands);
+        let (target, source, size) =
+            (operands[0], operands[1], (op == Op::CopyMemorySized).then(|| operands[2]));
+        let mut rest = &operands[2 + usize::from(size.is_some())..];
+        let writing = Access::take(&mut rest)?.unwrap_or_default();
+        let reading = Access::take(&mut rest)?.unwrap_or(writing);
+        let ty = match size.map(|size| (size, self.program.known(size))) {
+            None => {
+                let pointees =
+                    [types.pointee(self.pointer(target)?.0), types.pointee(self.pointer(source)?.0)];
+                matched(
+                    pointees[0] == pointees[1] || pointees.contains(&Ty::Void),
+                    "the pointers differ in type",
+                )?;
+                pointees[usize::from(pointees[0] == Ty::Void)]
+            }
+            Some((_, Some(0))) => return Ok(()),
+            Some((_, Some(bytes))) => types.byte_array(bytes)?,
+            Some((size, None)) => {
+                ensure(
+                    self.pointer(target)?.0.space != Space::Constant,
+                    "constant memory cannot be written",
+                )?;
+                let byte = |access: Access| if access.is_volatile { "volatile uchar" } else { "uchar" };
+                let (to, from) =
+                    (self.pointing_to(target, byte(writing))?, self.pointing_to(source, byte(reading))?);
+                let index = self.open_loop(self.integer(size)?);
+                self.line(format_args!("({to})[{index}] = ({from})[{index}];"));
+                self.close("");
+                return Ok(());
+            }
+        };
+        let mut value = self.read(source, ty, reading)?;
+        if ty.number().is_some() {
+            value = self.temporary(types.spell(ty)?, &value);
+        }
+        self.write(target, ty, &value, writing)
+    }
+
+    pub(super) fn async_copy(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
+        let (program, operands) = (self.program, instruction.operands);
+        self.expect_work_group(operands[0])?;
+        let ((to, _), (from, _)) = (self.pointer(operands[1])?, self.pointer(operands[2])?);
+        let spaces = [to.space, from.space];
+        matched(
+            spaces.contains(&Space::Local) && spaces.contains(&Space::Global),
+            "the copy is not between local and global memory",
+        )?;
+        let (size, rest) = match op {
+            Op::GroupAsyncCopy => (program.types.layout(program.types.pointee(to))?.size, &operands[3..]),
+            _ => (program.literal_integer(operands[3])?, &operands[4..]),
+        };
+        if !size.is_power_of_two() || size > 128 {
+            return Err(inexpressible(format_args!("an asynchronous copy of elements of {size} bytes")));
+        }
+        // Only the size matters, and integers need no extension.
+        let lane = program
+            .types
+            .pointee(to)
+            .number()
+            .map_or(size.min(8), |ty| u64::from(ty.bits / 8).max(size / 16));
+        let element = Num::integer(lane.min(size) as u8 * 8).with_lanes((size / lane.min(size)) as u8);
+        let (to, from) = (self.pointing_to(operands[1], element)?, self.pointing_to(operands[2], element)?);
+        let (count, event) = (self.integer(rest[0])?, self.typed(rest[2], Ty::Token(Token::Event))?);
+        matched(self.result_type(instruction)? == Ty::Token(Token::Event), "the result is not an event")?;
+        let call = match program.known(rest[1]) {
+            Some(1) => format!("async_work_group_copy({to}, {from}, {count}, {event})"),
+            _ => format!(
+                "async_work_group_strided_copy({to}, {from}, {count}, {}, {event})",
+                self.integer(rest[1])?
+            ),
+        };
+        self.define(instruction, &call).map(drop)
+    }
+
+    /// One at a time, since an array holds each event in the room of a pointer, whatever its size here.
+    pub(super) fn wait_events(&mut self, instruction: Instruction<'_>) -> Result<()> {
+        let (types, operands) = (&self.program.types, instruction.operands);
+        self.expect_work_group(operands[0])?;
+        let space = self.pointer(operands[2])?.0.space;
+        if !matches!(space, Space::Private | Space::Generic) {
+            return Err(mismatch("the events are not in private memory"));
+        }
+        let events = self.pointing_to(operands[2], types.size_type())?;
+        let index = self.open_loop(self.integer(operands[1])?);
+        self.line(format_args!("wait_group_events(1, (private event_t *)({events} + {index}));"));
+        self.close("");
+        Ok(())
+    }
+
+    fn expect_work_group(&self, scope: module::Id) -> Result<()> {
+        match self.execution_scope(scope)? {
+            Scope::Workgroup => Ok(()),
+            _ => Err(inexpressible("an asynchronous copy by a sub-group")),
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Sends each instruction to its family.
+
+use module::Instruction;
+use module::spirv::Op;
+
+use super::{Body, no_equivalent};
+use crate::Result;
+use crate::program::{Chain, is_continuation};
+
+impl Body<'_, '_> {
+    /// Writes any instruction but a label or a terminator.
+    pub(super) fn instruction(&mut self, instruction: Instruction<'_>) -> Result<()> {
+        use Op::*;
+        let op = instruction.op().ok_or_else(|| no_equivalent(instruction))?;
+        if self.program.types.has_handles.get() && self.move_handle(instruction, op)? {
+            return Ok(());
+        }
+        if let Some(chain) = Chain::of(instruction) {
+            return self.access_chain(instruction, &chain);
+        }
+        let within = |first: Op, last: Op| (first as u32..=last as u32).contains(&(op as u32));
+        // The families that give an expression for the result.
+        let value = match op {
+            Undef => self.program.zero(self.result_type(instruction)?)?,
+            _ if within(SNegate, VectorTimesScalar) => self.arithmetic(instruction, op)?,
+            FmaKHR | IAddCarry | ISubBorrow | UMulExtended | SMulExtended => {
+                self.arithmetic(instruction, op)?
+            }
+            _ if within(MatrixTimesScalar, Dot) || within(SDot, SUDotAccSat) || op == Transpose => {
+                self.linear_algebra(instruction, op)?
+            }
+            Select => self.select(instruction)?,
+            _ if within(Any, FUnordGreaterThanEqual) => self.compare(instruction, op)?,
+            _ if within(ShiftRightLogical, BitCount) => self.bitwise(instruction, op)?,
+            _ if within(ConvertFToU, QuantizeToF16) => self.convert(instruction, op)?,
+            SatConvertSToU | SatConvertUToS => self.convert(instruction, op)?,
+            ConvertPtrToU
+            | ConvertUToPtr
+            | GenericCastToPtrExplicit
+            | GenericPtrMemSemantics
+            | PtrEqual
+            | PtrNotEqual
+            | PtrDiff
+            | SizeOf => self.pointer_operation(instruction, op)?,
+            CompositeExtract => self.extract(instruction)?,
+            VectorShuffle => self.shuffle(instruction)?,
+            VectorExtractDynamic => self.extract_dynamic(instruction)?,
+            Load => self.load(instruction)?,
+            ReadClockKHR => self.read_clock(instruction)?,
+            _ => return self.statement(instruction, op),
+        };
+        self.define(instruction, &value).map(drop)
+    }
+
+    /// The families that write their own statements.
+    fn statement(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
+        use Op::*;
+        let within = |first: Op, last: Op| (first as u32..=last as u32).contains(&(op as u32));
+        match op {
+            // These are hints, or are written with another instruction.
+            Nop
+            | Line
+            | NoLine
+            | Phi
+            | LoopMerge
+            | SelectionMerge
+            | LoopControlINTEL
+            | LifetimeStart
+            | LifetimeStop
+            | AssumeTrueKHR
+            | UntypedPrefetchKHR
+            | SubgroupBlockPrefetchINTEL => Ok(()),
+            _ if is_continuation(&instruction) || self.program.is_debug_info(instruction) => Ok(()),
+            Bitcast | PtrCastToGeneric | GenericCastToPtr | CopyObject | ExpectKHR | ArithmeticFenceEXT => {
+                self.cast(instruction, op)
+            }
+            CompositeConstruct | CompositeConstructReplicateEXT => self.construct(instruction),
+            CompositeInsert => self.insert(instruction),
+            VectorInsertDynamic => self.insert_dynamic(instruction),
+            CopyLogical => self.copy_logical(instruction),
+            Variable | UntypedVariableKHR => self.variable(instruction),
+            Store => self.store(instruction),
+            CopyMemory | CopyMemorySized => self.copy_memory(instruction, op),
+            GroupAsyncCopy | UntypedGroupAsyncCopyKHR => self.async_copy(instruction, op),
+            GroupWaitEvents => self.wait_events(instruction),
+            FunctionCall => self.call(instruction),
+            ExtInst => self.extended(instruction),
+            ControlBarrier => self.control_barrier(instruction),
+            MemoryBarrier => self.memory_barrier(instruction),
+            _ if within(AtomicLoad, AtomicXor) => self.atomic(instruction, op),
+            AtomicFlagTestAndSet | AtomicFlagClear | AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT => {
+                self.atomic(instruction, op)
+            }
+            ImageSampleExplicitLod | ImageRead | ImageFetch => self.read_image(instruction, op),
+            ImageWrite => self.write_image(instruction),
+            _ if within(ImageQueryFormat, ImageQuerySamples) && op != ImageQueryLod => {
+                self.query_image(instruction, op)
+            }
+            _ if within(ReadPipe, GroupCommitWritePipe) => self.pipe(instruction, op),
+            _ if within(EnqueueMarker, BuildNDRange) => self.enqueue(instruction, op),
+            _ if within(SubgroupShuffleINTEL, SubgroupBlockWriteINTEL) => {
+                self.intel_sub_group(instruction, op)
+            }
+            _ if instruction.form.name.starts_with("Group") && instruction.form.has_type => {
+                self.group(instruction, op)
+            }
+            _ => Err(no_equivalent(instruction)),
+        }
+    }
+}

@@ -1,0 +1,267 @@
+//! Writes functions: one variable for each result and one statement for each instruction, where C allows.
+//!
+//! Blocks keep their order, in which every value is declared before its uses. C lets a `goto` pass a
+//! declaration, so only the phis are declared ahead.
+
+mod arithmetic;
+mod atomic_access;
+mod atomics;
+mod barriers;
+mod bits;
+mod calls;
+mod compare;
+mod composite;
+mod control;
+mod convert;
+mod copies;
+mod dispatch;
+mod enqueue;
+mod extended;
+mod groups;
+mod handles;
+mod images;
+mod intel_groups;
+mod linear_algebra;
+mod memory;
+mod operands;
+mod pipes;
+mod pointers;
+mod printf;
+mod signature;
+mod vector_access;
+
+use std::fmt::{Display, Write};
+use std::rc::Rc;
+
+use module::spirv::Op;
+use module::{Diagnostic, Id, Instruction};
+use rustc_hash::FxHashMap;
+
+pub use enqueue::block_operands;
+
+use crate::constants::operation;
+use crate::program::{Function, Home, Program};
+use crate::types::{Space, Ty, declarator};
+use crate::{Result, inexpressible, limits, string};
+
+/// An expression without effects, of exactly its value's C type, that any prefix operator can precede.
+type Text = Rc<str>;
+
+#[derive(Clone)]
+struct Value {
+    ty: Ty,
+    /// It starts with `&` only if it is the address of a variable.
+    text: Text,
+    origin: Origin,
+}
+
+impl Value {
+    fn new(ty: Ty, text: impl Into<Text>) -> Self {
+        Self { ty, text: text.into(), origin: Origin::default() }
+    }
+}
+
+/// What a pointer inherits from the one that it was computed from.
+#[derive(Clone, Copy, Default)]
+struct Origin {
+    /// It may lie inside a packed struct, or is decorated with an alignment.
+    may_be_unaligned: bool,
+    is_volatile: bool,
+    /// The variable outside functions and the offset in it, if both are known.
+    target: Option<(Id, i64)>,
+}
+
+/// What the functions of one module share.
+pub struct Writer<'p> {
+    pub program: &'p Program<'p>,
+    /// For each pipe, the type of its packets.
+    packets: FxHashMap<Id, String>,
+    packet_definitions: String,
+}
+
+/// One function while it is written.
+struct Body<'p, 'c> {
+    program: &'p Program<'p>,
+    function: &'p Function,
+    packets: &'c FxHashMap<Id, String>,
+    code: &'c mut String,
+    depth: usize,
+    values: FxHashMap<Id, Value>,
+    temporaries: u32,
+    graph: control::Graph,
+    handles: handles::Handles,
+}
+
+impl<'p> Writer<'p> {
+    pub fn new(program: &'p Program<'p>) -> Result<Self> {
+        let (packets, packet_definitions) = pipes::packet_types(program)?;
+        Ok(Self { program, packets, packet_definitions })
+    }
+
+    /// The types that the signatures need beside the module's own.
+    pub fn definitions(&self) -> &str {
+        &self.packet_definitions
+    }
+
+    pub fn write(&self, id: Id, code: &mut String) -> Result<()> {
+        let (program, function) = (self.program, self.program.function(id)?);
+        let _ = writeln!(code, "\n{}\n{{", self.signature(id)?);
+        let written = control::Graph::of(program, function).and_then(|graph| {
+            let handles = handles::Handles::of(program, function)?;
+            let values = FxHashMap::default();
+            let mut body = Body {
+                program,
+                function,
+                packets: &self.packets,
+                code,
+                depth: 1,
+                values,
+                temporaries: 0,
+                graph,
+                handles,
+            };
+            body.receive_parameters()?;
+            body.declare_used_addresses()?;
+            body.write_blocks()
+        });
+        *code += "}\n";
+        written.map_err(|mut fault| {
+            let linked = program.annotations.of(id).linkage.as_ref().map(|(name, _)| name.to_string());
+            let kernel = program.entry_points.iter().find(|entry| entry.function == id);
+            let names =
+                [Some(string(program.annotations.name(id))), linked, kernel.map(|entry| entry.name.clone())];
+            let name = names.into_iter().flatten().find(|name| !name.is_empty());
+            fault = program.at_definition(id, fault);
+            fault.place.function =
+                Some(name.map_or_else(|| format!("%{id}"), |name| name.escape_debug().to_string()));
+            fault
+        })
+    }
+}
+
+impl<'p> Body<'p, '_> {
+    /// Gives values to the variables from outside, and computes the constants that depend on their addresses.
+    fn declare_used_addresses(&mut self) -> Result<()> {
+        for &id in &self.function.uses {
+            let Some(definition) = self.program.module.definition(id) else { continue };
+            let declared = match definition.op() {
+                Some(Op::Variable | Op::UntypedVariableKHR) => self.outer_variable(id),
+                Some(Op::SpecConstantOp) => self.instruction(operation(definition)?),
+                _ => self.construct(definition),
+            };
+            declared.map_err(|fault| self.program.at_definition(id, fault))?;
+        }
+        Ok(())
+    }
+
+    fn outer_variable(&mut self, id: Id) -> Result<()> {
+        let (program, variable) = (self.program, &self.program.variables[&id]);
+        let (name, ty) = (&variable.name, variable.ty);
+        if ty == Ty::Sampler {
+            return Ok(());
+        }
+        let text = match (variable.home, variable.built_in) {
+            (Home::Function, Some(built_in)) => {
+                let declaration = program.object_declaration(id, ty, Space::Private, name)?;
+                self.line(format_args!("{declaration} = {};", program.built_in_value(built_in, ty)?));
+                format!("&{name}")
+            }
+            (Home::ProgramScope, _) => {
+                self.object_address(id, name, ty, variable.space, variable.initializer)?
+            }
+            _ => name.clone(),
+        };
+        let mut value = Value::new(program.types.pointer_to(variable.space, ty), text);
+        value.origin.target = Some((id, 0));
+        self.bind(id, value);
+        Ok(())
+    }
+
+    /// The address of a variable or constant at program scope, which may be declared with a twin of `ty`.
+    fn object_address(
+        &self,
+        id: Id,
+        name: &str,
+        ty: Ty,
+        space: Space,
+        initializer: Option<Id>,
+    ) -> Result<String> {
+        self.program.mention_object(id);
+        Ok(match self.program.object_type(ty, initializer)? == ty {
+            true => format!("&{name}"),
+            false => format!("({})&{name}", self.program.types.spell_pointer(space, ty)?),
+        })
+    }
+
+    fn line(&mut self, statement: impl Display) {
+        (0..self.depth).for_each(|_| *self.code += "    ");
+        let _ = writeln!(self.code, "{statement}");
+    }
+
+    /// Starts a braced statement after `head`.
+    fn open(&mut self, head: impl Display) {
+        self.line(format_args!("{head} {{"));
+        self.depth += 1;
+    }
+
+    fn close(&mut self, tail: &str) {
+        self.depth -= 1;
+        self.line(format_args!("}}{tail}"));
+    }
+
+    fn bind(&mut self, id: Id, mut value: Value) {
+        if value.ty.pointer().is_some() {
+            let decorations = self.program.annotations.of(id);
+            value.origin.is_volatile |= decorations.is_volatile;
+            value.origin.may_be_unaligned |= decorations.alignment.is_some() && !value.text.starts_with('&');
+        }
+        self.values.insert(id, value);
+    }
+
+    /// Declares the variable for the result `id`, and returns its name. `value` may be empty.
+    fn declare(&mut self, id: Id, ty: Ty, value: &str, origin: Origin) -> Result<Text> {
+        let name: Text = self.program.name(id, "v").into();
+        let declaration = declarator(&self.program.types.spell(ty)?, &name);
+        self.line(format_args!("{declaration}{}{value};", if value.is_empty() { "" } else { " = " }));
+        self.bind(id, Value { ty, text: name.clone(), origin });
+        limits::check_output(self.code.len())?;
+        Ok(name)
+    }
+
+    /// Declares the result of `instruction`.
+    fn define(&mut self, instruction: Instruction<'_>, value: &str) -> Result<Text> {
+        self.declare(instruction.result, self.result_type(instruction)?, value, Origin::default())
+    }
+
+    fn temporary_name(&mut self) -> String {
+        self.temporaries += 1;
+        self.program.names.unclaimed(format!("t{}", self.temporaries))
+    }
+
+    /// Declares a variable of the type that is spelled `ty`. `value` may be empty.
+    fn temporary(&mut self, ty: impl Display, value: &str) -> String {
+        let name = self.temporary_name();
+        let declaration = declarator(&ty.to_string(), &name);
+        self.line(format_args!("{declaration}{}{value};", if value.is_empty() { "" } else { " = " }));
+        name
+    }
+
+    /// Starts a loop from 0 to `count`, and returns its counter.
+    fn open_loop(&mut self, count: impl Display) -> String {
+        let index = self.temporary_name();
+        self.open(format_args!("for (size_t {index} = 0; {index} < {count}; {index}++)"));
+        index
+    }
+}
+
+fn mismatch(cause: impl Display) -> Diagnostic {
+    Diagnostic::invalid(format!("mismatched types: {cause}"))
+}
+
+fn matched(holds: bool, cause: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(mismatch(cause)) }
+}
+
+fn no_equivalent(instruction: Instruction<'_>) -> Diagnostic {
+    inexpressible(format_args!("Op{}", instruction.form.name))
+}

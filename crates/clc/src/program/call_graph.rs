@@ -1,0 +1,120 @@
+//! Orders the functions that are reached, and finds the variables that each needs from its kernel.
+//!
+//! OpenCL C declares work-group variables only inside kernels, so their addresses travel as parameters.
+
+use module::spirv::{LinkageType, Op, StorageClass};
+use module::{Id, Instruction};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Home, Program};
+use crate::{Result, inexpressible};
+
+impl Program<'_> {
+    pub(super) fn order_functions(&mut self) -> Result<()> {
+        if self.built_in_addresses_can_outlive_a_call() {
+            let built_ins = self.variables.values_mut().filter(|variable| variable.built_in.is_some());
+            built_ins.for_each(|variable| variable.home = Home::Kernel);
+        }
+        let is_exported =
+            |&id: &Id| matches!(self.annotations.of(id).linkage, Some((_, LinkageType::Export)));
+        let mut roots: Vec<Id> = self.functions.keys().copied().filter(is_exported).collect();
+        roots.extend(self.entry_points.iter().map(|entry| entry.function));
+        roots.sort_unstable_by_key(|id| std::cmp::Reverse((self.functions[id].body, *id)));
+        let mut is_finished = FxHashMap::default();
+        while let Some(root) = roots.pop() {
+            if is_finished.contains_key(&root) {
+                continue;
+            }
+            is_finished.insert(root, false);
+            let mut path = vec![(root, 0)];
+            while let Some((caller, position)) = path.pop() {
+                let function = self.function(caller)?;
+                let Some(&(callee, offset)) = function.calls.get(position) else {
+                    roots.extend(function.blocks.iter().filter(|block| self.functions.contains_key(block)));
+                    self.finish(caller).map_err(|fault| self.at_definition(caller, fault))?;
+                    is_finished.insert(caller, true);
+                    continue;
+                };
+                let place =
+                    || self.module.instructions_from(offset).next().map(|call| self.module.place(call));
+                self.function(callee).map_err(|fault| fault.at(place().unwrap_or_default()))?;
+                path.push((caller, position + 1));
+                match is_finished.get(&callee) {
+                    Some(true) => {}
+                    Some(false) => return Err(inexpressible("recursion").at(place().unwrap_or_default())),
+                    None => {
+                        is_finished.insert(callee, false);
+                        path.push((callee, 0));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Completes the lists of a function whose callees are finished.
+    fn finish(&mut self, id: Id) -> Result<()> {
+        let function = &self.functions[&id];
+        let mut seen = FxHashSet::default();
+        let mut pending: Vec<Id> = function.uses.iter().copied().filter(|&id| seen.insert(id)).collect();
+        let mut uses = Vec::new();
+        while let Some(definition) = pending.pop().and_then(|id| self.module.definition(id)) {
+            uses.push((definition.offset, definition.result));
+            if self.variables.contains_key(&definition.result) {
+                continue;
+            }
+            let continuations =
+                self.module.instructions_from(definition.end()).take_while(super::is_continuation);
+            for part in [definition].into_iter().chain(continuations) {
+                self.budget.spend(part.operands.len())?;
+                self.visit_ids(part, |id| {
+                    if self.constants.get(&id).is_some_and(|constant| constant.is_computed) && seen.insert(id)
+                    {
+                        pending.push(id);
+                    }
+                })?;
+            }
+        }
+        uses.sort_unstable();
+        let uses: Vec<Id> = uses.into_iter().map(|(_, id)| id).collect();
+        let is_passed =
+            |id: &Id| self.variables.get(id).is_some_and(|variable| variable.home == Home::Kernel);
+        let mut passed: Vec<Id> = uses.iter().copied().filter(is_passed).collect();
+        for (callee, _) in &function.calls {
+            self.budget.spend(self.functions[callee].passed.len())?;
+            passed.extend(&self.functions[callee].passed);
+        }
+        passed.sort_unstable();
+        passed.dedup();
+        self.functions.entry(id).and_modify(|function| (function.uses, function.passed) = (uses, passed));
+        self.order.push(id);
+        Ok(())
+    }
+
+    /// Whether a function can hand its caller a pointer to a built-in, by its result or through memory.
+    fn built_in_addresses_can_outlive_a_call(&self) -> bool {
+        let declarations = || self.module.instructions().take_while(|next| next.opcode() != Op::Function);
+        let is_pointer =
+            |ty: &Instruction<'_>| matches!(ty.op(), Some(Op::TypePointer | Op::TypeUntypedPointerKHR));
+        let input_pointers =
+            declarations().filter(|ty| is_pointer(ty) && ty.operands[0] == StorageClass::Input as u32);
+        let mut carriers: FxHashSet<Id> = input_pointers.map(|ty| ty.result).collect();
+        let direct = carriers.clone();
+        declarations().any(|ty| {
+            let parts = match (ty.op(), ty.operands) {
+                (Some(Op::TypeFunction), [result, parameters @ ..]) => {
+                    return carriers.contains(result)
+                        || parameters.iter().any(|ty| carriers.contains(ty) && !direct.contains(ty));
+                }
+                (Some(Op::TypeStruct | Op::TypeArray), parts) | (Some(Op::TypePointer), [_, parts @ ..]) => {
+                    parts
+                }
+                _ => &[],
+            };
+            if parts.iter().any(|part| carriers.contains(part)) {
+                carriers.insert(ty.result);
+            }
+            false
+        })
+    }
+}

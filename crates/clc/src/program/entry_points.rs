@@ -1,0 +1,129 @@
+//! Kernels and their execution modes.
+
+use module::spirv::{ExecutionMode, Op};
+use module::{Diagnostic, Id, Instruction};
+use rustc_hash::FxHashMap;
+
+use super::Program;
+use crate::names::can_spell;
+use crate::types::{Kind, Num};
+use crate::{Result, ensure, inexpressible, string};
+
+#[derive(Clone, Default)]
+pub struct Modes {
+    pub local_size: Option<[u64; 3]>,
+    pub local_size_hint: Option<[u64; 3]>,
+    pub vector_hint: Option<Num>,
+    pub sub_group_size: Option<u32>,
+}
+
+pub struct EntryPoint {
+    pub function: Id,
+    pub original_name: String,
+    pub name: String,
+    pub modes: Modes,
+}
+
+impl Program<'_> {
+    pub(super) fn read_entry_points(&mut self) -> Result<()> {
+        let module = self.module;
+        let mut modes: FxHashMap<Id, Modes> = FxHashMap::default();
+        for instruction in
+            module.instructions().take_while(|instruction| instruction.opcode() != Op::Function)
+        {
+            let read = match instruction.op() {
+                Some(Op::EntryPoint) => self.entry_point(instruction),
+                Some(Op::ExecutionMode | Op::ExecutionModeId) => {
+                    self.execution_mode(instruction, modes.entry(instruction.operands[0]).or_default())
+                }
+                _ => Ok(()),
+            };
+            read.map_err(|fault| fault.at(module.place(instruction)))?;
+        }
+        for entry in &mut self.entry_points {
+            entry.modes = modes.get(&entry.function).cloned().unwrap_or_default();
+        }
+        Ok(())
+    }
+
+    fn entry_point(&mut self, instruction: Instruction<'_>) -> Result<()> {
+        let (function, original_name) = (instruction.operands[1], string(&instruction.operands[2..]));
+        ensure(self.function(function)?.body.is_some(), "the kernel has no body")?;
+        let mut name = original_name.clone();
+        if !can_spell(&name) || self.claimed_names.contains(&name) {
+            let number = self.entry_points.len() as u32;
+            name = self.names.numbered_text("kernel_".bytes().chain(name.bytes()), "", number);
+            // Unlike an id, the number may end the name of a function too.
+            name = self.names.unclaimed(name + "k");
+            let cause =
+                format!("OpenCL C cannot spell the kernel name {original_name:?}; it is renamed to {name}");
+            self.warnings.push(Diagnostic::warning(cause).at(self.module.place(instruction)));
+        }
+        self.claimed_names.insert(name.clone());
+        self.entry_points.push(EntryPoint { function, original_name, name, modes: Modes::default() });
+        Ok(())
+    }
+
+    fn execution_mode(&mut self, instruction: Instruction<'_>, modes: &mut Modes) -> Result<()> {
+        use ExecutionMode::*;
+        let sizes = |ids: [Id; 3]| -> Result<_> {
+            Ok(Some([
+                self.literal_integer(ids[0])?,
+                self.literal_integer(ids[1])?,
+                self.literal_integer(ids[2])?,
+            ]))
+        };
+        match (ExecutionMode::from_u32(instruction.operands[1]), &instruction.operands[2..]) {
+            (Some(LocalSize), &[x, y, z]) => modes.local_size = Some([x, y, z].map(u64::from)),
+            (Some(LocalSizeHint), &[x, y, z]) => modes.local_size_hint = Some([x, y, z].map(u64::from)),
+            (Some(LocalSizeId), &[x, y, z]) => modes.local_size = sizes([x, y, z])?,
+            (Some(LocalSizeHintId), &[x, y, z]) => modes.local_size_hint = sizes([x, y, z])?,
+            (Some(VecTypeHint), &[hint]) => modes.vector_hint = hinted_type(hint),
+            (Some(SubgroupSize), &[size]) => modes.sub_group_size = Some(size),
+            (Some(ContractionOff), _) => self.forbids_contraction = true,
+            // These allow less than the default, which one statement for each operation needs no part of.
+            (Some(FPFastMathDefault), _) => self.forbids_contraction = true,
+            (
+                Some(
+                    RoundingModeRTE | SignedZeroInfNanPreserve | DenormPreserve | FloatingPointModeIEEEINTEL,
+                ),
+                _,
+            ) => {}
+            (
+                Some(
+                    mode @ (DenormFlushToZero
+                    | RoundingModeRTZ
+                    | RoundingModeRTPINTEL
+                    | RoundingModeRTNINTEL
+                    | FloatingPointModeALTINTEL
+                    | SubgroupsPerWorkgroup
+                    | SubgroupsPerWorkgroupId),
+                ),
+                _,
+            ) => return Err(inexpressible(format_args!("the execution mode {mode:?}"))),
+            (mode, _) => {
+                let cause = match mode {
+                    Some(Initializer | Finalizer) => {
+                        "the driver will not run this kernel by itself; the host must"
+                    }
+                    _ => "OpenCL C has no attribute for this execution mode; it is left out",
+                };
+                self.warnings.push(Diagnostic::warning(cause).at(self.module.place(instruction)));
+            }
+        }
+        let is_positive =
+            modes.local_size.iter().chain(&modes.local_size_hint).flatten().all(|&size| size > 0);
+        ensure(is_positive, "a work-group size is zero")
+    }
+}
+
+/// The low half names the lane, and the high half counts them.
+fn hinted_type(hint: u32) -> Option<Num> {
+    let (kind, bits) = match hint & 0xffff {
+        code @ 0..=3 => (Kind::Signed, 8 << code),
+        code @ 4..=6 => (Kind::Float, 16 << (code - 4)),
+        _ => return None,
+    };
+    let lanes = (hint >> 16).max(1);
+    matches!(lanes, 1..=4 | 8 | 16).then_some(Num { kind, bits, lanes: lanes as u8 })
+}

@@ -1,0 +1,120 @@
+//! The names of what is imported and exported.
+
+use module::spirv::LinkageType;
+use module::{Diagnostic, Id};
+
+use super::{Home, Program};
+use crate::names::{CLANG_KERNEL_BODY, can_spell, is_built_in};
+use crate::{Result, ensure, inexpressible};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Linkage {
+    /// LinkOnceODR is this too, since every module that uses such a definition has a copy.
+    Internal,
+    Export,
+    Import,
+}
+
+impl Linkage {
+    pub fn keyword(self) -> &'static str {
+        if self == Self::Internal { "static " } else { "" }
+    }
+}
+
+impl Program<'_> {
+    pub(super) fn name_symbols(&mut self) -> Result<()> {
+        let mut variables: Vec<Id> =
+            self.order.iter().flat_map(|id| &self.functions[id].uses).copied().collect();
+        // An initializer may mention any of these.
+        variables.extend(
+            self.variables.iter().filter(|(_, found)| found.home == Home::ProgramScope).map(|row| row.0),
+        );
+        variables.retain(|id| self.variables.contains_key(id));
+        variables.sort_unstable();
+        variables.dedup();
+        for id in self.order.clone() {
+            self.name_function(id).map_err(|fault| self.at_definition(id, fault))?;
+        }
+        for id in variables {
+            self.name_variable(id).map_err(|fault| self.at_definition(id, fault))?;
+        }
+        Ok(())
+    }
+
+    fn name_function(&mut self, id: Id) -> Result<()> {
+        let function = &self.functions[&id];
+        let is_defined = function.body.is_some();
+        let obstacle =
+            (!function.passed.is_empty()).then_some("it uses variables that only a kernel can declare");
+        let (linkage, name) = self.link(id, is_defined, obstacle)?;
+        ensure(is_defined || linkage == Linkage::Import, "the function has no body and is not imported")?;
+        self.functions.entry(id).and_modify(|function| {
+            function.linkage = linkage;
+            name.into_iter().for_each(|name| function.name = name);
+        });
+        Ok(())
+    }
+
+    fn name_variable(&mut self, id: Id) -> Result<()> {
+        let variable = &self.variables[&id];
+        let is_imported = matches!(self.annotations.of(id).linkage, Some((_, LinkageType::Import)));
+        let is_defined = variable.initializer.is_some() || !is_imported;
+        if variable.home == Home::Kernel && variable.built_in.is_none() && !is_defined {
+            return Err(inexpressible("an imported variable in work-group or private memory"));
+        }
+        if variable.home != Home::ProgramScope || variable.ty.is_handle() {
+            return Ok(());
+        }
+        let (linkage, name) = self.link(id, is_defined, None)?;
+        if linkage == Linkage::Export {
+            self.mention_object(id);
+        }
+        self.variables.entry(id).and_modify(|variable| {
+            variable.linkage = linkage;
+            name.into_iter().for_each(|name| variable.name = name);
+        });
+        Ok(())
+    }
+
+    /// How `id` links, and under which name. `obstacle` is why it cannot be exported.
+    fn link(
+        &mut self,
+        id: Id,
+        is_defined: bool,
+        obstacle: Option<&str>,
+    ) -> Result<(Linkage, Option<String>)> {
+        let Some((name, kind)) = self.annotations.of(id).linkage.clone() else {
+            return Ok((Linkage::Internal, None));
+        };
+        let is_taken = self.claimed_names.contains(&*name);
+        let is_free = can_spell(&name) && !is_built_in(&name) && !is_taken;
+        let linkage = match kind {
+            LinkageType::Import if !is_defined && is_free => Linkage::Import,
+            LinkageType::Import if !is_defined => {
+                return Err(inexpressible(format_args!("an import called {name:?}")));
+            }
+            // Producers export the function of a kernel, its body and their own tables beside the kernel.
+            LinkageType::Export
+                if is_taken || name.starts_with(CLANG_KERNEL_BODY) || name.starts_with("llvm.") =>
+            {
+                Linkage::Internal
+            }
+            LinkageType::Export => {
+                match obstacle.or((!is_free).then_some("OpenCL C cannot spell its name")) {
+                    None => Linkage::Export,
+                    Some(cause) => {
+                        let warning = Diagnostic::warning(format!("{name:?} is not exported: {cause}"));
+                        self.warnings.push(self.at_definition(id, warning));
+                        Linkage::Internal
+                    }
+                }
+            }
+            _ => Linkage::Internal,
+        };
+        if linkage == Linkage::Internal {
+            return Ok((linkage, None));
+        }
+        self.claimed_names.insert(name.to_string());
+        Ok((linkage, Some(name.to_string())))
+    }
+}

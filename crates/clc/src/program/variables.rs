@@ -1,0 +1,203 @@
+//! The variables outside functions, and where each lives in C.
+
+use builtins::variables::Variable as BuiltIn;
+use module::spirv::{LinkageType, Op, StorageClass};
+use module::{Diagnostic, Id, Instruction};
+
+use super::{Linkage, Program};
+use crate::constants::{Constant, Data, retyped};
+use crate::types::{Num, Space, Twin, Ty, declarator};
+use crate::{Result, inexpressible, limits};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Home {
+    ProgramScope,
+    /// Each kernel that needs it declares it, and passes its address down.
+    Kernel,
+    /// Each function that needs it has a copy.
+    Function,
+}
+
+pub struct Variable {
+    pub name: String,
+    pub ty: Ty,
+    pub space: Space,
+    pub home: Home,
+    pub initializer: Option<Id>,
+    pub built_in: Option<&'static BuiltIn>,
+    pub linkage: Linkage,
+}
+
+impl Program<'_> {
+    /// The type that an OpVariable or OpUntypedVariableKHR holds, and its initializer.
+    pub fn variable_contents(&self, instruction: Instruction<'_>) -> Result<(Ty, Option<Id>)> {
+        let ty = self.types.get(instruction.result_type)?;
+        match (ty, instruction.opcode() == Op::Variable, &instruction.operands[1..]) {
+            (Ty::Inexpressible(_), ..) => Ok((ty, None)),
+            (Ty::Pointer(pointer), true, rest) => Ok((self.types.pointee(pointer), rest.first().copied())),
+            (Ty::Pointer(_), false, [ty, rest @ ..]) => Ok((self.types.get(*ty)?, rest.first().copied())),
+            _ => Err(Diagnostic::invalid("the variable has no type to hold")),
+        }
+    }
+
+    pub(super) fn declare_variable(&mut self, instruction: Instruction<'_>) -> Result<()> {
+        let (id, class) = (instruction.result, instruction.operands[0]);
+        let (ty, initializer) = self.variable_contents(instruction)?;
+        let decorations = self.annotations.of(id);
+        let name = decorations.linkage.as_ref().filter(|(_, kind)| *kind == LinkageType::Import);
+        let built_in = match decorations.built_in {
+            Some(built_in) => BuiltIn::of(built_in),
+            None => name.and_then(|(name, _)| BuiltIn::from_friendly_name(name)),
+        };
+        let (space, home) = match Space::of(class) {
+            // Some producers put built-ins in global or constant memory.
+            _ if built_in.is_some() => (Space::Private, Home::Function),
+            _ if decorations.built_in.is_some() || class == StorageClass::Input as u32 => return Ok(()),
+            Some(space @ (Space::Global | Space::Constant)) => (space, Home::ProgramScope),
+            Some(space @ (Space::Local | Space::Private)) => (space, Home::Kernel),
+            // A use of it is the fault.
+            Some(Space::Generic) | None => return Ok(()),
+        };
+        if let Some(initializer) = initializer {
+            retyped(self.constant(initializer)?, ty)?;
+        }
+        let name = match built_in {
+            Some(built_in) => self.names.numbered_text(built_in.opencl.bytes().skip("get_".len()), "g", id),
+            None => self.name(id, "g"),
+        };
+        let address = Constant::new(
+            self.types.get(instruction.result_type)?,
+            Data::Address { variable: id, offset: 0 },
+        );
+        self.constants.insert(id, address);
+        self.variables.insert(
+            id,
+            Variable { name, ty, space, home, initializer, built_in, linkage: Linkage::Internal },
+        );
+        Ok(())
+    }
+
+    /// Declares `name` as an object that holds a `ty` and is aligned as `id` is decorated.
+    pub fn object_declaration(&self, id: Id, ty: Ty, space: Space, name: &str) -> Result<String> {
+        let natural = self.types.layout(ty)?.alignment;
+        let qualifier = if space == Space::Private { String::new() } else { format!("{} ", space.keyword()) };
+        let mut text = match ty {
+            // The qualifier of a pointer follows its star.
+            Ty::Pointer(_) => format!("{}{qualifier}{name}", self.types.spell(ty)?),
+            Ty::Number(_) => format!("{qualifier}{} {name}", self.types.alias(ty, natural)?),
+            _ => qualifier + &declarator(&self.types.spell(ty)?, name),
+        };
+        if let Some(alignment) = self.alignment(id)?.filter(|&alignment| alignment > natural) {
+            text += &format!(" __attribute__((aligned({alignment})))");
+        }
+        Ok(text)
+    }
+
+    /// The value that a function or kernel gives its copy of a built-in.
+    pub fn built_in_value(&self, built_in: &BuiltIn, ty: Ty) -> Result<String> {
+        use builtins::variables::Shape;
+        use module::spirv::BuiltIn::*;
+        let wrong =
+            || Diagnostic::invalid(format!("the built-in {:?} has the wrong type", built_in.built_in));
+        let mut function = built_in.opencl;
+        let mut call = format!("{function}()");
+        match built_in.built_in {
+            // Work-groups are uniform in 1.2.
+            EnqueuedWorkgroupSize if self.dialect.choose_legacy() => function = "get_local_size",
+            GlobalLinearId => call = linear("(get_global_id(#) - get_global_offset(#))", "get_global_size"),
+            LocalInvocationIndex => call = linear("get_local_id(#)", "get_local_size"),
+            _ if function.contains("sub_group") => self.dialect.need_sub_groups()?,
+            _ => {}
+        }
+        let (lane, lanes) = match (ty, built_in.shape.lanes()) {
+            (Ty::Number(number), _) => (number.lane().into(), number.lanes.into()),
+            (Ty::Aggregate(_), 3) => (self.types.part(ty, 0)?.ty, self.types.part_count(ty)?),
+            _ => return Err(wrong()),
+        };
+        if lanes != u64::from(built_in.shape.lanes())
+            || ![Num::UINT.into(), Num::ULONG.into()].contains(&lane)
+        {
+            return Err(wrong());
+        }
+        let dimensions = || (0..3).map(|dimension| format!("{function}({dimension})"));
+        Ok(match (built_in.shape, ty) {
+            (Shape::PerDimension { .. }, Ty::Number(vector)) => vector.gather(dimensions()),
+            (Shape::PerDimension { .. }, _) => format!("{{{}}}", dimensions().collect::<Vec<_>>().join(", ")),
+            (Shape::Mask, Ty::Number(vector)) => {
+                self.dialect.need_extension("cl_khr_subgroup_ballot");
+                Num::UINT.with_lanes(4).convert(&call, vector)
+            }
+            _ => call,
+        })
+    }
+
+    /// Notes that the output must define the variable or constant `id` at program scope.
+    pub fn mention_object(&self, id: Id) {
+        let (seen, pending) = &mut *self.mentioned_objects.borrow_mut();
+        if seen.insert(id) {
+            pending.push(id);
+        }
+    }
+
+    /// The address space and the name of a variable whose address an initializer takes.
+    pub fn program_scope_variable(&self, id: Id) -> Result<(Space, &str)> {
+        let variable = self.variables.get(&id).filter(|variable| variable.home == Home::ProgramScope);
+        let variable = variable.ok_or_else(|| {
+            inexpressible("an initializer with the address of work-group or private memory")
+        })?;
+        self.mention_object(id);
+        Ok((variable.space, &variable.name))
+    }
+
+    /// The type with which an object that starts as `initializer` is declared at program scope.
+    pub fn object_type(&self, ty: Ty, initializer: Option<Id>) -> Result<Ty> {
+        match initializer.and_then(|id| self.constants.get(&id)) {
+            Some(constant) if constant.has_nan => self.types.twin(ty, Twin::Bits),
+            _ => Ok(ty),
+        }
+    }
+
+    /// Defines every object that was mentioned, and those that they point to.
+    pub fn object_definitions(&self) -> Result<String> {
+        let (mut definitions, mut bytes) = (Vec::new(), 0);
+        loop {
+            let Some(id) = self.mentioned_objects.borrow_mut().1.pop() else { break };
+            let text = self.object_definition(id).map_err(|fault| self.at_definition(id, fault))?;
+            bytes += text.len();
+            limits::check_output(bytes).map_err(|fault| self.at_definition(id, fault))?;
+            definitions.push((self.module.definition(id).map(|instruction| instruction.offset), text));
+        }
+        definitions.sort_unstable();
+        Ok(definitions.into_iter().map(|(_, text)| text).collect())
+    }
+
+    fn object_definition(&self, id: Id) -> Result<String> {
+        let (name, ty, space, initializer, linkage) = match self.variables.get(&id) {
+            Some(found) => (found.name.clone(), found.ty, found.space, found.initializer, found.linkage),
+            None => (self.name(id, "c"), self.constant(id)?.ty, Space::Constant, Some(id), Linkage::Internal),
+        };
+        if ty == Ty::Sampler {
+            return Ok(format!(
+                "static constant sampler_t {name} = {};\n",
+                self.literal(self.constant(id)?, ty)?
+            ));
+        }
+        if space == Space::Global {
+            self.dialect.need_2_0("a global variable at program scope")?;
+        }
+        let ty = self.object_type(ty, initializer)?;
+        let declaration = self.object_declaration(id, ty, space, &name)?;
+        let zero = Constant::new(ty, Data::Zero);
+        let value = initializer.map_or(Ok(&zero), |id| self.constant(id))?;
+        Ok(match linkage {
+            Linkage::Import => format!("extern {declaration};\n"),
+            _ => format!("{}{declaration} = {};\n", linkage.keyword(), self.initializer(value, ty)?),
+        })
+    }
+}
+
+/// The position among all work-items, from `index` with `#` for the dimension.
+fn linear(index: &str, size: &str) -> String {
+    let [x, y, z] = ["0", "1", "2"].map(|dimension| index.replace('#', dimension));
+    format!("({z} * {size}(1) + {y}) * {size}(0) + {x}")
+}
