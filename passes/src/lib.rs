@@ -11,6 +11,7 @@ mod control;
 mod driver;
 mod intrinsics;
 mod memory;
+mod portable;
 mod registry;
 mod session;
 mod support;

@@ -4,7 +4,7 @@ use ir::Instruction;
 use module::Error;
 
 use crate::session::{Outcome, Session};
-use crate::{builtin_calls, control, intrinsics, memory, values, whole_module};
+use crate::{builtin_calls, control, intrinsics, memory, portable, values, whole_module};
 
 /// How the driver calls a pass.
 #[derive(Clone, Copy)]
@@ -56,6 +56,7 @@ passes! {
     Transfers "memory-transfers" Each(memory::transfers::rewrite),
     AddressSpaces "address-spaces" Module(memory::address_spaces::run),
     LocalInitializers "local-initializers" Module(memory::local_initializers::run),
+    CyclicInitializers "cyclic-initializers" Module(memory::cyclic_initializers::run),
     Atomics "atomics" Each(memory::atomics::rewrite),
     PointerCasts "pointer-casts" Each(memory::pointer_casts::rewrite),
     Globals "globals" Module(memory::globals::run),
@@ -74,6 +75,8 @@ passes! {
     Booleans "booleans" Each(values::booleans::rewrite),
     Selects "selects" Each(control::selects::rewrite),
     Switches "switches" Each(control::switches::rewrite),
+    PortableAggregates "portable-aggregates" All(portable::aggregates::run),
+    PortableVariables "portable-variables" Each(portable::variables::rewrite),
     BitFields "bit-fields" All(builtin_calls::bit_fields::run),
 }
 

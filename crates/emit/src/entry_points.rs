@@ -5,11 +5,12 @@ use module::Operand::{IdRef, LiteralBit32};
 use module::grammar::{self, Enumerant, OperandKind};
 use module::spirv::{ExecutionMode, Op};
 use module::{Diagnostic, Section, Version};
+use passes::analysis::dependencies::{mentioned_by, post_order};
 use passes::place_of_global;
 use rustc_hash::FxHashMap;
 
-use crate::functions::{Summary, post_order};
-use crate::{Emitter, Result, symbols, variables};
+use crate::functions::Summary;
+use crate::{Emitter, Result, symbols};
 
 /// Kernel metadata that is a list of sizes, and how many its mode takes.
 const SIZE_MODES: [(&str, ExecutionMode, usize); 3] = [
@@ -44,7 +45,7 @@ impl<'c> Emitter<'c> {
                 |_| Vec::new(),
             );
             let used: Vec<_> = reached.iter().flat_map(|summary| summary.variables.iter().copied()).collect();
-            let others = post_order(&used, variables::mentioned_by)
+            let others = post_order(&used, mentioned_by)
                 .into_iter()
                 .map(|variable| self.constants[&*variable].id)
                 .collect();

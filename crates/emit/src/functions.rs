@@ -1,6 +1,5 @@
 //! Functions: their order, signatures and attributes. `body` writes their instructions.
 
-use std::hash::Hash;
 use std::rc::Rc;
 
 use ir::{Attribute, Function, Global, Slot};
@@ -8,8 +7,9 @@ use module::Operand::{IdRef, LiteralBit32};
 use module::spirv::{Decoration, FunctionControl, FunctionParameterAttribute as ParameterAttribute, Op};
 use module::{Code, Diagnostic, Error, ErrorKind, Id, Section};
 use passes::analysis::Callee;
+use passes::analysis::dependencies::post_order;
 use passes::place_of_global;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::pointees::{Pointees, Shape};
 use crate::{Emitter, Result, Typed, body};
@@ -47,22 +47,6 @@ pub(crate) struct Summary<'c> {
     /// Whether there is a float addition or multiplication that may, and one that may not, be fused.
     pub(crate) has_fusable: bool,
     pub(crate) has_unfusable: bool,
-}
-
-/// All that `roots` lead to, each after what it leads to unless that closes a cycle.
-pub(crate) fn post_order<T: Copy + Eq + Hash>(roots: &[T], mut next: impl FnMut(T) -> Vec<T>) -> Vec<T> {
-    let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
-    let mut path = vec![(None, roots.to_vec().into_iter())];
-    while let Some((current, rest)) = path.last_mut() {
-        match rest.find(|&item| seen.insert(item)) {
-            Some(item) => path.push((Some(item), next(item).into_iter())),
-            None => {
-                order.extend(*current);
-                path.pop();
-            }
-        }
-    }
-    order
 }
 
 impl<'c> Emitter<'c> {

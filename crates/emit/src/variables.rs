@@ -2,30 +2,17 @@
 
 use builtins::space;
 use builtins::variables::Variable;
-use ir::{Global, Value, ValueKind};
+use ir::{Global, ValueKind};
 use module::Operand::{IdRef, LiteralBit32};
 use module::spirv::{Decoration, LinkageType, Op, StorageClass};
 use module::{Diagnostic, Error, ErrorKind};
+use passes::analysis::dependencies::{mentioned_by, post_order};
 use passes::place_of_global;
 
-use crate::functions::post_order;
 use crate::{Emitter, Result, Typed, symbols};
 
 /// The specification's universal limit.
 const MAX_VARIABLES: usize = 65_535;
-
-/// The variables whose addresses are in the initializer of `variable`.
-pub(crate) fn mentioned_by(variable: Global<'_>) -> Vec<Global<'_>> {
-    let (mut found, mut pending): (_, Vec<Value<'_>>) =
-        (Vec::new(), variable.initializer().into_iter().collect());
-    while let Some(constant) = pending.pop() {
-        match constant.as_global() {
-            Some(global) => found.push(global),
-            None => pending.extend(constant.operands().rev()),
-        }
-    }
-    found
-}
 
 impl<'c> Emitter<'c> {
     /// Each variable comes after those that its initializer mentions.

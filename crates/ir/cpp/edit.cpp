@@ -115,12 +115,16 @@ LLVMValueRef SpvAsInstruction(LLVMValueRef Expression) {
 }
 
 // An unlinked insertvalue or insertelement, which a builder would fold.
-LLVMValueRef SpvInsertMember(LLVMValueRef Whole, LLVMValueRef Member, unsigned Index) {
+LLVMValueRef SpvInsertMember(LLVMValueRef Whole, LLVMValueRef Member, const unsigned *Path, size_t Length) {
   Value *Into = unwrap(Whole);
   if (!Into->getType()->isVectorTy())
-    return wrap(InsertValueInst::Create(Into, unwrap(Member), Index));
-  Value *Lane = ConstantInt::get(Type::getInt32Ty(Into->getContext()), Index);
+    return wrap(InsertValueInst::Create(Into, unwrap(Member), {Path, Length}));
+  Value *Lane = ConstantInt::get(Type::getInt32Ty(Into->getContext()), *Path);
   return wrap(InsertElementInst::Create(Into, unwrap(Member), Lane));
+}
+
+LLVMValueRef SpvExtractMember(LLVMValueRef Whole, const unsigned *Path, size_t Length) {
+  return wrap(ExtractValueInst::Create(unwrap(Whole), {Path, Length}));
 }
 
 LLVMBasicBlockRef SpvSplitBefore(LLVMValueRef First) {

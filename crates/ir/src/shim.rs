@@ -91,7 +91,13 @@ unsafe extern "C" {
     pub(crate) fn SpvVariableLike(model: LLVMValueRef, contents: LLVMTypeRef, space: c_uint) -> LLVMValueRef;
     pub(crate) fn SpvCopyCallSite(to: LLVMValueRef, from: LLVMValueRef);
     pub(crate) fn SpvAsInstruction(expression: LLVMValueRef) -> LLVMValueRef;
-    pub(crate) fn SpvInsertMember(whole: LLVMValueRef, member: LLVMValueRef, index: c_uint) -> LLVMValueRef;
+    pub(crate) fn SpvInsertMember(
+        whole: LLVMValueRef,
+        member: LLVMValueRef,
+        path: *const c_uint,
+        length: usize,
+    ) -> LLVMValueRef;
+    pub(crate) fn SpvExtractMember(whole: LLVMValueRef, path: *const c_uint, length: usize) -> LLVMValueRef;
     pub(crate) fn SpvSplitBefore(first: LLVMValueRef) -> LLVMBasicBlockRef;
     pub(crate) fn SpvRemoveIncoming(phi: LLVMValueRef, index: c_uint);
     pub(crate) fn SpvMoveBefore(moved: LLVMValueRef, next: LLVMValueRef);

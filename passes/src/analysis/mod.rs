@@ -2,6 +2,7 @@
 
 pub(crate) mod call_graph;
 mod callees;
+pub mod dependencies;
 pub(crate) mod survey;
 pub(crate) mod types;
 

@@ -13,7 +13,7 @@ use crate::memory::{
 use crate::registry::Passes;
 use crate::values::{bfloat_arithmetic, bitcasts, booleans, lane_indices, wide_arithmetic};
 use crate::whole_module::{kernels, refuse};
-use crate::{Config, Pass};
+use crate::{Config, Pass, portable};
 
 /// The passes that change the type of every value that has a fact.
 const RETYPING: [(Pass, Facts); 5] = [
@@ -56,6 +56,10 @@ pub(crate) fn work_for<'c>(analyses: &Analyses<'c>, config: &Config, instruction
             Pass::WideArithmetic,
             held.contains(Facts::WIDE_INT) && wide_arithmetic::applies(instruction),
         );
+    }
+    if config.is_portable {
+        work.add_if(Pass::PortableAggregates, portable::aggregates::applies(instruction));
+        work.add_if(Pass::PortableVariables, portable::variables::applies(instruction));
     }
     match opcode {
         Opcode::Load | Opcode::Store if instruction.ordering() == Ordering::NotAtomic => {

@@ -4,6 +4,7 @@ pub(crate) mod accesses;
 pub(crate) mod address_spaces;
 pub(crate) mod allocas;
 pub(crate) mod atomics;
+pub(crate) mod cyclic_initializers;
 mod flat_pointers;
 pub(crate) mod globals;
 pub(crate) mod layout;

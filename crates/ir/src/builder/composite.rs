@@ -3,7 +3,7 @@
 use llvm_sys::core::*;
 
 use super::{Builder, UNNAMED};
-use crate::{Opcode, Type, TypeKind, Value};
+use crate::{Opcode, Type, TypeKind, Value, shim};
 
 /// How far back [`Builder::member`] looks for the insertion of what it is asked for.
 const LOOK_BACK: usize = 64;
@@ -59,6 +59,18 @@ impl<'c> Builder<'c> {
                 self.with_nested_member(self.member(whole, index), rest, member),
             ),
         }
+    }
+
+    /// One `extractvalue` for a whole path.
+    pub fn extract_value(&self, whole: Value<'c>, path: &[u32]) -> Value<'c> {
+        type_at(whole.ty(), path);
+        *self.insert(llvm!(shim::SpvExtractMember(whole.raw(), path.as_ptr(), path.len())))
+    }
+
+    /// One `insertvalue` for a whole path.
+    pub fn insert_value(&self, whole: Value<'c>, path: &[u32], member: Value<'c>) -> Value<'c> {
+        assert_eq!(member.ty(), type_at(whole.ty(), path));
+        *self.insert(llvm!(shim::SpvInsertMember(whole.raw(), member.raw(), path.as_ptr(), path.len())))
     }
 
     pub fn members(&self, whole: Value<'c>) -> Vec<Value<'c>> {
@@ -136,4 +148,13 @@ impl<'c> Builder<'c> {
     fn index(&self, index: u32) -> Value<'c> {
         self.module.context.int(32).uint(index.into())
     }
+}
+
+/// Asserts that `path` leads into an aggregate.
+fn type_at<'c>(aggregate: Type<'c>, path: &[u32]) -> Type<'c> {
+    assert!(!path.is_empty());
+    path.iter().fold(aggregate, |outer, &index| {
+        assert!(outer.is_aggregate() && u64::from(index) < outer.length());
+        outer.member(index.into())
+    })
 }

@@ -91,7 +91,7 @@ impl<'c> Builder<'c> {
             .collect();
         let late = (0..).zip(value.operands()).filter(|(_, member)| is_late(member));
         late.fold(value.ty().composite(&plain), |whole, (index, member)| {
-            *self.insert(llvm!(shim::SpvInsertMember(whole.raw(), self.materialize(member).raw(), index)))
+            *self.insert(llvm!(shim::SpvInsertMember(whole.raw(), self.materialize(member).raw(), &index, 1)))
         })
     }
 
