@@ -6,7 +6,7 @@ use module::{Diagnostic, Error, Version};
 /// How to compile. The default is what the module's triple says, SPIR-V 1.4 otherwise, and no extension.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    request: Request,
+    pub(crate) request: Request,
     leaks_ir: bool,
 }
 

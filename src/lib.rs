@@ -5,6 +5,8 @@
 #![warn(missing_docs)]
 
 pub mod clc;
+#[cfg(feature = "llvm")]
+pub mod lift;
 
 pub use module::{Diagnostic, Error, ErrorKind, Place, Severity, Version};
 
@@ -14,3 +16,7 @@ mod compile;
 mod input;
 #[cfg(feature = "llvm")]
 pub use compile::{Compiled, Options, compile};
+#[cfg(feature = "llvm")]
+mod legalize;
+#[cfg(feature = "llvm")]
+pub use legalize::{Legalized, legalize};

@@ -1,0 +1,243 @@
+//! Types.
+
+use builtins::space;
+use ir::{List, Type};
+use module::grammar::{self, Enumerant, OperandKind};
+use module::spirv::{Decoration, FPEncoding, Op, StorageClass};
+use module::{Diagnostic, Id, Instruction};
+
+use crate::{BuiltinFormat, Lifter, Result, limits, text, unsupported};
+
+#[derive(Clone, Copy)]
+pub(crate) struct TypeFacts<'a> {
+    pub(crate) ty: Type<'a>,
+    /// The same with no struct named. Types of one shape have one layout.
+    pub(crate) shape: Type<'a>,
+    /// For the small floats that LLVM holds as integers, and vectors and matrices of them: the format's name.
+    pub(crate) small_float: Option<&'static str>,
+    /// LLVM has no null image.
+    pub(crate) has_null: bool,
+    /// The most members that one array or struct in this has.
+    pub(crate) widest: u64,
+    depth: u32,
+}
+
+impl<'a> TypeFacts<'a> {
+    fn plain(ty: Type<'a>) -> Self {
+        Self { ty, shape: ty, small_float: None, has_null: ty.is_sized(), widest: 0, depth: 0 }
+    }
+}
+
+impl<'a> Lifter<'a> {
+    #[inline]
+    pub(crate) fn facts(&self, id: Id) -> Result<&TypeFacts<'a>> {
+        self.types
+            .get(&id)
+            .ok_or_else(|| Diagnostic::invalid(format!("%{id} is no type that is declared earlier")))
+    }
+
+    #[inline]
+    pub(crate) fn ty(&self, id: Id) -> Result<Type<'a>> {
+        Ok(self.facts(id)?.ty)
+    }
+
+    /// A type that values in memory can have.
+    #[inline]
+    pub(crate) fn sized(&self, id: Id) -> Result<Type<'a>> {
+        let ty = self.ty(id)?;
+        if ty.is_sized() {
+            Ok(ty)
+        } else {
+            Err(Diagnostic::invalid(format!("the type %{id} ({ty}) has no size")))
+        }
+    }
+
+    /// The id of the type of the value `id`.
+    pub(crate) fn type_id(&self, id: Id) -> Id {
+        self.survey.definition(id).result_type
+    }
+
+    /// What the pointer type `id` points to, unless it is untyped.
+    pub(crate) fn pointee(&self, id: Id) -> Option<Id> {
+        let declaration = self.survey.input.definition(id)?;
+        match declaration.op()? {
+            Op::TypePointer => Some(declaration.operands[1]),
+            Op::TypeVector => {
+                let lane = self.survey.definition(declaration.operands[0]);
+                (lane.opcode() == Op::TypePointer).then(|| lane.operands[1])
+            }
+            _ => None,
+        }
+    }
+
+    pub(crate) fn address_space(&self, class: u32) -> Result<u32> {
+        match StorageClass::from_u32(class) {
+            // A function that needs the address of a built-in variable has its own copy.
+            Some(StorageClass::Input) if self.settings.builtin_format == BuiltinFormat::Function => {
+                Ok(space::PRIVATE)
+            }
+            Some(StorageClass::CodeSectionINTEL) => Ok(space::PRIVATE),
+            known => known.and_then(space::of).ok_or_else(|| {
+                let name = Enumerant::find(OperandKind::StorageClass, class).map_or("?", Enumerant::name);
+                Diagnostic::unsupported(format!("kernels have no storage class {name}"))
+            }),
+        }
+    }
+
+    pub(super) fn declare_type(&mut self, instruction: Instruction<'a>, op: Op) -> Result<()> {
+        let (context, operands) = (self.context, instruction.operands);
+        let facts = match op {
+            Op::TypeVoid => TypeFacts::plain(context.void()),
+            Op::TypeBool => TypeFacts::plain(context.int(1)),
+            Op::TypeInt if operands[0] == 0 => return Err(Diagnostic::invalid("an integer has no bits")),
+            Op::TypeInt => {
+                limits::INTEGER_BITS.check(operands[0].into())?;
+                TypeFacts::plain(context.int(operands[0]))
+            }
+            Op::TypeFloat => {
+                self.float_type(operands[0], operands.get(1).copied().and_then(FPEncoding::from_u32))?
+            }
+            Op::TypeVector => self.vector_type(operands[0], operands[1].into())?,
+            Op::TypeVectorIdEXT => {
+                let lanes = self.literal(operands[1])?;
+                self.vector_type(operands[0], lanes)?
+            }
+            Op::TypeArray => {
+                let length = self.literal(operands[1])?;
+                self.array_type(operands[0], length)?
+            }
+            Op::TypeRuntimeArray => self.array_type(operands[0], 0)?,
+            Op::TypeMatrix => self.array_type(operands[0], operands[1].into())?,
+            Op::TypeStruct => self.struct_type(instruction)?,
+            Op::TypeOpaque => TypeFacts::plain(context.named_structure(&text(operands), None)),
+            Op::TypeForwardPointer => return self.forward_pointer(operands[0], operands[1]),
+            Op::TypePointer | Op::TypeUntypedPointerKHR => {
+                operands.get(1).map(|&pointee| self.ty(pointee)).transpose()?;
+                TypeFacts::plain(context.pointer(self.address_space(operands[0])?))
+            }
+            Op::TypeFunction => self.function_type(operands[0], &operands[1..])?,
+            Op::TypePipeStorage => TypeFacts::plain(context.pointer(space::GLOBAL)),
+            _ => self.handle_type(instruction, op)?,
+        };
+        limits::TYPE_DEPTH.check(facts.depth.into())?;
+        self.types.insert(instruction.result, facts);
+        Ok(())
+    }
+
+    fn float_type(&self, bits: u32, encoding: Option<FPEncoding>) -> Result<TypeFacts<'a>> {
+        let small = |name| TypeFacts { small_float: Some(name), ..TypeFacts::plain(self.context.int(bits)) };
+        Ok(match (bits, encoding) {
+            (16 | 32 | 64, None) => TypeFacts::plain(self.context.float(bits)),
+            (16, Some(FPEncoding::BFloat16KHR)) => TypeFacts::plain(self.context.bfloat()),
+            (8, Some(FPEncoding::Float8E4M3EXT)) => small("E4M3"),
+            (8, Some(FPEncoding::Float8E5M2EXT)) => small("E5M2"),
+            (4, None) => small("E2M1"),
+            _ => return Err(Diagnostic::unsupported(format!("there is no such float of {bits} bits"))),
+        })
+    }
+
+    fn vector_type(&self, lane: Id, lanes: u64) -> Result<TypeFacts<'a>> {
+        let &TypeFacts { ty, small_float, .. } = self.facts(lane)?;
+        if lanes == 0 || ty.is_vector() || !(ty.is_int() || ty.is_float() || ty.is_pointer()) {
+            return Err(Diagnostic::invalid(format!("there is no vector of {lanes} times {ty}")));
+        }
+        limits::VECTOR_LANES.check(lanes)?;
+        Ok(TypeFacts { small_float, widest: lanes, ..TypeFacts::plain(ty.vector(lanes as u32)) })
+    }
+
+    fn array_type(&self, element: Id, length: u64) -> Result<TypeFacts<'a>> {
+        let (ty, inner) = (self.sized(element)?, self.facts(element)?);
+        limits::TYPE_BYTES.check(self.output.layout().size(ty).max(1).saturating_mul(length))?;
+        Ok(TypeFacts {
+            ty: ty.array(length),
+            shape: inner.shape.array(length),
+            small_float: None,
+            has_null: inner.has_null,
+            widest: inner.widest.max(length),
+            depth: inner.depth + 1,
+        })
+    }
+
+    fn struct_type(&self, instruction: Instruction<'a>) -> Result<TypeFacts<'a>> {
+        let (mut types, mut shapes, mut bytes) = (Vec::new(), Vec::new(), 0u64);
+        let members = self.survey.members(instruction);
+        let (mut has_null, mut widest, mut depth) = (true, members.len() as u64, 1);
+        for &member in members.iter() {
+            let (ty, inner) = (self.sized(member)?, self.facts(member)?);
+            bytes = bytes.saturating_add(self.output.layout().size(ty));
+            types.push(ty);
+            shapes.push(inner.shape);
+            has_null &= inner.has_null;
+            (widest, depth) = (widest.max(inner.widest), depth.max(inner.depth + 1));
+        }
+        limits::TYPE_BYTES.check(bytes)?;
+        let is_packed = self.survey.has(instruction.result, Decoration::CPacked);
+        let name = self.survey.name(instruction.result).unwrap_or_else(|| "structtype".into());
+        let ty = self.context.named_structure(&name, Some((&types, is_packed)));
+        let shape = self.context.structure(&shapes, is_packed);
+        Ok(TypeFacts { ty, shape, small_float: None, has_null, widest, depth })
+    }
+
+    fn forward_pointer(&mut self, id: Id, class: u32) -> Result<()> {
+        let pointer = self.survey.definition(id);
+        if !matches!(pointer.op(), Some(Op::TypePointer | Op::TypeUntypedPointerKHR))
+            || pointer.operands[0] != class
+        {
+            return Err(Diagnostic::invalid(format!("%{id} is no pointer of this storage class")));
+        }
+        self.types.insert(id, TypeFacts::plain(self.context.pointer(self.address_space(class)?)));
+        Ok(())
+    }
+
+    fn function_type(&self, result: Id, parameters: &[Id]) -> Result<TypeFacts<'a>> {
+        let result = if self.ty(result)?.is_void() { self.ty(result)? } else { self.sized(result)? };
+        let parameters =
+            parameters.iter().map(|&parameter| self.sized(parameter)).collect::<Result<List<_>>>()?;
+        Ok(TypeFacts::plain(result.function(&parameters, false)))
+    }
+
+    /// Images, events and the like, which are target extension types.
+    fn handle_type(&mut self, instruction: Instruction<'a>, op: Op) -> Result<TypeFacts<'a>> {
+        let operands = instruction.operands;
+        let (lane, integers) = match op {
+            Op::TypeImage | Op::TypeSampledImage | Op::TypeVmeImageINTEL => {
+                let image = self.image_declaration(instruction)?;
+                (Some(image.operands[0]), image.operands[1..].to_vec())
+            }
+            Op::TypeCooperativeMatrixKHR => {
+                self.has_cooperative_matrices = true;
+                (
+                    Some(operands[0]),
+                    operands[1..].iter().map(|&id| self.small_literal(id)).collect::<Result<_>>()?,
+                )
+            }
+            _ if instruction.form.operands.iter().any(|operand| grammar::is_id(operand.kind)) => {
+                return Err(unsupported(instruction));
+            }
+            _ => (None, operands.to_vec()),
+        };
+        let lane = lane.map(|lane| self.facts(lane)).transpose()?;
+        let types: List<_> = lane.iter().map(|lane| lane.ty).collect();
+        if types.iter().any(|ty| ty.is_vector() || !(ty.is_void() || ty.is_int() || ty.is_float())) {
+            return Err(Diagnostic::invalid(format!("the component type {} is no scalar", types[0])));
+        }
+        let name = format!("spirv.{}", &instruction.form.name["Type".len()..]).replace("ALTERA", "INTEL");
+        let ty = self.context.target_extension(&name, &types, &integers);
+        let small_float = lane.and_then(|lane| lane.small_float);
+        Ok(TypeFacts { small_float, has_null: op != Op::TypeImage, ..TypeFacts::plain(ty) })
+    }
+
+    /// The OpTypeImage that `declaration` is, or wraps.
+    pub(crate) fn image_declaration(&self, declaration: Instruction<'a>) -> Result<Instruction<'a>> {
+        let image = match declaration.op() {
+            Some(Op::TypeSampledImage | Op::TypeVmeImageINTEL) => {
+                self.survey.definition(declaration.operands[0])
+            }
+            _ => declaration,
+        };
+        if image.opcode() == Op::TypeImage {
+            return Ok(image);
+        }
+        Err(Diagnostic::invalid(format!("mismatched types: %{} is no image type", image.result)))
+    }
+}

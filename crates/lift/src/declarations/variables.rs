@@ -1,0 +1,169 @@
+//! Variables, inside functions and outside.
+
+use builtins::space;
+use ir::{Global, Linkage, Type, TypeKind, Value};
+use module::spirv::{Decoration, LinkageType, Op, StorageClass};
+use module::{Diagnostic, Id, Instruction};
+
+use super::symbols::llvm_linkage;
+use crate::build::require;
+use crate::lifter::expect_type;
+use crate::{Lifter, Result};
+
+/// The arrays that LLVM joins when it links modules.
+const APPENDING: [&str; 4] = ["llvm.used", "llvm.compiler.used", "llvm.global_ctors", "llvm.global_dtors"];
+
+pub(super) fn is_variable(instruction: Instruction<'_>) -> bool {
+    matches!(instruction.op(), Some(Op::Variable | Op::UntypedVariableKHR))
+}
+
+pub(super) fn initializer(variable: Instruction<'_>) -> Option<Id> {
+    variable.operands.get(if variable.opcode() == Op::Variable { 1 } else { 2 }).copied()
+}
+
+impl<'a> Lifter<'a> {
+    /// The id of the type that a variable holds.
+    pub(crate) fn contents(&self, variable: Instruction<'a>) -> Result<Id> {
+        let contents = match variable.opcode() == Op::Variable {
+            true => self.pointee(variable.result_type),
+            false => variable.operands.get(1).copied(),
+        };
+        contents.ok_or_else(|| Diagnostic::invalid("the variable does not say what it holds"))
+    }
+
+    /// What Alignment or AlignmentId says about `id`.
+    pub(crate) fn stated_alignment(&mut self, id: Id) -> Result<Option<u32>> {
+        let bytes = match self.survey.literal(id, Decoration::AlignmentId) {
+            Some(constant) => Some(self.small_literal(constant)?),
+            None => self.survey.literal(id, Decoration::Alignment),
+        };
+        Ok(bytes.and_then(alignment))
+    }
+
+    pub(crate) fn local_variable(&mut self, variable: Instruction<'a>) -> Result<Value<'a>> {
+        if variable.operands[0] != StorageClass::Function as u32 {
+            return Err(Diagnostic::invalid(
+                "a variable inside a function must have the storage class Function",
+            ));
+        }
+        let ty = self.sized(self.contents(variable)?)?;
+        let alloca = self.temporary(ty)?;
+        if let Some(bytes) = self.stated_alignment(variable.result)? {
+            alloca.set_alignment(bytes);
+        }
+        if let Some(initializer) = initializer(variable) {
+            let value = self.value(initializer)?;
+            expect_type("the initializer", value, ty)?;
+            self.builder.store(value, *alloca, alloca.alignment());
+        }
+        Ok(*alloca)
+    }
+
+    /// The OpConstantSampler that the variable `id` holds for good.
+    pub(crate) fn constant_sampler(&self, id: Id) -> Option<Instruction<'a>> {
+        let variable = self.survey.definition(id);
+        let is_constant =
+            is_variable(variable) && variable.operands[0] == StorageClass::UniformConstant as u32;
+        let value = self.survey.definition(is_constant.then(|| initializer(variable))??);
+        (value.opcode() == Op::ConstantSampler).then_some(value)
+    }
+
+    /// Leaves the initializer for later, since it may point to what follows. Does nothing the second time.
+    pub(super) fn declare_global(&mut self, variable: Instruction<'a>) -> Result<()> {
+        let id = variable.result;
+        if self.slot(id).value.is_some() || self.slot(id).is_late {
+            return Ok(());
+        }
+        if variable.operands[0] == StorageClass::Function as u32 {
+            return Err(Diagnostic::invalid(
+                "a variable outside functions cannot have the storage class Function",
+            ));
+        }
+        let (ty, space) = (self.ty(self.contents(variable)?)?, self.address_space(variable.operands[0])?);
+        require(ty.is_sized() || ty.is_opaque(), &[ty])?;
+        if self.is_read_by_call(id) || self.constant_sampler(id).is_some() {
+            self.postpone(variable);
+            return Ok(());
+        }
+        let global = match self.built_in_name(id) {
+            Some(name) => self.imported_variable(&name, ty, space)?,
+            None => self.named_variable(variable, ty, space)?,
+        };
+        self.slot(id).is_volatile = self.survey.has(id, Decoration::Volatile);
+        self.define(variable, *global)
+    }
+
+    fn imported_variable(&self, name: &str, ty: Type<'a>, space: u32) -> Result<Global<'a>> {
+        let is_same = |other: &Global<'a>| {
+            other.linkage() == Linkage::External && other.value_type() == ty && other.ty().space() == space
+        };
+        if let Some(earlier) = self.output.variable_named(name).filter(is_same) {
+            return Ok(earlier);
+        }
+        let global = self.output.add_variable("", ty, space);
+        self.name_external(global, name).map(|()| global)
+    }
+
+    fn named_variable(&self, variable: Instruction<'a>, ty: Type<'a>, space: u32) -> Result<Global<'a>> {
+        let (linkage, has_initializer) =
+            (self.survey.linkage(variable.result), initializer(variable).is_some());
+        if let Some((name, LinkageType::Import)) = linkage.as_ref().filter(|_| !has_initializer) {
+            return self.imported_variable(name, ty, space);
+        }
+        require(ty.is_sized(), &[ty])?;
+        let global = self.output.add_variable("", ty, space);
+        let name =
+            linkage.as_ref().map(|linkage| linkage.0.clone()).or_else(|| self.survey.name(variable.result));
+        match (name, linkage) {
+            (Some(name), _) if APPENDING.contains(&&*name) && ty.kind() == TypeKind::Array => {
+                self.name_external(global, &name)?;
+                global.set_linkage(Linkage::Appending);
+            }
+            (_, Some((name, kind))) => {
+                self.name_external(global, &name)?;
+                let is_common = kind == LinkageType::Export && !has_initializer && space != space::LOCAL;
+                global.set_linkage(if is_common { Linkage::Common } else { llvm_linkage(kind, true) });
+            }
+            _ => self.name_internal(global, variable.result),
+        }
+        Ok(global)
+    }
+
+    pub(super) fn initialize_global(&mut self, variable: Instruction<'a>) -> Result<()> {
+        let id = variable.result;
+        let Some(global) = self.slot(id).value.and_then(Value::as_global) else { return Ok(()) };
+        let (ty, space) = (global.value_type(), global.ty().space());
+        let is_imported = self.built_in_name(id).is_some()
+            || self.survey.linkage(id).is_some_and(|linkage| linkage.1 == LinkageType::Import);
+        let value = match initializer(variable) {
+            Some(value) => Some(self.constant_as(value, ty, "the initializer")?),
+            None if is_imported => None,
+            None if space == space::LOCAL || !self.facts(self.contents(variable)?)?.has_null => {
+                Some(ty.poison())
+            }
+            None => Some(ty.zero()),
+        };
+        value.inspect(|&value| global.set_initializer(value));
+        // Without an initializer the contents come from the host, so the zeros must not be folded into loads.
+        let is_settled = is_imported || initializer(variable).is_some();
+        let is_constant = self.survey.has(id, Decoration::Constant) || space == space::CONSTANT;
+        if is_constant && is_settled && global.linkage() != Linkage::Appending {
+            global.set_read_only(true);
+            if ty.kind() == TypeKind::Array && ty.element() == self.context.int(8) {
+                global.set_unnamed_address();
+            }
+        }
+        if let Some(bytes) = self.stated_alignment(id)? {
+            global.set_alignment(bytes);
+        }
+        self.annotate_global(id, global);
+        self.keep_decorations(id, *global)
+    }
+}
+
+/// The largest power of two that a multiple of `bytes` is a multiple of. Zero says nothing.
+///
+/// llc 22 writes an alignment of 128 with its sign extended.
+pub(crate) fn alignment(bytes: u32) -> Option<u32> {
+    (bytes != 0).then(|| 1 << bytes.trailing_zeros())
+}

@@ -1,0 +1,138 @@
+//! Access chains and the distance between pointers.
+
+use ir::{List, Opcode, Type, TypeKind, Value};
+use module::spirv::Op;
+use module::{Diagnostic, Id, Instruction};
+
+use crate::build::{has_members, mismatch, require};
+use crate::{Lifter, Result};
+
+/// What sets the eight access chains apart.
+#[derive(Clone, Copy)]
+struct Chain {
+    is_untyped: bool,
+    is_in_bounds: bool,
+    /// The first index steps over whole pointees.
+    has_element: bool,
+}
+
+#[inline]
+fn chain(op: Op) -> Option<Chain> {
+    let (is_untyped, is_in_bounds, has_element) = match op {
+        Op::AccessChain => (false, false, false),
+        Op::PtrAccessChain => (false, false, true),
+        Op::InBoundsAccessChain => (false, true, false),
+        Op::InBoundsPtrAccessChain => (false, true, true),
+        Op::UntypedAccessChainKHR => (true, false, false),
+        Op::UntypedPtrAccessChainKHR => (true, false, true),
+        Op::UntypedInBoundsAccessChainKHR => (true, true, false),
+        Op::UntypedInBoundsPtrAccessChainKHR => (true, true, true),
+        _ => return None,
+    };
+    Some(Chain { is_untyped, is_in_bounds, has_element })
+}
+
+impl<'a> Lifter<'a> {
+    #[inline]
+    pub(super) fn address(&mut self, instruction: Instruction<'a>, op: Op) -> Result<Option<Value<'a>>> {
+        match chain(op) {
+            Some(chain) => self.access_chain(instruction, chain).map(Some),
+            None if op == Op::PtrDiff => self.pointer_difference(instruction).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// The type that the typed pointer `id` points to.
+    pub(crate) fn pointee_of(&self, id: Id) -> Result<Type<'a>> {
+        self.sized(self.pointee(self.type_id(id)).ok_or_else(|| no_typed_pointer(id))?)
+    }
+
+    /// The id of the type that a chain starts from, its base, and its indices.
+    fn chain_operands(&self, instruction: Instruction<'a>, chain: Chain) -> Result<(Id, Id, &'a [Id])> {
+        match (chain.is_untyped, instruction.operands) {
+            (true, &[source, base, ref indices @ ..]) => Ok((source, base, indices)),
+            (_, operands) => {
+                let source =
+                    self.pointee(self.type_id(operands[0])).ok_or_else(|| no_typed_pointer(operands[0]))?;
+                Ok((source, operands[0], &operands[1..]))
+            }
+        }
+    }
+
+    fn access_chain(&mut self, instruction: Instruction<'a>, chain: Chain) -> Result<Value<'a>> {
+        let (source, base_id, ids) = self.chain_operands(instruction, chain)?;
+        let (source, base) = (self.sized(source)?, self.value(base_id)?);
+        let mut indices = List::new();
+        if !chain.has_element {
+            indices.push(self.i32(0));
+        }
+        let (mut reached, mut is_packed) = (source, false);
+        for &id in ids {
+            let mut index = self.value(id)?;
+            if !indices.is_empty() {
+                let member = match reached.kind() {
+                    TypeKind::Struct => index.as_uint().filter(|&member| member < reached.length()),
+                    _ => has_members(reached).then_some(0),
+                };
+                let member = member
+                    .ok_or_else(|| Diagnostic::invalid(format!("%{id} picks no member of {reached}")))?;
+                if reached.kind() == TypeKind::Struct {
+                    index = self.i32(member as u32);
+                    is_packed |= reached.is_packed();
+                }
+                reached = reached.member(member);
+            }
+            indices.push(index);
+        }
+        self.inherit_access(instruction.result, base_id);
+        self.slot(instruction.result).is_unaligned |= is_packed;
+        self.builder.try_gep(source, base, &indices, chain.is_in_bounds).ok_or_else(|| {
+            mismatch(&[base].iter().chain(&indices).take(8).map(|operand| operand.ty()).collect::<Vec<_>>())
+        })
+    }
+
+    /// For an access chain, the id of the type that it ends at, and the struct member if its last step picks one.
+    pub(crate) fn chain_end(&self, instruction: Instruction<'a>) -> Option<(Id, Option<(Id, u32)>)> {
+        let chain = chain(instruction.op()?)?;
+        let (source, _, indices) = self.chain_operands(instruction, chain).ok()?;
+        indices[chain.has_element.into()..].iter().try_fold((source, None), |(outer, _), &index| {
+            let declaration = self.survey.definition(outer);
+            match declaration.op()? {
+                Op::TypeStruct => {
+                    let member = self.slots[index as usize].value?.as_uint()? as u32;
+                    Some((*self.survey.members(declaration).get(member as usize)?, Some((outer, member))))
+                }
+                Op::TypeArray | Op::TypeRuntimeArray | Op::TypeVector | Op::TypeMatrix => {
+                    Some((declaration.operands[0], None))
+                }
+                _ => None,
+            }
+        })
+    }
+
+    /// What is known about the memory behind the pointer `from` holds for `to`, which is derived from it.
+    #[inline]
+    pub(super) fn inherit_access(&mut self, to: Id, from: Id) {
+        let from = *self.slot(from);
+        let to = self.slot(to);
+        (to.is_volatile, to.is_unaligned) = (from.is_volatile, from.is_unaligned);
+    }
+
+    /// In elements, or for untyped pointers in bytes.
+    fn pointer_difference(&mut self, instruction: Instruction<'a>) -> Result<Value<'a>> {
+        let ([first, second], layout) = (self.operands(instruction)?, self.output.layout());
+        require(first.ty().is_pointer() && first.ty() == second.ty(), &[first.ty(), second.ty()])?;
+        let stride = match self.pointee(self.type_id(instruction.operands[0])) {
+            Some(element) => layout.size(self.sized(element)?).max(1),
+            None => 1,
+        };
+        let address = |pointer| self.cast(Opcode::PtrToInt, pointer, layout.size_type());
+        let bytes = self.binary(Opcode::Sub, address(first)?, address(second)?)?;
+        let elements = self.binary(Opcode::SDiv, bytes, layout.size_type().uint(stride))?;
+        self.resize(elements, self.ty(instruction.result_type)?, true)
+    }
+}
+
+fn no_typed_pointer(id: Id) -> Diagnostic {
+    Diagnostic::invalid(format!("mismatched types: %{id} is no typed pointer"))
+}

@@ -1,0 +1,190 @@
+//! Arithmetic, bitwise and logical operations, and comparisons.
+
+use ir::{FloatPredicate, IntPredicate, Opcode, Value};
+use module::Instruction;
+use module::spirv::{Decoration, Op};
+
+use crate::build::require;
+use crate::{Lifter, Result};
+
+/// An instruction with two operands that LLVM has as well.
+enum Native {
+    Binary(Opcode),
+    /// The count may have another width than the value.
+    Shift(Opcode),
+    IntComparison(IntPredicate),
+    FloatComparison(FloatPredicate),
+}
+
+#[inline]
+fn native(op: Op) -> Option<Native> {
+    use {FloatPredicate as F, IntPredicate as I, Native::*};
+    Some(match op {
+        Op::IAdd => Binary(Opcode::Add),
+        Op::ISub => Binary(Opcode::Sub),
+        Op::IMul => Binary(Opcode::Mul),
+        Op::UDiv => Binary(Opcode::UDiv),
+        Op::SDiv => Binary(Opcode::SDiv),
+        Op::UMod => Binary(Opcode::URem),
+        Op::SRem => Binary(Opcode::SRem),
+        Op::FAdd => Binary(Opcode::FAdd),
+        Op::FSub => Binary(Opcode::FSub),
+        Op::FMul => Binary(Opcode::FMul),
+        Op::FDiv => Binary(Opcode::FDiv),
+        Op::FRem => Binary(Opcode::FRem),
+        Op::BitwiseAnd | Op::LogicalAnd => Binary(Opcode::And),
+        Op::BitwiseOr | Op::LogicalOr => Binary(Opcode::Or),
+        Op::BitwiseXor => Binary(Opcode::Xor),
+        Op::ShiftLeftLogical => Shift(Opcode::Shl),
+        Op::ShiftRightLogical => Shift(Opcode::LShr),
+        Op::ShiftRightArithmetic => Shift(Opcode::AShr),
+        Op::IEqual | Op::LogicalEqual | Op::PtrEqual => IntComparison(I::Eq),
+        Op::INotEqual | Op::LogicalNotEqual | Op::PtrNotEqual => IntComparison(I::Ne),
+        Op::UGreaterThan => IntComparison(I::Ugt),
+        Op::UGreaterThanEqual => IntComparison(I::Uge),
+        Op::ULessThan => IntComparison(I::Ult),
+        Op::ULessThanEqual => IntComparison(I::Ule),
+        Op::SGreaterThan => IntComparison(I::Sgt),
+        Op::SGreaterThanEqual => IntComparison(I::Sge),
+        Op::SLessThan => IntComparison(I::Slt),
+        Op::SLessThanEqual => IntComparison(I::Sle),
+        Op::Ordered => FloatComparison(F::Ord),
+        Op::Unordered => FloatComparison(F::Uno),
+        Op::FOrdEqual => FloatComparison(F::Oeq),
+        Op::FOrdNotEqual | Op::LessOrGreater => FloatComparison(F::One),
+        Op::FOrdGreaterThan => FloatComparison(F::Ogt),
+        Op::FOrdGreaterThanEqual => FloatComparison(F::Oge),
+        Op::FOrdLessThan => FloatComparison(F::Olt),
+        Op::FOrdLessThanEqual => FloatComparison(F::Ole),
+        Op::FUnordEqual => FloatComparison(F::Ueq),
+        Op::FUnordNotEqual => FloatComparison(F::Une),
+        Op::FUnordGreaterThan => FloatComparison(F::Ugt),
+        Op::FUnordGreaterThanEqual => FloatComparison(F::Uge),
+        Op::FUnordLessThan => FloatComparison(F::Ult),
+        Op::FUnordLessThanEqual => FloatComparison(F::Ule),
+        _ => return None,
+    })
+}
+
+impl<'a> Lifter<'a> {
+    #[inline]
+    pub(super) fn arithmetic(&mut self, instruction: Instruction<'a>, op: Op) -> Result<Option<Value<'a>>> {
+        if let Some(native) = native(op) {
+            let [left, right] = self.operands(instruction)?;
+            return self.native(instruction, native, left, right).map(Some);
+        }
+        Ok(Some(match op {
+            Op::Select => {
+                let [condition, yes, no] = self.operands(instruction)?;
+                self.select(condition, yes, no)?
+            }
+            Op::SNegate | Op::Not | Op::LogicalNot | Op::BitReverse | Op::BitCount => {
+                self.integer_unary(instruction, op)?
+            }
+            Op::FNegate => {
+                let [value] = self.operands(instruction)?;
+                let negated =
+                    self.builder.try_fneg(value).ok_or_else(|| crate::build::mismatch(&[value.ty()]))?;
+                self.relax(instruction, negated, value)?
+            }
+            Op::SMod => self.signed_modulo(instruction)?,
+            Op::FMod => self.float_modulo(instruction)?,
+            Op::IAddCarry => self.with_carry(instruction, "uadd.with.overflow")?,
+            Op::ISubBorrow => self.with_carry(instruction, "usub.with.overflow")?,
+            Op::FmaKHR => {
+                let operands: [_; 3] = self.operands(instruction)?;
+                self.relax(instruction, self.float_intrinsic("fma", &operands)?, operands[0])?
+            }
+            Op::ArithmeticFenceEXT => {
+                let [value] = self.operands(instruction)?;
+                self.float_intrinsic("arithmetic.fence", &[value])?
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    #[inline]
+    fn native(
+        &self,
+        instruction: Instruction<'a>,
+        native: Native,
+        left: Value<'a>,
+        right: Value<'a>,
+    ) -> Result<Value<'a>> {
+        match native {
+            Native::Binary(opcode) if opcode.is_float_binary() => {
+                self.relax(instruction, self.binary(opcode, left, right)?, left)
+            }
+            Native::Binary(opcode) => self.integer_binary(instruction, opcode, left, right),
+            Native::Shift(opcode) => {
+                self.integer_binary(instruction, opcode, left, self.resize(right, left.ty(), false)?)
+            }
+            Native::IntComparison(predicate) => self.icmp(predicate, left, right),
+            Native::FloatComparison(predicate) => {
+                self.relax(instruction, self.fcmp(predicate, left, right)?, left)
+            }
+        }
+    }
+
+    #[inline]
+    fn integer_binary(
+        &self,
+        instruction: Instruction<'a>,
+        opcode: Opcode,
+        left: Value<'a>,
+        right: Value<'a>,
+    ) -> Result<Value<'a>> {
+        let built = self.binary(opcode, left, right)?;
+        let can_wrap = matches!(opcode, Opcode::Add | Opcode::Sub | Opcode::Mul | Opcode::Shl);
+        if can_wrap && !self.survey.decorations(instruction.result).is_empty() {
+            let has = |decoration| self.survey.has(instruction.result, decoration);
+            let (signed, unsigned) = (has(Decoration::NoSignedWrap), has(Decoration::NoUnsignedWrap));
+            built.as_instruction().inspect(|built| built.set_no_wrap(signed, unsigned));
+        }
+        Ok(built)
+    }
+
+    fn integer_unary(&mut self, instruction: Instruction<'a>, op: Op) -> Result<Value<'a>> {
+        let [value] = self.operands(instruction)?;
+        let ty = value.ty();
+        require(ty.is_int(), &[ty])?;
+        match op {
+            Op::SNegate => self.integer_binary(instruction, Opcode::Sub, ty.zero(), value),
+            Op::BitReverse => Ok(self.builder.intrinsic("bitreverse", &[ty], &[value])),
+            Op::BitCount => self.resize(
+                self.builder.intrinsic("ctpop", &[ty], &[value]),
+                self.ty(instruction.result_type)?,
+                false,
+            ),
+            _ => self.binary(Opcode::Xor, value, ty.int(-1)),
+        }
+    }
+
+    /// The remainder, plus the divisor where their signs differ.
+    fn signed_modulo(&mut self, instruction: Instruction<'a>) -> Result<Value<'a>> {
+        let [dividend, divisor] = self.operands(instruction)?;
+        let remainder = self.binary(Opcode::SRem, dividend, divisor)?;
+        let signs = self.binary(Opcode::Xor, remainder, divisor)?;
+        let signs_differ = self.icmp(IntPredicate::Slt, signs, signs.ty().zero())?;
+        let is_off = self.binary(Opcode::And, signs_differ, self.is_not_zero(remainder)?)?;
+        self.select(is_off, self.binary(Opcode::Add, remainder, divisor)?, remainder)
+    }
+
+    /// Like [`Self::signed_modulo`]. A zero takes the divisor's sign too.
+    fn float_modulo(&mut self, instruction: Instruction<'a>) -> Result<Value<'a>> {
+        let [dividend, divisor] = self.operands(instruction)?;
+        let remainder = self.relax(instruction, self.binary(Opcode::FRem, dividend, divisor)?, dividend)?;
+        let with_sign = self.float_intrinsic("copysign", &[remainder, divisor])?;
+        let is_off = self.fcmp(FloatPredicate::One, remainder, with_sign)?;
+        self.select(is_off, self.binary(Opcode::FAdd, remainder, divisor)?, with_sign)
+    }
+
+    fn with_carry(&mut self, instruction: Instruction<'a>, intrinsic: &str) -> Result<Value<'a>> {
+        let [left, right] = self.operands(instruction)?;
+        let ty = left.ty();
+        require(ty.is_int() && right.ty() == ty, &[ty, right.ty()])?;
+        let pair = self.builder.intrinsic(intrinsic, &[ty], &[left, right]);
+        let members = [self.extract(pair, &[0])?, self.resize(self.extract(pair, &[1])?, ty, false)?];
+        self.compose(self.ty(instruction.result_type)?, &members)
+    }
+}

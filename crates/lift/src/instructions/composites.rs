@@ -1,0 +1,119 @@
+//! Building vectors, arrays and structs, and taking them apart.
+
+use ir::{Type, Value};
+use module::spirv::Op;
+use module::{Diagnostic, Id, Instruction};
+
+use crate::build::{has_members, mismatch, require};
+use crate::{Lifter, Result};
+
+impl<'a> Lifter<'a> {
+    pub(super) fn composite_operation(
+        &mut self,
+        instruction: Instruction<'a>,
+        op: Op,
+    ) -> Result<Option<Value<'a>>> {
+        let operands = instruction.operands;
+        Ok(Some(match op {
+            Op::CompositeExtract => {
+                if let (Some(variable), &[_, lane]) = (self.loaded_built_in(operands[0]), operands)
+                    && lane < self.built_in_type(variable)?.lanes()
+                {
+                    return self.call_built_in(variable, Some(self.i32(lane))).map(Some);
+                }
+                let [whole] = self.operands(instruction)?;
+                self.extract(whole, &operands[1..])?
+            }
+            Op::CompositeInsert => {
+                let [part, whole] = self.operands(instruction)?;
+                self.insert(whole, part, &operands[2..])?
+            }
+            Op::VectorExtractDynamic => match (self.loaded_built_in(operands[0]), self.value(operands[1])?) {
+                (Some(variable), index) => self.call_built_in(variable, Some(index))?,
+                (None, index) => {
+                    self.value(operands[0]).and_then(|vector| self.extract_lane(vector, index))?
+                }
+            },
+            Op::VectorInsertDynamic => {
+                let [vector, lane, index] = self.operands(instruction)?;
+                self.insert_lane(vector, lane, index)?
+            }
+            Op::VectorShuffle => self.vector_shuffle(instruction)?,
+            Op::CompositeConstruct | Op::CompositeConstructReplicateEXT => self.construct(instruction, op)?,
+            Op::CopyObject => {
+                self.inherit_access(instruction.result, operands[0]);
+                self.value(operands[0])?
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    /// The built-in variable that `id` is a postponed load of.
+    fn loaded_built_in(&self, id: Id) -> Option<Id> {
+        self.postponed(id, Op::Load).map(|load| load.operands[0])
+    }
+
+    /// LLVM wants both vectors to have one length, so the shorter is widened.
+    fn vector_shuffle(&mut self, instruction: Instruction<'a>) -> Result<Value<'a>> {
+        let [first, second] = self.operands(instruction)?;
+        require(first.ty().is_vector() && second.ty().is_vector(), &[first.ty(), second.ty()])?;
+        let (first_lanes, second_lanes) = (first.ty().lanes(), second.ty().lanes());
+        let lanes = first_lanes.max(second_lanes);
+        let mask = instruction.operands[2..].iter().map(|&lane| match lane {
+            _ if lane < first_lanes || lane == u32::MAX => Ok(lane),
+            _ if lane < first_lanes + second_lanes => Ok(lane - first_lanes + lanes),
+            _ => Err(Diagnostic::invalid(format!("the vectors have no lane {lane}"))),
+        });
+        let mask = mask.collect::<Result<Vec<_>>>()?;
+        self.shuffle(self.with_lanes(first, lanes, None)?, self.with_lanes(second, lanes, None)?, &mask)
+    }
+
+    /// The one operand of a replicating instruction, once for each member of `ty`.
+    pub(crate) fn replicated(&self, instruction: Instruction<'a>, ty: Type<'a>) -> Result<Vec<Id>> {
+        require(has_members(ty), &[ty])?;
+        self.survey.budget.spend(ty.length())?;
+        Ok(vec![instruction.operands[0]; ty.length() as usize])
+    }
+
+    fn construct(&mut self, instruction: Instruction<'a>, op: Op) -> Result<Value<'a>> {
+        let ty = self.sized(instruction.result_type)?;
+        let parts = if op == Op::CompositeConstruct {
+            self.survey.members(instruction)
+        } else {
+            self.replicated(instruction, ty)?.into()
+        };
+        let mut members = Vec::with_capacity(parts.len());
+        for &part in parts.iter() {
+            let value = self.value(part)?;
+            // A vector can be put together from shorter ones.
+            if ty.is_vector() { members.extend(self.lanes(value)?) } else { members.push(value) }
+        }
+        self.compose(ty, &members)
+    }
+
+    pub(super) fn copy_logical(&mut self, instruction: Instruction<'a>) -> Result<Value<'a>> {
+        let ([value], to) = (self.operands(instruction)?, self.sized(instruction.result_type)?);
+        let from = self.facts(self.type_id(instruction.operands[0]))?;
+        if from.shape != self.facts(instruction.result_type)?.shape || from.ty == to {
+            return self.copy_members(value, to);
+        }
+        let variable = self.spill(value)?;
+        Ok(self.reload(to, variable))
+    }
+
+    /// For types whose layouts may differ. Recursion is bounded by the limit on the nesting of types.
+    pub(crate) fn copy_members(&self, value: Value<'a>, to: Type<'a>) -> Result<Value<'a>> {
+        let from = value.ty();
+        if from == to {
+            return Ok(value);
+        }
+        if !from.is_aggregate() || from.kind() != to.kind() || from.length() != to.length() {
+            return Err(mismatch(&[from, to]));
+        }
+        let mut members = self.members(value)?;
+        for (index, member) in (0..).zip(&mut members) {
+            *member = self.copy_members(*member, to.member(index))?;
+        }
+        self.compose(to, &members)
+    }
+}

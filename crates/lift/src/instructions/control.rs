@@ -1,0 +1,196 @@
+//! Blocks, branches and phis.
+
+use ir::{Block, Function, Metadata, TypeKind, Value};
+use module::spirv::Op;
+use module::{Diagnostic, Id, Instruction};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::build::require;
+use crate::declarations::limb;
+use crate::lifter::expect_type;
+use crate::survey::{Outline, Survey};
+use crate::{Lifter, Result};
+
+struct Label<'a> {
+    block: Block<'a>,
+    edges_in: u64,
+    /// For a loop's header, what its back edges carry.
+    loop_hints: Option<Metadata<'a>>,
+}
+
+#[derive(Default)]
+struct Edge {
+    /// A switch can lead to one block several times, and LLVM wants a phi entry for each.
+    count: u32,
+    /// The last phi that got its entries for this edge.
+    served: Id,
+}
+
+#[derive(Default)]
+pub(super) struct Flow<'a> {
+    labels: FxHashMap<Id, Label<'a>>,
+    /// By source and target.
+    edges: FxHashMap<(Id, Id), Edge>,
+    /// Each with the label of its block.
+    phis: Vec<(Instruction<'a>, ir::Instruction<'a>, Id)>,
+    entry: Id,
+    /// Zero before the first block.
+    current: Id,
+    is_open: bool,
+    takes_phis: bool,
+}
+
+impl<'a> Flow<'a> {
+    pub(super) fn new(survey: &Survey<'a>, function: Function<'a>, outline: &Outline<'a>) -> Self {
+        let labels = outline.labels.iter().map(|&id| {
+            let block = function.add_block(&survey.name(id).unwrap_or_default());
+            (id, Label { block, edges_in: 0, loop_hints: None })
+        });
+        Self { labels: labels.collect(), entry: outline.labels[0], ..Self::default() }
+    }
+
+    pub(super) fn has_begun(&self) -> bool {
+        self.current != 0
+    }
+
+    /// Checks that `op` may come next.
+    #[inline]
+    pub(super) fn admit(&mut self, op: Op) -> Result<()> {
+        if !self.is_open {
+            return Err(Diagnostic::invalid("the instruction is in no block"));
+        }
+        self.takes_phis &= op == Op::Phi;
+        Ok(())
+    }
+
+    pub(super) fn expect_no_open_block(&self) -> Result<()> {
+        if self.is_open {
+            Err(Diagnostic::invalid(format!("the block %{} has no terminator", self.current)))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn set_loop_hints(&mut self, hints: Metadata<'a>) {
+        self.labels.entry(self.current).and_modify(|header| header.loop_hints = Some(hints));
+    }
+
+    /// Notes an edge from the current block. If it leads back into a loop, `hints` become that loop's.
+    fn edge_to(&mut self, target: Id, hints: &mut Option<Metadata<'a>>) -> Result<Block<'a>> {
+        let label = self.labels.get_mut(&target).filter(|_| target != self.entry).ok_or_else(|| {
+            Diagnostic::invalid(format!("%{target} is no block of this function that can be branched to"))
+        })?;
+        label.edges_in += 1;
+        *hints = hints.or(label.loop_hints);
+        self.edges.entry((self.current, target)).or_default().count += 1;
+        Ok(label.block)
+    }
+}
+
+impl<'a> Lifter<'a> {
+    pub(super) fn begin_block(&mut self, label: Instruction<'a>) -> Result<()> {
+        let flow = &mut self.body.flow;
+        flow.expect_no_open_block()?;
+        (flow.current, flow.is_open, flow.takes_phis) = (label.result, true, label.result != flow.entry);
+        self.builder.position_at_end(flow.labels[&label.result].block);
+        Ok(())
+    }
+
+    pub(super) fn terminator(&mut self, instruction: Instruction<'a>, op: Op) -> Result<Value<'a>> {
+        let (operands, mut hints) = (instruction.operands, None);
+        let built = match op {
+            Op::Branch => self.builder.branch(self.body.flow.edge_to(operands[0], &mut hints)?),
+            Op::BranchConditional => {
+                let condition = self.value(operands[0])?;
+                expect_type("the condition", condition, self.context.int(1))?;
+                let yes = self.body.flow.edge_to(operands[1], &mut hints)?;
+                let branch =
+                    self.builder.branch_if(condition, yes, self.body.flow.edge_to(operands[2], &mut hints)?);
+                if let [yes, no] = operands[3..] {
+                    let weights =
+                        [self.string_node("branch_weights"), self.number_node(yes), self.number_node(no)];
+                    branch.set_metadata("prof", self.context.metadata_node(&weights));
+                }
+                branch
+            }
+            Op::Switch => self.switch(operands, &mut hints)?,
+            Op::Unreachable => self.builder.unreachable(),
+            _ => {
+                let value = operands.first().map(|&id| self.value(id)).transpose()?;
+                let wanted = self.builder.block().function().signature().result();
+                let given = value.map_or(self.context.void(), Value::ty);
+                require(given == wanted, &[given, wanted])?;
+                self.builder.ret(value)
+            }
+        };
+        hints.inspect(|&hints| built.set_metadata("llvm.loop", hints));
+        self.body.flow.is_open = false;
+        Ok(*built)
+    }
+
+    fn switch(&mut self, operands: &[u32], hints: &mut Option<Metadata<'a>>) -> Result<ir::Instruction<'a>> {
+        let selector = self.value(operands[0])?;
+        let ty = selector.ty();
+        require(self.survey.definition(self.type_id(operands[0])).opcode() == Op::TypeInt, &[ty])?;
+        require(ty.kind() == TypeKind::Int, &[ty])?;
+        let default = self.body.flow.edge_to(operands[1], hints)?;
+        let (words, mut cases, mut seen) =
+            (ty.bits().div_ceil(32) as usize, Vec::new(), FxHashSet::default());
+        for case in operands[2..].chunks_exact(words + 1) {
+            let limbs: ir::List<u64> = case[..words].chunks(2).map(|words| limb(words, 32)).collect();
+            let value = ty.with_words(&limbs);
+            if !seen.insert(value) {
+                return Err(Diagnostic::invalid(format!("there are two cases for {value}")));
+            }
+            cases.push((value, self.body.flow.edge_to(case[words], hints)?));
+        }
+        Ok(self.builder.switch(selector, default, &cases))
+    }
+
+    /// The entries come once the whole function is there.
+    pub(super) fn phi(&mut self, instruction: Instruction<'a>) -> Result<Value<'a>> {
+        if !self.body.flow.takes_phis {
+            return Err(Diagnostic::invalid("a phi must start a block, and not the first one"));
+        }
+        let phi = self.builder.phi(self.sized(instruction.result_type)?);
+        self.body.flow.phis.push((instruction, phi, self.body.flow.current));
+        Ok(*phi)
+    }
+
+    pub(super) fn complete_phis(&mut self) -> Result<()> {
+        for (instruction, phi, label) in std::mem::take(&mut self.body.flow.phis) {
+            self.at(instruction, |lifter| lifter.complete_phi(instruction, phi, label))?;
+        }
+        Ok(())
+    }
+
+    fn complete_phi(
+        &mut self,
+        instruction: Instruction<'a>,
+        phi: ir::Instruction<'a>,
+        label: Id,
+    ) -> Result<()> {
+        let mut entries = 0;
+        for &[id, source] in instruction.operands.as_chunks().0 {
+            let flow = &mut self.body.flow;
+            let edge = (flow.edges.get_mut(&(source, label)))
+                .ok_or_else(|| Diagnostic::invalid(format!("%{source} does not branch to this block")))?;
+            if std::mem::replace(&mut edge.served, instruction.result) == instruction.result {
+                continue;
+            }
+            let (count, from) = (edge.count, flow.labels[&source].block);
+            if self.slot(id).is_late {
+                self.builder.position_before(from.terminator());
+            }
+            let value = self.value(id)?;
+            expect_type("an entry", value, phi.ty())?;
+            self.survey.budget.spend(count.into())?;
+            (0..count).for_each(|_| phi.add_incoming(value, from));
+            entries += u64::from(count);
+        }
+        if entries == self.body.flow.labels[&label].edges_in {
+            return Ok(());
+        }
+        Err(Diagnostic::invalid("the phi lacks an entry for a block that branches here"))
+    }
+}

@@ -1,0 +1,72 @@
+//! Fast-math flags, from a decoration or from the kernel's default.
+
+use ir::{FastMath, Type, Value};
+use module::spirv::{Decoration, ExecutionMode, FPFastMathMode as Mode};
+use module::{Diagnostic, Id, Instruction};
+
+use crate::{Lifter, Result};
+
+const FLAGS: [(Mode, FastMath); 7] = [
+    (Mode::NOT_NAN, FastMath::NO_NANS),
+    (Mode::NOT_INF, FastMath::NO_INFINITIES),
+    (Mode::NSZ, FastMath::NO_SIGNED_ZEROS),
+    (Mode::ALLOW_RECIP, FastMath::RECIPROCAL),
+    (Mode::ALLOW_CONTRACT, FastMath::CONTRACT),
+    (Mode::ALLOW_REASSOC, FastMath::REASSOCIATE),
+    (Mode::FAST, FastMath::ALL),
+];
+
+fn flags(mask: u32) -> Result<FastMath> {
+    let mode = Mode::from_bits_retain(mask);
+    if mode.contains(Mode::ALLOW_TRANSFORM) && !mode.contains(Mode::ALLOW_CONTRACT | Mode::ALLOW_REASSOC) {
+        return Err(Diagnostic::invalid("AllowTransform needs AllowContract and AllowReassoc"));
+    }
+    Ok(FLAGS.iter().filter(|row| mode.contains(row.0)).fold(FastMath::default(), |all, row| all | row.1))
+}
+
+impl<'a> Lifter<'a> {
+    /// By scalar type. Entry points that share a function may disagree, so such a function has none.
+    pub(super) fn fast_math_defaults(&mut self, function: Id) -> Result<Vec<(Type<'a>, FastMath)>> {
+        let (survey, mut defaults) = (self.survey, Vec::new());
+        let mut kernels = survey.kernels_of(function).filter(|_| !survey.is_called(function));
+        let (Some(kernel), None) = (kernels.next(), kernels.next()) else { return Ok(defaults) };
+        for &mode in survey
+            .modes(kernel)
+            .iter()
+            .filter(|mode| mode.operands[1] == ExecutionMode::FPFastMathDefault as u32)
+        {
+            let default = self.at(mode, |lifter| {
+                Ok((lifter.ty(mode.operands[2])?, flags(lifter.small_literal(mode.operands[3])?)?))
+            })?;
+            if default.0.is_float()
+                && !default.0.is_vector()
+                && defaults.iter().all(|known| known.0 != default.0)
+            {
+                defaults.push(default);
+            }
+        }
+        Ok(defaults)
+    }
+
+    /// Gives the new instruction `built` the flags of `instruction`, whose first operand is `first`.
+    #[inline]
+    pub(crate) fn relax(
+        &self,
+        instruction: Instruction<'a>,
+        built: Value<'a>,
+        first: Value<'a>,
+    ) -> Result<Value<'a>> {
+        let (survey, id) = (self.survey, instruction.result);
+        let allowed = match survey.literal(id, Decoration::FPFastMathMode) {
+            Some(mask) => Some(flags(mask)?),
+            None if self.body.fast_math_defaults.is_empty() || survey.has(id, Decoration::NoContraction) => {
+                None
+            }
+            None => {
+                self.body.fast_math_defaults.iter().find(|row| row.0 == first.ty().scalar()).map(|row| row.1)
+            }
+        };
+        allowed.zip(built.as_instruction()).inspect(|(allowed, built)| built.add_fast_math(*allowed));
+        Ok(built)
+    }
+}

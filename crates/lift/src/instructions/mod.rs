@@ -1,0 +1,206 @@
+//! The instructions of a function's body, one file for each family.
+
+mod addresses;
+mod arithmetic;
+mod calls;
+mod composites;
+mod control;
+mod conversions;
+mod fast_math;
+mod loops;
+mod matrices;
+mod memory;
+
+use ir::{Builder, FastMath, Function, Type, Value};
+use module::spirv::{Decoration, Op};
+use module::{Diagnostic, Id, Instruction};
+use rustc_hash::FxHashMap;
+
+pub(crate) use conversions::numeric_conversion;
+
+use crate::survey::Outline;
+use crate::{Lifter, Result, unsupported};
+
+/// The state of the function being lifted.
+#[derive(Default)]
+pub(crate) struct Body<'a> {
+    /// Zero outside functions.
+    pub(crate) id: Id,
+    pub(crate) function: Option<Function<'a>>,
+    /// Builds at the start of the function. `None` while it is the builder in use.
+    prologue: Option<Builder<'a>>,
+    pub(crate) built_in_copies: Vec<(Instruction<'a>, Value<'a>)>,
+    /// By the id of its result and of each copy, each OpSampledImage.
+    pub(crate) sampled_images: FxHashMap<Id, Instruction<'a>>,
+    fast_math_defaults: Vec<(Type<'a>, FastMath)>,
+    flow: control::Flow<'a>,
+    lifetimes: memory::Lifetimes<'a>,
+}
+
+impl<'a> Lifter<'a> {
+    /// Has `work` build at the start of the function, after what was built there before.
+    pub(crate) fn in_prologue<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let Some(prologue) = self.body.prologue.take() else { return work(self) };
+        let resumed = std::mem::replace(&mut self.builder, prologue);
+        let result = work(self);
+        self.body.prologue = Some(std::mem::replace(&mut self.builder, resumed));
+        result
+    }
+
+    pub(crate) fn lift_body(&mut self, outline: &'a Outline<'a>) -> Result<()> {
+        if outline.labels.is_empty() || self.survey.is_merged_away(outline) {
+            return Ok(());
+        }
+        let id = outline.header.result;
+        let function = self.function(id)?;
+        let fast_math_defaults = self.fast_math_defaults(id)?;
+        let flow = control::Flow::new(self.survey, function, outline);
+        // The prologue ends at a stand-in, which is erased at the end.
+        let prologue = Builder::new(self.output);
+        prologue.position_at_end(function.entry());
+        let prologue_end = prologue.alloca(self.context.int(8), None, 1);
+        prologue.position_before(prologue_end);
+        let (function, prologue) = (Some(function), Some(prologue));
+        self.body = Body { id, function, prologue, fast_math_defaults, flow, ..Body::default() };
+        for (value, &parameter) in
+            function.into_iter().flat_map(Function::parameters).zip(&outline.parameters)
+        {
+            self.at(parameter, |lifter| lifter.define(parameter, value))?;
+            self.slot(parameter.result).is_volatile = self.survey.has(parameter.result, Decoration::Volatile);
+        }
+        for instruction in self.survey.input.instructions_from(outline.header.end()) {
+            if instruction.opcode() == Op::FunctionEnd {
+                self.at(instruction, |lifter| lifter.body.flow.expect_no_open_block())?;
+                break;
+            }
+            self.at(instruction, |lifter| lifter.lift_instruction(instruction))?;
+        }
+        self.complete_phis()?;
+        self.settle_lifetimes();
+        self.check_built_in_copies()?;
+        self.output.erase(prologue_end);
+        self.body = Body::default();
+        Ok(())
+    }
+
+    #[inline]
+    fn lift_instruction(&mut self, instruction: Instruction<'a>) -> Result<()> {
+        let op = instruction.op().ok_or_else(|| unsupported(instruction))?;
+        match op {
+            Op::Nop | Op::Line | Op::NoLine => return Ok(()),
+            Op::FunctionParameter if !self.body.flow.has_begun() => return Ok(()),
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR if self.survey.is_non_semantic(instruction) => {
+                return Ok(());
+            }
+            Op::Label => return self.begin_block(instruction),
+            _ => self.body.flow.admit(op)?,
+        }
+        let id = instruction.result;
+        let is_decorated = !self.survey.decorations(id).is_empty();
+        let last_before = is_decorated.then(|| self.builder.block().last_instruction());
+        let Some(mut value) = self.build_instruction(instruction, op)? else { return Ok(()) };
+        if !instruction.form.has_type {
+            return Ok(());
+        }
+        if let Some(name) = self.survey.name(id).filter(|_| is_nameless_instruction(value)) {
+            value.set_name(&name);
+        }
+        if let Some(last_before) = last_before {
+            // A copy or a cast that changes nothing has no instruction of its own to decorate.
+            let last = self.builder.block().last_instruction();
+            let is_variable = matches!(op, Op::Variable | Op::UntypedVariableKHR);
+            if is_variable || (last != last_before && last.is_some_and(|last| *last == value)) {
+                self.keep_decorations(id, value)?;
+            }
+            self.check_rounding(instruction, op)?;
+            self.slot(id).is_volatile |= self.survey.has(id, Decoration::Volatile);
+            value = self.annotate_local(id, op, value)?;
+        }
+        self.define(instruction, value)
+    }
+
+    /// `None` if there is no value, or none yet.
+    #[inline]
+    fn build_instruction(&mut self, instruction: Instruction<'a>, op: Op) -> Result<Option<Value<'a>>> {
+        use Op::*;
+        if let Some(pair) = (op == CopyObject).then(|| self.pair(instruction.operands[0])).flatten() {
+            return self.sampled_image(instruction, pair);
+        }
+        Ok(Some(match op {
+            Load => return self.load(instruction),
+            Store => self.store(instruction)?,
+            CopyMemory | CopyMemorySized => self.copy_memory(instruction, op)?,
+            LifetimeStart | LifetimeStop => return self.lifetime_marker(instruction, op),
+            Variable | UntypedVariableKHR => self.local_variable(instruction)?,
+            VariableLengthArrayINTEL
+            | UntypedVariableLengthArrayINTEL
+            | SaveMemoryINTEL
+            | RestoreMemoryINTEL => self.dynamic_stack(instruction, op)?,
+            CopyLogical => self.copy_logical(instruction)?,
+            Phi => self.phi(instruction)?,
+            Branch | BranchConditional | Switch | Return | ReturnValue | Unreachable => {
+                self.terminator(instruction, op)?
+            }
+            LoopMerge | LoopControlINTEL => return self.loop_control(instruction, op).map(|()| None),
+            SelectionMerge | CompositeConstructContinuedINTEL => return Ok(None),
+            FunctionCall => self.function_call(instruction)?,
+            FunctionPointerCallINTEL => self.indirect_call(instruction)?,
+            AssumeTrueKHR | ExpectKHR => self.hint(instruction, op)?,
+            Undef => self.sized(instruction.result_type)?.undef(),
+            SizeOf => self.size_of(instruction)?,
+            _ => {
+                return match self.compute_op(instruction, op)? {
+                    Some(value) => self.annotate_member(instruction, value).map(Some),
+                    None if is_misplaced(instruction, op) => Err(unsupported(instruction)),
+                    None => self.library_call(instruction, op),
+                };
+            }
+        }))
+    }
+
+    /// Lifts an instruction that only computes a value from others. `None` if it is not one of those.
+    pub(crate) fn compute(&mut self, instruction: Instruction<'a>) -> Result<Option<Value<'a>>> {
+        instruction.op().map_or(Ok(None), |op| self.compute_op(instruction, op))
+    }
+
+    #[inline]
+    fn compute_op(&mut self, instruction: Instruction<'a>, op: Op) -> Result<Option<Value<'a>>> {
+        if self.has_cooperative_matrices && self.needs_cooperation(instruction, op) {
+            return Ok(None);
+        }
+        for family in
+            [Self::arithmetic, Self::address, Self::conversion, Self::composite_operation, Self::matrix]
+        {
+            if let Some(value) = family(self, instruction, op)? {
+                return Ok(Some(value));
+            }
+        }
+        Ok(None)
+    }
+
+    /// LLVM has no rounding modes but those of the conversion functions.
+    fn check_rounding(&self, instruction: Instruction<'a>, op: Op) -> Result<()> {
+        let is_lost = self.targets_opencl() && numeric_conversion(op).is_none();
+        if is_lost && self.survey.has(instruction.result, Decoration::FPRoundingMode) {
+            return Err(Diagnostic::unsupported("OpenCL C can only round a conversion")
+                .with_help("--spirv-target-env=SPV-IR keeps the rounding mode as metadata"));
+        }
+        Ok(())
+    }
+}
+
+fn is_nameless_instruction(value: Value<'_>) -> bool {
+    value.as_instruction().is_some() && value.name_bytes().is_empty()
+}
+
+/// Whether no call can stand for this, since it declares something or ends a block.
+fn is_misplaced(instruction: Instruction<'_>, op: Op) -> bool {
+    use Op::*;
+    const DECLARING: [&str; 5] = ["Type", "Constant", "SpecConstant", "Conditional", "Asm"];
+    op.is_annotation()
+        || op.is_debug()
+        || op.is_control_flow()
+        || DECLARING.iter().any(|prefix| instruction.form.name.starts_with(prefix))
+        || matches!(op, Capability | Extension | ExtInstImport | MemoryModel | EntryPoint)
+        || matches!(op, ExecutionMode | ExecutionModeId | Function | FunctionParameter)
+}

@@ -1,0 +1,193 @@
+//! Image reads, writes and queries.
+//!
+//! OpenCL C has no sampled images, so an OpSampledImage is postponed and its users take the two parts.
+
+use builtins::opencl::images::{FUNCTIONS, Function};
+use ir::{Opcode, Type, Value};
+use module::spirv::{ImageOperands, Op};
+use module::{Id, Instruction};
+
+use super::spelling::{Image, is_opencl};
+use super::{Argument, Effect, Sign, name_in};
+use crate::build::require;
+use crate::{Lifter, Result};
+
+/// What changes no call's arguments.
+const WITHOUT_ARGUMENTS: ImageOperands =
+    ImageOperands::SIGN_EXTEND.union(ImageOperands::ZERO_EXTEND).union(ImageOperands::NONTEMPORAL);
+
+/// The mask of a read's or a write's image operands, and their values.
+pub(super) fn image_operands(instruction: Instruction<'_>, op: Op) -> (ImageOperands, &[Id]) {
+    match &instruction.operands[if op == Op::ImageWrite { 3 } else { 2 }..] {
+        [mask, ids @ ..] => (ImageOperands::from_bits_retain(*mask), ids),
+        none => (ImageOperands::NONE, none),
+    }
+}
+
+impl<'a> Lifter<'a> {
+    /// The OpSampledImage that `id` is the result or a copy of.
+    pub(crate) fn pair(&self, id: Id) -> Option<Instruction<'a>> {
+        self.body.sampled_images.get(&id).copied()
+    }
+
+    /// Notes that the result of `instruction` is that of the OpSampledImage `pair`.
+    pub(crate) fn sampled_image(
+        &mut self,
+        instruction: Instruction<'a>,
+        pair: Instruction<'a>,
+    ) -> Result<Option<Value<'a>>> {
+        let [image, _] = self.operands(pair)?;
+        let declaration = self.survey.definition(instruction.result_type);
+        let is_sampled = declaration.opcode() == Op::TypeSampledImage;
+        require(is_sampled && self.ty(declaration.operands[0])? == image.ty(), &[image.ty()])?;
+        self.body.sampled_images.insert(instruction.result, pair);
+        if self.targets_opencl() {
+            self.postpone(instruction);
+            return Ok(None);
+        }
+        if instruction.result == pair.result { self.friendly_call(pair) } else { self.value(pair.result) }
+            .map(Some)
+    }
+
+    pub(super) fn image_of_pair(
+        &mut self,
+        instruction: Instruction<'a>,
+        op: Op,
+    ) -> Result<Option<Value<'a>>> {
+        let pair = (op == Op::Image).then(|| self.pair(instruction.operands[0])).flatten();
+        pair.map(|pair| self.value(pair.operands[0])).transpose()
+    }
+
+    pub(super) fn image_function(
+        &mut self,
+        instruction: Instruction<'a>,
+        op: Op,
+    ) -> Result<Option<Value<'a>>> {
+        use Op::*;
+        let (image_id, sampler) = match op {
+            ImageSampleExplicitLod => match self.pair(instruction.operands[0]) {
+                Some(pair) => (pair.operands[0], Some(pair.operands[1])),
+                None => return Ok(None),
+            },
+            ImageRead | ImageWrite | ImageQuerySize | ImageQuerySizeLod => (instruction.operands[0], None),
+            ImageQueryFormat | ImageQueryOrder | ImageQueryLevels | ImageQuerySamples => {
+                (instruction.operands[0], None)
+            }
+            _ => return Ok(None),
+        };
+        let value = self.value(image_id)?;
+        let Some(shape) = super::spelling::Image::of(self.survey.definition(self.type_id(image_id))) else {
+            return Ok(None);
+        };
+        let image = Argument { value, spelling: shape.spelling() };
+        match op {
+            ImageSampleExplicitLod | ImageRead | ImageWrite => {
+                self.texel_access(instruction, op, (image, shape), sampler)
+            }
+            ImageQuerySizeLod if !self.value(instruction.operands[1])?.is_zero() => Ok(None),
+            ImageQuerySize | ImageQuerySizeLod => self.image_size(instruction, image, shape).map(Some),
+            _ => self.image_property(instruction, op, image),
+        }
+    }
+
+    fn texel_access(
+        &mut self,
+        instruction: Instruction<'a>,
+        op: Op,
+        (image, shape): (Argument<'a>, Image),
+        sampler: Option<Id>,
+    ) -> Result<Option<Value<'a>>> {
+        let (mask, ids) = image_operands(instruction, op);
+        let (coordinate, extras) = (self.value(instruction.operands[1])?, self.values(ids)?);
+        let written = (op == Op::ImageWrite).then(|| self.value(instruction.operands[2])).transpose()?;
+        let texel = written.map_or_else(|| self.result_type(instruction), |written| Ok(written.ty()))?;
+        let is_float_sample = sampler.is_some() && coordinate.ty().is_float();
+        let extras = match mask.difference(WITHOUT_ARGUMENTS) {
+            ImageOperands::NONE if !shape.is_multisampled => &[][..],
+            ImageOperands::LOD if extras[0].is_zero() => &[],
+            ImageOperands::LOD if is_float_sample || written.is_some() => &extras,
+            ImageOperands::GRAD if is_float_sample => &extras,
+            ImageOperands::SAMPLE if shape.is_multisampled => &extras,
+            _ => return Ok(None),
+        };
+        let sign = Sign::unsigned_if(mask.contains(ImageOperands::ZERO_EXTEND));
+        let function =
+            sign.number(texel).map(if written.is_some() { Function::Write } else { Function::Read });
+        let has_coordinate = is_opencl(coordinate.ty()) && coordinate.ty().bits() == 32;
+        let Some(name) = name_in(&FUNCTIONS, |row| Some(row) == function).filter(|_| has_coordinate) else {
+            return Ok(None);
+        };
+        let mut arguments = vec![image];
+        if let Some(sampler) = sampler {
+            arguments.push(self.handle_argument(sampler, Op::TypeSampler)?);
+        }
+        let coordinate_lanes = (shape.dimensions + u32::from(shape.is_array)).next_power_of_two();
+        arguments.push(self.number_argument(self.fit_lanes(coordinate, coordinate_lanes)?, Sign::Signed)?);
+        for &extra in extras {
+            let lanes =
+                if mask.contains(ImageOperands::GRAD) { shape.dimensions.next_power_of_two() } else { 1 };
+            arguments.push(self.number_argument(self.fit_lanes(extra, lanes)?, Sign::Signed)?);
+        }
+        let texel_lanes = if shape.is_depth { 1 } else { 4 };
+        if let Some(written) = written {
+            arguments.push(self.number_argument(self.fit_lanes(written, texel_lanes)?, sign)?);
+            return self.call_mangled(name, self.context.void(), arguments, Effect::Memory).map(Some);
+        }
+        let read =
+            self.call_mangled(name, texel.scalar().vector_or_scalar(texel_lanes), arguments, Effect::Memory)?;
+        self.fit_lanes(read, texel.lanes()).map(Some)
+    }
+
+    /// Cuts a scalar or a vector to `lanes` lanes, or pads it with zeros.
+    fn fit_lanes(&self, value: Value<'a>, lanes: u32) -> Result<Value<'a>> {
+        let ty = value.ty();
+        require(ty.is_int() || ty.is_float(), &[ty])?;
+        match (ty.is_vector(), lanes) {
+            (false, 1) => Ok(value),
+            (false, _) => self.insert(ty.vector(lanes).zero(), value, &[0]),
+            (true, 1) => self.extract(value, &[0]),
+            (true, _) => self.with_lanes(value, lanes, Some(ty.zero())),
+        }
+    }
+
+    fn query(&mut self, function: Function, image: &Argument<'a>, returned: Type<'a>) -> Result<Value<'a>> {
+        let name = name_in(&FUNCTIONS, |row| row == function).unwrap_or_default();
+        self.call_mangled(name, returned, vec![image.clone()], Effect::None)
+    }
+
+    fn image_size(
+        &mut self,
+        instruction: Instruction<'a>,
+        image: Argument<'a>,
+        shape: Image,
+    ) -> Result<Value<'a>> {
+        let ty = self.result_type(instruction)?;
+        let extents =
+            (0..shape.dimensions).map(|dimension| (Function::Extent(dimension), self.context.int(32)));
+        let layers = shape.is_array.then(|| (Function::ArraySize, self.output.layout().size_type()));
+        let mut lanes = Vec::new();
+        for (function, returned) in extents.chain(layers).collect::<Vec<_>>() {
+            let size = self.query(function, &image, returned)?;
+            lanes.push(self.resize(size, ty.scalar(), false)?);
+        }
+        if ty.is_vector() { self.compose(ty, &lanes) } else { Ok(lanes[0]) }
+    }
+
+    fn image_property(
+        &mut self,
+        instruction: Instruction<'a>,
+        op: Op,
+        image: Argument<'a>,
+    ) -> Result<Option<Value<'a>>> {
+        let query = FUNCTIONS.iter().find_map(|row| match row.1 {
+            Function::Query { op: queried, bias } if queried == op => Some((row.1, bias)),
+            _ => None,
+        });
+        let Some((function, bias)) = query else { return Ok(None) };
+        let mut answer = self.query(function, &image, self.context.int(32))?;
+        if bias != 0 {
+            answer = self.binary(Opcode::Sub, answer, self.i32(bias))?;
+        }
+        self.resize(answer, self.result_type(instruction)?, false).map(Some)
+    }
+}

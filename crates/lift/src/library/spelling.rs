@@ -1,0 +1,250 @@
+//! SPIR-V's types as a mangled name has them.
+//!
+//! Kernels have integers without a sign, so each instruction says how it reads them. Where it makes no
+//! difference they are spelled as signed.
+
+use builtins::{Number, Type as Spelling, space};
+use ir::{Type, TypeKind, Value};
+use module::spirv::{AccessQualifier, Dim, Op};
+use module::{Id, Instruction};
+
+use super::Argument;
+use crate::build::mismatch;
+use crate::{Lifter, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sign {
+    Signed,
+    Unsigned,
+}
+
+impl Sign {
+    pub(super) fn unsigned_if(is_unsigned: bool) -> Self {
+        if is_unsigned { Self::Unsigned } else { Self::Signed }
+    }
+
+    /// The scalar of a number or a vector.
+    pub(crate) fn number(self, ty: Type<'_>) -> Option<Number> {
+        Some(match ty.scalar().kind() {
+            TypeKind::Int if ty.bits() == 1 => Number::Bool,
+            TypeKind::Int if self == Self::Signed => Number::Signed(ty.bits()),
+            TypeKind::Int => Number::Unsigned(ty.bits()),
+            TypeKind::BFloat => Number::BFloat,
+            _ if ty.is_float() => Number::Float(ty.bits()),
+            _ => return None,
+        })
+    }
+
+    pub(super) fn spell(self, ty: Type<'_>) -> Result<Spelling> {
+        let number = self.number(ty).ok_or_else(|| mismatch(&[ty]))?;
+        Ok(if ty.is_vector() { Spelling::Vector(number, ty.lanes()) } else { Spelling::Scalar(number) })
+    }
+
+    /// Such as `uchar4`.
+    pub(crate) fn type_name(self, ty: Type<'_>) -> Option<String> {
+        let scalar = self.number(ty)?.name()?;
+        Some(if ty.is_vector() { format!("{scalar}{}", ty.lanes()) } else { scalar.into() })
+    }
+}
+
+/// Whether OpenCL C has this scalar or vector of numbers.
+pub(super) fn is_opencl(ty: Type<'_>) -> bool {
+    let has_scalar =
+        matches!(Sign::Signed.number(ty), Some(Number::Signed(8 | 16 | 32 | 64) | Number::Float(_)));
+    has_scalar && (!ty.is_vector() || matches!(ty.lanes(), 2 | 3 | 4 | 8 | 16))
+}
+
+/// The shape of an image, from its OpTypeImage.
+#[derive(Clone, Copy)]
+pub(super) struct Image {
+    pub(super) dimensions: u32,
+    pub(super) is_depth: bool,
+    pub(super) is_array: bool,
+    pub(super) is_multisampled: bool,
+    is_buffer: bool,
+    access: u32,
+}
+
+impl Image {
+    /// `None` unless OpenCL C has this type.
+    pub(super) fn of(declaration: Instruction<'_>) -> Option<Self> {
+        let (Some(Op::TypeImage), &[_, dim, depth, array, multisampled, _, _, ref access @ ..]) =
+            (declaration.op(), declaration.operands)
+        else {
+            return None;
+        };
+        let (is_depth, is_array, is_multisampled) = (depth == 1, array == 1, multisampled == 1);
+        let dimensions = match Dim::from_u32(dim)? {
+            Dim::Dim2D => 2,
+            _ if is_depth || is_multisampled => return None,
+            Dim::Dim1D => 1,
+            Dim::DimBuffer if !is_array => 1,
+            Dim::Dim3D if !is_array => 3,
+            _ => return None,
+        };
+        let (is_buffer, access) = (dim == Dim::DimBuffer as u32, access.first().copied().unwrap_or(0));
+        Some(Self { dimensions, is_depth, is_array, is_multisampled, is_buffer, access })
+    }
+
+    /// Such as `image2d_array`.
+    fn stem(self) -> String {
+        let endings = [
+            (self.is_buffer, "_buffer"),
+            (self.is_array, "_array"),
+            (self.is_multisampled, "_msaa"),
+            (self.is_depth, "_depth"),
+        ];
+        endings
+            .iter()
+            .filter(|row| row.0)
+            .fold(format!("image{}d", self.dimensions), |stem, row| stem + row.1)
+    }
+
+    pub(super) fn spelling(self) -> Spelling {
+        Spelling::Named(format!("ocl_{}_{}", self.stem(), access_suffix(self.access)))
+    }
+}
+
+pub(super) fn access_suffix(access: u32) -> &'static str {
+    match AccessQualifier::from_u32(access) {
+        Some(AccessQualifier::WriteOnly) => "wo",
+        Some(AccessQualifier::ReadWrite) => "rw",
+        _ => "ro",
+    }
+}
+
+/// OpenCL C's opaque types: the name in source and in a mangled name, and the address space in a `__spirv_` name.
+const HANDLES: [(Op, &str, &str, u32); 5] = [
+    (Op::TypeSampler, "sampler_t", "ocl_sampler", space::CONSTANT),
+    (Op::TypeEvent, "event_t", "ocl_event", space::PRIVATE),
+    (Op::TypeDeviceEvent, "clk_event_t", "ocl_clkevent", space::PRIVATE),
+    (Op::TypeQueue, "queue_t", "ocl_queue", space::PRIVATE),
+    (Op::TypeReserveId, "reserve_id_t", "ocl_reserveid", space::PRIVATE),
+];
+
+/// The name in OpenCL C source of an image or another opaque type.
+pub(crate) fn handle_name(declaration: Instruction<'_>) -> Option<String> {
+    let other = || HANDLES.iter().find(|row| declaration.opcode() == row.0).map(|row| row.1.into());
+    Image::of(declaration).map(|image| image.stem() + "_t").or_else(other)
+}
+
+/// The opaque type that `op` declares, in the name of an OpenCL C function.
+pub(super) fn opencl_handle(op: Op) -> Spelling {
+    Spelling::Named(HANDLES.iter().find(|row| row.0 == op).map_or("", |row| row.2).into())
+}
+
+pub(super) const CHAR: Spelling = Spelling::Scalar(Number::Signed(8));
+
+impl<'a> Lifter<'a> {
+    pub(crate) fn number_argument(&self, value: Value<'a>, sign: Sign) -> Result<Argument<'a>> {
+        Ok(Argument { value, spelling: sign.spell(value.ty())? })
+    }
+
+    /// The integer `id` as a scalar of `bits` bits.
+    pub(super) fn integer_argument(&mut self, id: Id, bits: u32, sign: Sign) -> Result<Argument<'a>> {
+        let value = self.value(id)?;
+        self.number_argument(self.resize(value, self.context.int(bits), sign == Sign::Signed)?, sign)
+    }
+
+    pub(super) fn size_argument(&mut self, id: Id) -> Result<Argument<'a>> {
+        self.integer_argument(id, self.output.layout().pointer_bits(0), Sign::Unsigned)
+    }
+
+    /// An opaque value of the type that `op` declares.
+    pub(super) fn handle_argument(&mut self, id: Id, op: Op) -> Result<Argument<'a>> {
+        let value = self.value(id)?;
+        match self.survey.definition(self.type_id(id)).opcode() == op {
+            true => Ok(Argument { value, spelling: opencl_handle(op) }),
+            false => Err(mismatch(&[value.ty()])),
+        }
+    }
+
+    /// The pointer `id`, cast to the generic address space.
+    pub(super) fn generic_pointer(&mut self, id: Id) -> Result<Value<'a>> {
+        let pointer = self.pointer(id)?;
+        self.in_space(pointer, space::GENERIC)
+    }
+
+    /// What the pointer `id` points to: by its type, or else by the variable or access chain that it comes from.
+    pub(super) fn infer_pointee(&self, mut id: Id) -> Option<Id> {
+        const MOST_CASTS: usize = 8;
+        for _ in 0..MOST_CASTS {
+            let definition = self.survey.definition(id);
+            if let Some(pointee) = self.pointee(definition.result_type) {
+                return Some(pointee);
+            }
+            match definition.op()? {
+                Op::UntypedVariableKHR => return self.contents(definition).ok(),
+                Op::Bitcast | Op::CopyObject | Op::PtrCastToGeneric | Op::GenericCastToPtr => {
+                    id = definition.operands[0]
+                }
+                _ => return self.chain_end(definition).map(|end| end.0),
+            }
+        }
+        None
+    }
+
+    /// The type `id` in a `__spirv_` name. An array is spelled as a pointer to its element, as in C.
+    pub(super) fn friendly_spelling(&self, mut id: Id, sign: Sign) -> Result<Spelling> {
+        // Pointers can form a cycle, and nothing tells overloads apart this deep.
+        const MOST_LEVELS: usize = 8;
+        let mut spaces = Vec::new();
+        let innermost = loop {
+            let (ty, declaration) = (self.ty(id)?, self.survey.definition(id));
+            let inner = match ty.kind() {
+                _ if spaces.len() == MOST_LEVELS => break CHAR,
+                TypeKind::Pointer if declaration.opcode() == Op::TypePipeStorage => {
+                    break Spelling::pointer(Spelling::Named("__spirv_PipeStorage".into()), space::GLOBAL);
+                }
+                TypeKind::Pointer => (ty.space(), self.pointee(id)),
+                TypeKind::Array => (space::PRIVATE, Some(declaration.operands[0])),
+                TypeKind::TargetExtension => {
+                    let space = HANDLES
+                        .iter()
+                        .find(|row| declaration.opcode() == row.0)
+                        .map_or(space::GLOBAL, |row| row.3);
+                    break Spelling::pointer(Spelling::Named(self.friendly_handle_name(id)?), space);
+                }
+                TypeKind::Struct => break Spelling::Named(identifier(&ty.name())),
+                _ => break sign.spell(ty).unwrap_or(Spelling::Void),
+            };
+            spaces.push(inner.0);
+            let Some(inner) = inner.1 else { break CHAR };
+            id = inner;
+        };
+        Ok(spaces.into_iter().rev().fold(innermost, Spelling::pointer))
+    }
+
+    /// Such as `__spirv_Image__void_1_0_0_0_0_0_0`.
+    pub(super) fn friendly_handle_name(&self, id: Id) -> Result<String> {
+        let (ty, declaration) = (self.ty(id)?, self.survey.definition(id));
+        let lane = match self.image_declaration(declaration) {
+            Ok(image) => Some(image.operands[0]),
+            Err(_) => self.is_cooperative(id).then(|| declaration.operands[0]),
+        };
+        let lane = lane.map(|lane| self.ty(lane)).transpose()?;
+        let lane = lane.map(|lane| Sign::Signed.type_name(lane).unwrap_or_else(|| lane.to_string()));
+        let parameters: String = lane
+            .into_iter()
+            .chain(ty.integer_parameters().iter().map(u32::to_string))
+            .flat_map(|word| ["_".into(), word])
+            .collect();
+        let separator = if parameters.is_empty() { "" } else { "_" };
+        Ok(format!("__{}{separator}{parameters}", ty.name().replace('.', "_")))
+    }
+}
+
+/// A struct's name as a C identifier, which cannot run into the length before it.
+fn identifier(name: &str) -> String {
+    let bare =
+        ["struct.", "class.", "union."].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
+    let text: String =
+        bare.chars().map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' }).collect();
+    if text.starts_with(|first: char| !first.is_ascii_digit()) { text } else { format!("_{text}") }
+}
+
+impl<'a> Argument<'a> {
+    pub(super) fn pointer(value: Value<'a>, pointee: Spelling, is_const: bool) -> Self {
+        Self { value, spelling: Spelling::qualified_pointer(pointee, value.ty().space(), is_const, false) }
+    }
+}

@@ -1,0 +1,96 @@
+//! UserSemantic decorations as LLVM's annotations.
+
+use builtins::space;
+use ir::{Global, Linkage, Value};
+use module::spirv::{Decoration, Op};
+use module::{Id, Instruction};
+
+use crate::survey::Applied;
+use crate::{Lifter, Result, text};
+
+const GLOBAL_LIST: &str = "llvm.global.annotations";
+
+fn semantics<'a>(decorations: &'a [Applied<'a>]) -> impl Iterator<Item = String> {
+    decorations
+        .iter()
+        .filter(|applied| applied.is(Decoration::UserSemantic))
+        .map(|applied| text(applied.parameters))
+}
+
+impl<'a> Lifter<'a> {
+    pub(crate) fn annotate_global(&mut self, id: Id, global: Global<'a>) {
+        self.global_annotations.extend(semantics(self.survey.decorations(id)).map(|text| (global, text)));
+    }
+
+    /// Returns what the uses of `value` take in its place.
+    pub(crate) fn annotate_local(&mut self, id: Id, op: Op, value: Value<'a>) -> Result<Value<'a>> {
+        let decorations = self.survey.decorations(id);
+        match op {
+            Op::Variable | Op::UntypedVariableKHR => {
+                semantics(decorations).for_each(|text| _ = self.annotate("var.annotation", value, text));
+                Ok(value)
+            }
+            // Nothing may stand between phis.
+            _ if op == Op::Phi || !value.ty().is_pointer() => Ok(value),
+            _ => self.annotate_pointer(value, decorations),
+        }
+    }
+
+    /// For an access chain that ends at a struct's member, adds that member's annotations.
+    #[inline]
+    pub(crate) fn annotate_member(
+        &mut self,
+        instruction: Instruction<'a>,
+        value: Value<'a>,
+    ) -> Result<Value<'a>> {
+        let all = &self.survey.member_decorations;
+        if all.is_empty() || !value.ty().is_pointer() {
+            return Ok(value);
+        }
+        let decorations = self.chain_end(instruction).and_then(|end| all.get(&end.1?));
+        self.annotate_pointer(value, decorations.map_or(&[], Vec::as_slice))
+    }
+
+    fn annotate_pointer(&mut self, pointer: Value<'a>, decorations: &'a [Applied<'a>]) -> Result<Value<'a>> {
+        self.survey
+            .budget
+            .spend(decorations.iter().map(|applied| 1 + applied.parameters.len() as u64).sum())?;
+        Ok(semantics(decorations)
+            .fold(pointer, |pointer, text| self.annotate("ptr.annotation", pointer, text)))
+    }
+
+    fn annotate(&mut self, intrinsic: &str, pointer: Value<'a>, text: String) -> Value<'a> {
+        let fields = self.annotation_fields(pointer, text);
+        self.builder.intrinsic(intrinsic, &[pointer.ty(), fields[1].ty()], &fields)
+    }
+
+    /// What is annotated and the text, then a file, a line and arguments, which SPIR-V does not have.
+    fn annotation_fields(&mut self, annotated: Value<'a>, text: String) -> [Value<'a>; 5] {
+        let (context, output) = (self.context, self.output);
+        let string = *self.annotation_strings.entry(text).or_insert_with_key(|text| {
+            let bytes = context.bytes(format!("{text}\0").as_bytes());
+            let string = output.add_variable(".str", bytes.ty(), space::GLOBAL);
+            string.set_initializer(bytes);
+            string.set_linkage(Linkage::Internal);
+            string.set_read_only(true);
+            string.set_unnamed_address();
+            string.set_metadata_section();
+            string
+        });
+        [annotated, *string, string.ty().zero(), self.i32(0), string.ty().zero()]
+    }
+
+    pub(super) fn list_global_annotations(&mut self) -> Result<()> {
+        if self.global_annotations.is_empty() {
+            return Ok(());
+        }
+        let pointer = self.context.pointer(space::GLOBAL);
+        let ty = self.context.structure(&[pointer, pointer, pointer, self.context.int(32), pointer], false);
+        let mut entries = self.take_list(GLOBAL_LIST, ty)?;
+        for (global, text) in std::mem::take(&mut self.global_annotations) {
+            entries.push(ty.composite(&self.annotation_fields(global.constant_cast(pointer), text)));
+        }
+        self.add_list(GLOBAL_LIST, ty, &entries).set_metadata_section();
+        Ok(())
+    }
+}

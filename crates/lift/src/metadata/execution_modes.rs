@@ -1,0 +1,161 @@
+//! Execution modes. One that has no metadata of its own goes into `!spirv.ExecutionMode`.
+
+use ir::{Function, Linkage, Metadata, Type, Value};
+use module::grammar::{self, Enumerant, OperandKind};
+use module::spirv::ExecutionMode as Mode;
+use module::{Diagnostic, Instruction};
+
+use crate::{Lifter, Result};
+
+/// The modes whose operands become the kernel's metadata as they are.
+const ATTACHED: [(Mode, &str); 10] = [
+    (Mode::LocalSize, "reqd_work_group_size"),
+    (Mode::LocalSizeId, "reqd_work_group_size"),
+    (Mode::LocalSizeHint, "work_group_size_hint"),
+    (Mode::LocalSizeHintId, "work_group_size_hint"),
+    (Mode::SubgroupSize, "intel_reqd_sub_group_size"),
+    (Mode::MaxWorkgroupSizeINTEL, "max_work_group_size"),
+    (Mode::MaxWorkDimINTEL, "max_global_work_dim"),
+    (Mode::NoGlobalOffsetINTEL, "no_global_work_offset"),
+    (Mode::NumSIMDWorkitemsINTEL, "num_simd_work_items"),
+    (Mode::SchedulerTargetFmaxMhzINTEL, "scheduler_target_fmax_mhz"),
+];
+
+const LOWEST_PRIORITY: u32 = 65535;
+
+/// What the modes of all kernels say together.
+#[derive(Default)]
+pub(super) struct Gathered<'a> {
+    forbids_contraction: bool,
+    initializers: Vec<Function<'a>>,
+    finalizers: Vec<Function<'a>>,
+}
+
+impl<'a> Lifter<'a> {
+    pub(super) fn describe_mode(
+        &mut self,
+        instruction: Instruction<'a>,
+        kernel: Function<'a>,
+        all: &mut Gathered<'a>,
+    ) -> Result<()> {
+        self.survey.budget.spend(1)?;
+        let (number, words) = (instruction.operands[1], &instruction.operands[2..]);
+        let mut operands = self.mode_operands(number, words)?;
+        let mode = Mode::from_u32(number);
+        if let Some(&(_, name)) = ATTACHED.iter().find(|row| Some(row.0) == mode) {
+            kernel.set_metadata(name, self.tuple(operands));
+            return Ok(());
+        }
+        let interface = |kind, ending| {
+            let names = [kind, ending].into_iter().take(1 + usize::from(words[0] != 0));
+            kernel.set_metadata("ip_interface", self.tuple(names.map(|name| self.string_node(name))));
+        };
+        match mode {
+            Some(Mode::ContractionOff) => all.forbids_contraction = true,
+            Some(Mode::Initializer) => all.initializers.push(kernel),
+            Some(Mode::Finalizer) => all.finalizers.push(kernel),
+            Some(Mode::RegisterMapInterfaceINTEL) => interface("csr", "wait_for_done_write"),
+            Some(Mode::StreamingInterfaceINTEL) => interface("streaming", "stall_free_return"),
+            Some(Mode::VecTypeHint) => {
+                let hint = [Metadata::of(self.hinted_type(words[0])?.poison()), self.number_node(1)];
+                kernel.set_metadata("vec_type_hint", self.tuple(hint));
+            }
+            _ => {
+                match mode {
+                    Some(Mode::MaximumRegistersIdINTEL) => operands = vec![self.tuple(operands)],
+                    Some(Mode::NamedMaximumRegistersINTEL) => operands = vec![self.string_node("AutoINTEL")],
+                    _ => {}
+                }
+                let head = [Metadata::of(kernel.value()), self.number_node(number)];
+                self.output.add_named_metadata(
+                    "spirv.ExecutionMode",
+                    &[self.tuple(head.into_iter().chain(operands))],
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// A constant stands as its value, and a type as its poison.
+    fn mode_operands(&mut self, mode: u32, words: &[u32]) -> Result<Vec<Metadata<'a>>> {
+        let parameters =
+            Enumerant::find(OperandKind::ExecutionMode, mode).map_or(&[][..], |mode| mode.parameters);
+        let operands =
+            parameters.iter().zip(words).map(|(parameter, &word)| match grammar::is_id(parameter.kind) {
+                true if mode == Mode::FPFastMathDefault as u32 && self.types.contains_key(&word) => {
+                    Ok(Metadata::of(self.sized(word)?.poison()))
+                }
+                true => self.small_literal(word).map(|value| self.number_node(value)),
+                false => Ok(self.number_node(word)),
+            });
+        operands.collect()
+    }
+
+    /// The low half names the scalar, and the high half has the lanes.
+    fn hinted_type(&self, hint: u32) -> Result<Type<'a>> {
+        let scalar = match (hint & 0xffff, hint >> 16) {
+            (code @ 0..=3, 0..=16) => self.context.int(8 << code),
+            (code @ 4..=6, 0..=16) => self.context.float(16 << (code - 4)),
+            _ => return Err(Diagnostic::invalid(format!("{hint:#x} is no vector type hint"))),
+        };
+        Ok(scalar.vector_or_scalar((hint >> 16).max(1)))
+    }
+
+    pub(super) fn finish_modes(&mut self, all: Gathered<'a>) -> Result<()> {
+        if !all.forbids_contraction {
+            self.output.add_named_metadata("opencl.enable.FP_CONTRACT", &[]);
+        }
+        self.append_structors("llvm.global_ctors", &all.initializers)?;
+        self.append_structors("llvm.global_dtors", &all.finalizers)
+    }
+
+    /// Adds those of `kernels` that the list `name` does not have yet.
+    fn append_structors(&mut self, name: &str, kernels: &[Function<'a>]) -> Result<()> {
+        if kernels.is_empty() {
+            return Ok(());
+        }
+        let pointer = self.context.pointer(0);
+        let ty = self.context.structure(&[self.context.int(32), pointer, pointer], false);
+        let mut entries = self.take_list(name, ty)?;
+        let mut listed: rustc_hash::FxHashSet<_> =
+            entries.iter().filter_map(|entry| entry.member(1)).collect();
+        let missing = kernels.iter().map(|kernel| kernel.value()).filter(|&kernel| listed.insert(kernel));
+        entries
+            .extend(missing.map(|kernel| ty.composite(&[self.i32(LOWEST_PRIORITY), kernel, pointer.zero()])));
+        self.add_list(name, ty, &entries);
+        Ok(())
+    }
+
+    /// Removes the module's own array `name`, if it has one, and returns its entries as structs of type `ty`.
+    pub(super) fn take_list(&mut self, name: &str, ty: Type<'a>) -> Result<Vec<Value<'a>>> {
+        let Some(list) = self.output.variable_named(name) else { return Ok(Vec::new()) };
+        let array = list
+            .initializer()
+            .filter(|array| array.ty().kind() == ir::TypeKind::Array && !list.is_referenced());
+        let entries = array.filter(|array| array.ty().element().parts() == ty.parts()).map(|array| {
+            self.survey.budget.spend(array.ty().length())?;
+            let entry = |index| {
+                let fields: Option<Vec<_>> =
+                    (0..ty.length()).map(|field| array.member(index)?.member(field)).collect();
+                fields.map(|fields| ty.composite(&fields))
+            };
+            Ok((0..array.ty().length()).filter_map(entry).collect())
+        });
+        let entries = entries.unwrap_or_else(|| {
+            Err(crate::report::fault(
+                0,
+                &format!("the variable {name} is not what LLVM reserves that name for"),
+            ))
+        });
+        self.output.erase_global(list);
+        entries
+    }
+
+    pub(super) fn add_list(&self, name: &str, ty: Type<'a>, entries: &[Value<'a>]) -> ir::Global<'a> {
+        let array = ty.array(entries.len() as u64);
+        let list = self.output.add_variable(name, array, builtins::space::GLOBAL);
+        list.set_initializer(array.composite(entries));
+        list.set_linkage(Linkage::Appending);
+        list
+    }
+}

@@ -1,0 +1,153 @@
+//! Reads SPIR-V into LLVM IR.
+//!
+//! The input is never trusted: whatever the bytes are, the answer is IR that passes LLVM's verifier, or an error
+//! with the word offset and the instruction.
+//!
+//! ```
+//! use spirvpasses::lift::{self, Environment, Format, Options};
+//!
+//! // An empty kernel called `k`.
+//! let words: [u32; 30] = [
+//!     0x0723_0203, 0x1_0000, 0, 5, 0, // header
+//!     0x2_0011, 4, 0x2_0011, 6, // OpCapability Addresses, Kernel
+//!     0x3_000e, 2, 2, // OpMemoryModel Physical64 OpenCL
+//!     0x4_000f, 6, 3, 0x6b, // OpEntryPoint Kernel %3 "k"
+//!     0x2_0013, 1, 0x3_0021, 2, 1, // %1 = OpTypeVoid, %2 = OpTypeFunction %1
+//!     0x5_0036, 1, 3, 0, 2, // %3 = OpFunction %1 None %2
+//!     0x2_00f8, 4, 0x1_00fd, 0x1_0038, // OpLabel, OpReturn, OpFunctionEnd
+//! ];
+//! let spirv: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+//!
+//! assert_eq!(lift::report(&spirv)?.addressing_model, "Physical64");
+//! assert!(lift::specialization_constants(&spirv)?.is_empty());
+//!
+//! let options = Options::default().environment(Environment::OpenCl20).format(Format::Text);
+//! let lifted = lift::lift(&spirv, &options)?;
+//! assert!(String::from_utf8_lossy(&lifted.bytes).contains("define spir_kernel void @k()"));
+//! # Ok::<(), spirvpasses::Error>(())
+//! ```
+
+pub use ::lift::{BuiltinFormat, Environment, Report, ScalarType, SpecializationConstant};
+use module::{Extensions, Module};
+
+use crate::{Error, Version};
+
+/// The form in which IR is handed out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// As in a `.bc` file.
+    #[default]
+    Bitcode,
+    /// As in a `.ll` file.
+    Text,
+}
+
+impl Format {
+    pub(crate) fn write(self, module: ir::Module<'_>) -> Vec<u8> {
+        match self {
+            Self::Bitcode => module.bitcode(),
+            Self::Text => module.to_string().into_bytes(),
+        }
+    }
+}
+
+/// How to lift. The default is bitcode for OpenCL C 1.2, from any version and with any extension.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options {
+    settings: ::lift::Settings,
+    format: Format,
+    leaks: bool,
+}
+
+impl Options {
+    /// Chooses bitcode or text.
+    pub fn format(mut self, format: Format) -> Self {
+        self.format = format;
+        self
+    }
+
+    /// Chooses the library that the IR calls.
+    pub fn environment(mut self, environment: Environment) -> Self {
+        self.settings.environment = environment;
+        self
+    }
+
+    /// Chooses how the IR reads built-in variables.
+    pub fn builtin_format(mut self, format: BuiltinFormat) -> Self {
+        self.settings.builtin_format = format;
+        self
+    }
+
+    /// Refuses modules of a later version.
+    pub fn max_version(mut self, version: Version) -> Self {
+        self.settings.max_version = version;
+        self
+    }
+
+    /// Changes which extensions a module may declare, by a list such as `-all,+SPV_KHR_fma`.
+    pub fn extensions(mut self, list: &str) -> Result<Self, Error> {
+        self.settings.extensions.get_or_insert_with(Extensions::all).apply(list)?;
+        Ok(self)
+    }
+
+    /// Sets the specialization constant `id` to these bytes, lowest first, like
+    /// `clSetProgramSpecializationConstant`. Lifting fails if there is no such constant, or it has another size.
+    pub fn specialize(mut self, id: u32, value: &[u8]) -> Self {
+        self.settings.specializations.insert(id, value.into());
+        self
+    }
+
+    /// Gives kernels `!kernel_arg_name`.
+    pub fn argument_names(mut self, is_on: bool) -> Self {
+        self.settings.writes_argument_names = is_on;
+        self
+    }
+
+    /// Takes `!kernel_arg_type` and `!kernel_arg_type_qual` from the module's strings, where it has them.
+    pub fn argument_type_strings(mut self, is_on: bool) -> Self {
+        self.settings.reads_argument_type_strings = is_on;
+        self
+    }
+
+    /// Never frees the IR, which saves time in a process that is about to end.
+    #[doc(hidden)]
+    pub fn leak_ir(mut self) -> Self {
+        self.leaks = true;
+        self
+    }
+}
+
+/// A module as LLVM IR.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Lifted {
+    /// Bitcode or text, by [`Options::format`].
+    pub bytes: Vec<u8>,
+}
+
+/// Translates a binary module of either byte order.
+pub fn lift(spirv: &[u8], options: &Options) -> Result<Lifted, Error> {
+    Error::catch(|| {
+        let (input, context) = (Module::decode(spirv)?, ir::Context::default());
+        let output = context.module("");
+        ::lift::lift(&input, &options.settings, output)?;
+        drop(input);
+        let bytes = options.format.write(output);
+        if options.leaks {
+            context.leak();
+        }
+        Ok(Lifted { bytes })
+    })
+}
+
+/// Lists the constants that [`Options::specialize`] can set, in the module's order.
+pub fn specialization_constants(spirv: &[u8]) -> Result<Vec<SpecializationConstant>, Error> {
+    Error::catch(|| Ok(::lift::specialization_constants(&Module::decode(spirv)?)?))
+}
+
+/// Says what a module asks of its consumer. Nothing after OpMemoryModel is read.
+pub fn report(spirv: &[u8]) -> Result<Report, Error> {
+    Error::catch(|| Ok(::lift::report(spirv)?))
+}

@@ -1,0 +1,16 @@
+//! SPIR-V to LLVM IR, and `spirv-translate`.
+
+mod bad_input;
+mod constants;
+mod damaged;
+mod decorations;
+mod hip;
+mod instructions;
+mod kernels;
+mod library;
+mod module_level;
+mod support;
+mod symbols;
+mod tool;
+mod types;
+mod values;
