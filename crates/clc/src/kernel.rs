@@ -3,7 +3,6 @@
 use std::fmt::Write;
 
 use module::Id;
-use module::spirv::Op;
 
 use crate::constants::Data;
 use crate::dialect::SUB_GROUPS;
@@ -46,11 +45,9 @@ fn declare_variable(program: &Program<'_>, id: Id, code: &mut String, starts: &m
     let (name, ty) = (&variable.name, variable.ty);
     *code += "    ";
     *code += &program.object_declaration(id, ty, variable.space, name)?;
-    let is_defined =
-        |&id: &Id| program.module.definition(id).is_some_and(|start| start.opcode() != Op::Undef);
     if let Some(built_in) = variable.built_in {
         let _ = write!(code, " = {}", program.built_in_value(built_in, ty)?);
-    } else if let Some(initializer) = variable.initializer.filter(is_defined) {
+    } else if let Some(initializer) = variable.initializer.filter(|_| program.has_defined_start(variable)) {
         let constant = program.constant(initializer)?;
         let value = match (&constant.data, ty) {
             (Data::Parts(_), Ty::Aggregate(_)) => {

@@ -22,7 +22,7 @@ const KEYWORDS: &str = "alignas alignof asm auto bool break case char complex co
     attribute auto_type bf16 cdecl declspec fastcall float128 fp16 ibm128 int128 int128_t label pascal \
     private_extern real imag regcall stdcall thiscall thread uint128_t vectorcall \
     size_t ptrdiff_t intptr_t uintptr_t sampler_t event_t clk_event_t queue_t ndrange_t reserve_id_t \
-    cl_mem_fence_flags clk_profiling_info kernel_enqueue_flags_t \
+    cl_intel_required_subgroup_size cl_mem_fence_flags clk_profiling_info kernel_enqueue_flags_t \
     atomic_int atomic_uint atomic_long atomic_ulong atomic_half atomic_float atomic_double atomic_flag \
     atomic_size_t atomic_ptrdiff_t atomic_intptr_t atomic_uintptr_t \
     to_global to_local to_private enqueue_kernel read_pipe write_pipe reserve_read_pipe reserve_write_pipe \
@@ -40,9 +40,6 @@ const RESERVED_PREFIXES: [&str; 10] = [
     "memory_order",
     "memory_scope",
 ];
-
-/// Under this prefix clang defines the body of each kernel that it compiles.
-pub const CLANG_KERNEL_BODY: &str = "__clang_ocl_kern_imp_";
 
 /// Whether a declaration can have `name`, once any macro of that name is gone.
 pub fn can_spell(name: &str) -> bool {

@@ -134,6 +134,7 @@ impl Program<'_> {
                 Some((Constant { data: Data::Parts(parts), .. }, ty @ Ty::Aggregate(_))) => {
                     let body = self.types.body(ty)?;
                     text += if matches!(body.parts, Parts::Elements { .. }) { "{{" } else { "{" };
+                    self.budget.spend(parts.len())?;
                     open.push((parts, body, 0));
                 }
                 Some((Constant { data: Data::Zero, .. }, Ty::Aggregate(_))) => text += "{}",

@@ -24,7 +24,10 @@ impl Update {
         let Self { op, bits, operand, comparand } = self;
         let signed = |name| format!("{name}({}, {})", bits.as_signed(old), bits.as_signed(operand));
         let float = bits.with_kind(Kind::Float);
-        let (old_float, float_operand) = (bits.reinterpret(old, float), bits.reinterpret(operand, float));
+        let floats = |open, between| {
+            let (old, operand) = (bits.reinterpret(old, float), bits.reinterpret(operand, float));
+            float.reinterpret(&format!("{open}{old}{between}{operand})"), *bits)
+        };
         match op {
             Op::AtomicLoad => old.into(),
             Op::AtomicCompareExchange => format!("{old} == {comparand} ? {operand} : {old}"),
@@ -37,11 +40,9 @@ impl Update {
             Op::AtomicUMax => format!("max({old}, {operand})"),
             Op::AtomicSMin => signed("min"),
             Op::AtomicSMax => signed("max"),
-            Op::AtomicFAddEXT => {
-                float.reinterpret(&format!("({float})({old_float} + {float_operand})"), *bits)
-            }
-            Op::AtomicFMinEXT => float.reinterpret(&format!("fmin({old_float}, {float_operand})"), *bits),
-            Op::AtomicFMaxEXT => float.reinterpret(&format!("fmax({old_float}, {float_operand})"), *bits),
+            Op::AtomicFAddEXT => floats(format!("({float})("), " + "),
+            Op::AtomicFMinEXT => floats("fmin(".into(), ", "),
+            Op::AtomicFMaxEXT => floats("fmax(".into(), ", "),
             _ => operand.clone(),
         }
     }

@@ -10,7 +10,7 @@ use super::{Body, matched};
 use crate::types::{Kind, Num};
 use crate::{Result, inexpressible};
 
-const FENCES: [(MemorySemantics, &str); 3] = [
+pub const FENCES: [(MemorySemantics, &str); 3] = [
     (MemorySemantics::WORKGROUP_MEMORY, "CLK_LOCAL_MEM_FENCE"),
     (MemorySemantics::CROSS_WORKGROUP_MEMORY, "CLK_GLOBAL_MEM_FENCE"),
     (MemorySemantics::IMAGE_MEMORY, "CLK_IMAGE_MEM_FENCE"),

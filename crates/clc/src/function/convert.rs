@@ -7,7 +7,6 @@ use module::spirv::Op;
 use super::arithmetic::from_signed;
 use super::{Body, Value, matched, mismatch};
 use crate::Result;
-use crate::constants::{float_bits, number_literal};
 use crate::types::{Kind, Num, Ty};
 
 impl Body<'_, '_> {
@@ -27,10 +26,6 @@ impl Body<'_, '_> {
         let held = |kind| if kind == Signed { Integer } else { kind };
         let result = self.result_number(instruction, held(to_kind))?;
         let (operand, value) = self.lanes_like(instruction.operands[0], held(from_kind), result)?;
-        if op == Op::QuantizeToF16 {
-            matched(operand == result && result.bits == 32, "the operand and the result are not floats")?;
-            return Ok(self.quantize(result, &value));
-        }
         let (from, to) = (operand.with_kind(from_kind), result.with_kind(to_kind));
         let decorations = self.program.annotations.of(instruction.result);
         let is_saturated = decorations.is_saturated || matches!(op, Op::SatConvertSToU | Op::SatConvertUToS);
@@ -46,17 +41,6 @@ impl Body<'_, '_> {
             format!("convert_{to}{suffix}({value})")
         };
         Ok(if to_kind == Signed { from_signed(result, &converted) } else { converted })
-    }
-
-    /// Goes through memory, which needs no extension. What is too small for a normal half becomes zero.
-    fn quantize(&mut self, ty: Num, value: &str) -> String {
-        let lanes = ty.lane_suffix();
-        let room = format!("(private half *)&{}", self.temporary(Num::integer(16).with_lanes(ty.lanes), ""));
-        self.line(format_args!("vstore_half{lanes}_rte({value}, 0, {room});"));
-        let rounded = self.temporary(ty, &format!("vload_half{lanes}(0, {room})"));
-        let (smallest, zero) =
-            (number_literal(ty, &[float_bits(ty, 1.0 / 16384.0)]), number_literal(ty, &[0]));
-        format!("fabs({rounded}) < {smallest} ? copysign({zero}, {rounded}) : {rounded}")
     }
 
     pub(super) fn cast(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {

@@ -32,7 +32,7 @@ impl Body<'_, '_> {
             Select => self.select(instruction)?,
             _ if within(Any, FUnordGreaterThanEqual) => self.compare(instruction, op)?,
             _ if within(ShiftRightLogical, BitCount) => self.bitwise(instruction, op)?,
-            _ if within(ConvertFToU, QuantizeToF16) => self.convert(instruction, op)?,
+            _ if within(ConvertFToU, FConvert) => self.convert(instruction, op)?,
             SatConvertSToU | SatConvertUToS => self.convert(instruction, op)?,
             ConvertPtrToU
             | ConvertUToPtr

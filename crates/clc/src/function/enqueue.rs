@@ -125,7 +125,9 @@ impl Body<'_, '_> {
         ensure(size > 0 && alignment.is_power_of_two(), "the captures have no such layout")?;
         let bytes = types.byte_array(size)?;
         let source = self.read(operands[1], bytes, Access::default())?;
-        let copy = self.temporary(types.alias(bytes, alignment)?, &source);
+        // A block may not take the address of what it captures.
+        let held = types.alias(bytes, alignment)?;
+        let (captured, copy) = (self.temporary(&held, &source), self.temporary_name());
         let (mut parameters, mut arguments) =
             (Vec::new(), vec![self.cast_space(&format!("&{copy}"), Space::Private, captures)?]);
         for &local in locals {
@@ -134,7 +136,11 @@ impl Body<'_, '_> {
             parameters.push(format!("local void *{name}"));
         }
         let parameters = if parameters.is_empty() { "void".into() } else { parameters.join(", ") };
-        Ok(format!("^({parameters}) {{ {}({}); }}", function.name, arguments.join(", ")))
+        Ok(format!(
+            "^({parameters}) {{ {held} {copy} = {captured}; {}({}); }}",
+            function.name,
+            arguments.join(", ")
+        ))
     }
 
     /// The driver's `ndrange_t` lies in the module's struct, which has room for any: a count and nine sizes.

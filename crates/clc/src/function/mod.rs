@@ -64,7 +64,7 @@ impl Value {
 /// What a pointer inherits from the one that it was computed from.
 #[derive(Clone, Copy, Default)]
 struct Origin {
-    /// It may lie inside a packed struct, or is decorated with an alignment.
+    /// It may lie inside a packed struct, or is decorated with less than its natural alignment.
     may_be_unaligned: bool,
     is_volatile: bool,
     /// The variable outside functions and the offset in it, if both are known.
@@ -210,10 +210,13 @@ impl<'p> Body<'p, '_> {
     }
 
     fn bind(&mut self, id: Id, mut value: Value) {
-        if value.ty.pointer().is_some() {
-            let decorations = self.program.annotations.of(id);
-            value.origin.is_volatile |= decorations.is_volatile;
-            value.origin.may_be_unaligned |= decorations.alignment.is_some() && !value.text.starts_with('&');
+        let (program, types) = (self.program, &self.program.types);
+        if let Some(pointer) = value.ty.pointer() {
+            value.origin.is_volatile |= program.annotations.of(id).is_volatile;
+            if let Ok(Some(alignment)) = program.alignment(id) {
+                let natural = types.layout(types.pointee(pointer));
+                value.origin.may_be_unaligned |= natural.is_ok_and(|natural| alignment < natural.alignment);
+            }
         }
         self.values.insert(id, value);
     }

@@ -5,6 +5,7 @@ use builtins::space;
 use module::spirv::{MemorySemantics, Op};
 use module::{Id, Instruction};
 
+use super::barriers::FENCES;
 use super::{Body, Value, matched, mismatch};
 use crate::program::{Chain, Path, Step};
 use crate::types::{Kind, Num, Pointer, Space, Ty, grouped, primary};
@@ -112,8 +113,8 @@ impl Body<'_, '_> {
         Ok(format!("({})({sum})", self.program.types.spell(Ty::Pointer(result))?))
     }
 
-    /// The type of a pointer that is computed from `base`. It differs from `declared` where the module puts a
-    /// built-in in another address space than the private one in which it is here.
+    /// The type of a pointer that is computed from `base`. It differs from `declared` where a variable lives
+    /// in another address space than the module says: a built-in, or a global that is only read.
     pub(super) fn derived_pointer(&self, base: Id, actual: Pointer, declared: Pointer) -> Pointer {
         let types = &self.program.types;
         let base_space = types.of_value(base).and_then(Ty::pointer).map(|pointer| pointer.space);
@@ -180,11 +181,13 @@ impl Body<'_, '_> {
                 )
             }
             _ => {
-                let (local, global) =
-                    (self.to_space(Space::Local, operands[0])?, self.to_space(Space::Global, operands[0])?);
-                let (work_group, device) =
-                    (MemorySemantics::WORKGROUP_MEMORY, MemorySemantics::CROSS_WORKGROUP_MEMORY);
-                format!("{local} != 0 ? {} : {global} != 0 ? {} : 0", work_group.bits(), device.bits())
+                self.program.dialect.need_2_0("generic pointers")?;
+                let flags = format!("get_fence({})", self.generic_pointer(operands[0], "void")?);
+                let flags = self.temporary("cl_mem_fence_flags", &flags);
+                let bit = |(bit, flag): &(MemorySemantics, &str)| {
+                    format!("({flags} & {flag} ? {} : 0)", bit.bits())
+                };
+                FENCES[..2].iter().map(bit).collect::<Vec<_>>().join(" | ")
             }
         })
     }

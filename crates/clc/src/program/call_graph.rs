@@ -6,17 +6,23 @@ use module::spirv::{LinkageType, Op, StorageClass};
 use module::{Id, Instruction};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::linkage::is_for_the_producer;
 use super::{Home, Program};
 use crate::{Result, inexpressible};
 
 impl Program<'_> {
-    pub(super) fn order_functions(&mut self) -> Result<()> {
+    pub(super) fn place_built_ins(&mut self) {
         if self.built_in_addresses_can_outlive_a_call() {
             let built_ins = self.variables.values_mut().filter(|variable| variable.built_in.is_some());
             built_ins.for_each(|variable| variable.home = Home::Kernel);
         }
-        let is_exported =
-            |&id: &Id| matches!(self.annotations.of(id).linkage, Some((_, LinkageType::Export)));
+    }
+
+    pub(super) fn order_functions(&mut self) -> Result<()> {
+        let is_exported = |&id: &Id| match &self.annotations.of(id).linkage {
+            Some((name, LinkageType::Export)) => !is_for_the_producer(name),
+            _ => false,
+        };
         let mut roots: Vec<Id> = self.functions.keys().copied().filter(is_exported).collect();
         roots.extend(self.entry_points.iter().map(|entry| entry.function));
         roots.sort_unstable_by_key(|id| std::cmp::Reverse((self.functions[id].body, *id)));

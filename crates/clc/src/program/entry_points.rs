@@ -4,8 +4,8 @@ use module::spirv::{ExecutionMode, Op};
 use module::{Diagnostic, Id, Instruction};
 use rustc_hash::FxHashMap;
 
-use super::Program;
-use crate::names::can_spell;
+use super::{Home, Program};
+use crate::names::{can_spell, is_built_in};
 use crate::types::{Kind, Num};
 use crate::{Result, ensure, inexpressible, string};
 
@@ -27,12 +27,16 @@ pub struct EntryPoint {
 impl Program<'_> {
     pub(super) fn read_entry_points(&mut self) -> Result<()> {
         let module = self.module;
+        // Then one kernel could hide a built-in from the next.
+        let kernels_call_built_ins = self.variables.values().any(|variable| {
+            variable.home == Home::Kernel && (variable.built_in.is_some() || self.has_defined_start(variable))
+        });
         let mut modes: FxHashMap<Id, Modes> = FxHashMap::default();
         for instruction in
             module.instructions().take_while(|instruction| instruction.opcode() != Op::Function)
         {
             let read = match instruction.op() {
-                Some(Op::EntryPoint) => self.entry_point(instruction),
+                Some(Op::EntryPoint) => self.entry_point(instruction, kernels_call_built_ins),
                 Some(Op::ExecutionMode | Op::ExecutionModeId) => {
                     self.execution_mode(instruction, modes.entry(instruction.operands[0]).or_default())
                 }
@@ -46,11 +50,14 @@ impl Program<'_> {
         Ok(())
     }
 
-    fn entry_point(&mut self, instruction: Instruction<'_>) -> Result<()> {
+    fn entry_point(&mut self, instruction: Instruction<'_>, kernels_call_built_ins: bool) -> Result<()> {
         let (function, original_name) = (instruction.operands[1], string(&instruction.operands[2..]));
         ensure(self.function(function)?.body.is_some(), "the kernel has no body")?;
         let mut name = original_name.clone();
-        if !can_spell(&name) || self.claimed_names.contains(&name) {
+        if !can_spell(&name)
+            || kernels_call_built_ins && is_built_in(&name)
+            || self.claimed_names.contains(&name)
+        {
             let number = self.entry_points.len() as u32;
             name = self.names.numbered_text("kernel_".bytes().chain(name.bytes()), "", number);
             // Unlike an id, the number may end the name of a function too.
@@ -81,7 +88,7 @@ impl Program<'_> {
             (Some(VecTypeHint), &[hint]) => modes.vector_hint = hinted_type(hint),
             (Some(SubgroupSize), &[size]) => modes.sub_group_size = Some(size),
             (Some(ContractionOff), _) => self.forbids_contraction = true,
-            // These allow less than the default, which one statement for each operation needs no part of.
+            // It may forbid contraction, and the rest of what it says only permits.
             (Some(FPFastMathDefault), _) => self.forbids_contraction = true,
             (
                 Some(

@@ -4,7 +4,7 @@ use module::spirv::LinkageType;
 use module::{Diagnostic, Id};
 
 use super::{Home, Program};
-use crate::names::{CLANG_KERNEL_BODY, can_spell, is_built_in};
+use crate::names::{can_spell, is_built_in};
 use crate::{Result, ensure, inexpressible};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,6 +19,12 @@ impl Linkage {
     pub fn keyword(self) -> &'static str {
         if self == Self::Internal { "static " } else { "" }
     }
+}
+
+/// Whether an export is one of LLVM's tables, or clang's copy of a kernel's body. The driver's clang makes its
+/// own, under the same names.
+pub(super) fn is_for_the_producer(name: &str) -> bool {
+    name.starts_with("__clang_ocl_kern_imp_") || name.starts_with("llvm.")
 }
 
 impl Program<'_> {
@@ -93,12 +99,8 @@ impl Program<'_> {
             LinkageType::Import if !is_defined => {
                 return Err(inexpressible(format_args!("an import called {name:?}")));
             }
-            // Producers export the function of a kernel, its body and their own tables beside the kernel.
-            LinkageType::Export
-                if is_taken || name.starts_with(CLANG_KERNEL_BODY) || name.starts_with("llvm.") =>
-            {
-                Linkage::Internal
-            }
+            // Producers export the function of a kernel under the kernel's name.
+            LinkageType::Export if is_taken || is_for_the_producer(&name) => Linkage::Internal,
             LinkageType::Export => {
                 match obstacle.or((!is_free).then_some("OpenCL C cannot spell its name")) {
                     None => Linkage::Export,

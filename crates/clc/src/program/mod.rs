@@ -5,6 +5,7 @@ mod chains;
 mod entry_points;
 mod functions;
 mod linkage;
+mod read_only;
 mod variables;
 
 use std::borrow::Cow;
@@ -63,7 +64,7 @@ impl<'m> Program<'m> {
             types: Types::new(module, names.clone(), dialect.clone()),
             dialect,
             names,
-            budget: Budget::default(),
+            budget: Budget::for_module(module.words().len()),
             constants: FxHashMap::default(),
             variables: FxHashMap::default(),
             functions: FxHashMap::default(),
@@ -75,6 +76,8 @@ impl<'m> Program<'m> {
         };
         program.types.pointer_bits = pointer_bits;
         program.read_declarations(spec_values)?;
+        program.move_read_only_variables()?;
+        program.place_built_ins();
         program.read_entry_points()?;
         program.order_functions()?;
         program.name_symbols()?;

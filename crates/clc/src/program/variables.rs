@@ -77,6 +77,13 @@ impl Program<'_> {
         Ok(())
     }
 
+    pub fn has_defined_start(&self, variable: &Variable) -> bool {
+        variable
+            .initializer
+            .and_then(|id| self.module.definition(id))
+            .is_some_and(|start| start.opcode() != Op::Undef)
+    }
+
     /// Declares `name` as an object that holds a `ty` and is aligned as `id` is decorated.
     pub fn object_declaration(&self, id: Id, ty: Ty, space: Space, name: &str) -> Result<String> {
         let natural = self.types.layout(ty)?.alignment;
