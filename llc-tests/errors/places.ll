@@ -1,0 +1,49 @@
+; RUN: split-file %s %t
+; RUN: not llc %t/unverified.ll -o - 2>&1 | FileCheck %s --check-prefix=UNVERIFIED
+; RUN: not llc %t/arguments.ll -o - 2>&1 | FileCheck %s --check-prefix=ARGUMENTS
+; RUN: not llc %t/version.ll -mtriple=spirv64v1.2 -o - 2>&1 | FileCheck %s --check-prefix=VERSION
+; RUN: not llc %t/growing.ll -o - 2>&1 | FileCheck %s --check-prefix=GROWING
+
+;--- unverified.ll
+; UNVERIFIED: spirv-llc: error: {{.*}}unverified.ll: the IR is not valid: Instruction does not dominate all uses
+; UNVERIFIED: in function early
+define i32 @early() {
+  %a = add i32 %b, 1
+  %b = add i32 1, 1
+  ret i32 %a
+}
+
+;--- arguments.ll
+; ARGUMENTS: __spirv_ControlBarrier: an argument (IdMemorySemantics) is missing
+; ARGUMENTS-NEXT: in function short
+; ARGUMENTS-NEXT: call void @__spirv_ControlBarrier(i32 2, i32 2)
+define void @short() {
+  call void @__spirv_ControlBarrier(i32 2, i32 2)
+  ret void
+}
+declare void @__spirv_ControlBarrier(i32, i32)
+
+;--- version.ll
+; VERSION: OpGroupNonUniformElect exists only in SPIR-V 1.3 to 1.6
+; VERSION-NEXT: in function elects
+; VERSION: help: {{.*}}spirv64v1.3
+define i32 @elects() {
+  %r = call i32 @_Z15sub_group_electv()
+  ret i32 %r
+}
+declare i32 @_Z15sub_group_electv()
+
+;--- growing.ll
+; One hoisted variable would make every node of this list the same.
+; GROWING: memory that is allocated anew in each iteration of a loop
+define void @list(i1 %again) {
+entry:
+  br label %loop
+loop:
+  %head = phi ptr [ null, %entry ], [ %node, %loop ]
+  %node = alloca ptr
+  store ptr %head, ptr %node
+  br i1 %again, label %loop, label %done
+done:
+  ret void
+}

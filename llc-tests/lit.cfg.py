@@ -1,0 +1,34 @@
+"""Runs the lit suite against the build in $SPIRVPASSES_BIN. scripts/run-tests sets that up."""
+
+import importlib
+import os
+import shutil
+import sys
+from pathlib import Path
+
+config = globals()["config"]
+suite = Path(__file__).resolve().parent
+root = suite.parent
+build = Path(os.environ.get("SPIRVPASSES_BIN", root / "target/release")).resolve()
+llvm = Path(os.environ.get("SPIRVPASSES_LLVM_BIN", "/usr/lib/llvm-22/bin"))
+plugin = build / "libspirvpasses.so"
+
+sys.path.insert(0, str(suite / "tools"))
+config.name = "spirvpasses"
+config.test_format = importlib.import_module("whole_names").WholeNames()
+config.suffixes = [".ll", ".cl", ".hip", ".cpp", ".test"]
+config.test_exec_root = str(build / "llc-tests")
+config.environment["SPIRVPASSES_BIN"] = str(build)
+# scripts/ comes first, so that `llc` is ours.
+config.environment["PATH"] = os.pathsep.join(map(str, [root / "scripts", suite / "tools", build, llvm, os.environ["PATH"]]))
+config.excludes = ["tools"]
+config.substitutions += [
+    ("%opt", f'opt -load-pass-plugin="{plugin}" -S'),
+    ("%stock-llc", f'"{llvm}/llc"'),
+    ("%plugin", f'"{plugin}"'),
+    ("%clang", "clang --target=spirv64 -c -emit-llvm -o -"),
+    ("%validate", "llc -filetype=obj -o - %s | spirv-val -"),
+    ("%root", f'"{root}"'),
+]
+if shutil.which("spirv-val"):
+    config.available_features.add("spirv-tools")

@@ -1,0 +1,15 @@
+; RUN: %opt -passes=spirv-local-initializers %s | FileCheck %s
+; RUN: %opt -passes=spirv-legalize,spirv-check -disable-output %s
+; RUN: %validate
+
+; CHECK: @tile = internal addrspace(3) global [64 x i32] undef
+@tile = internal addrspace(3) global [64 x i32] zeroinitializer
+
+; CHECK: store i32 0, ptr addrspace(3)
+; CHECK: __spirv_ControlBarrier
+; CHECK: load i32, ptr addrspace(3) @tile
+define spir_kernel void @k(ptr addrspace(1) %out) {
+  %v = load i32, ptr addrspace(3) @tile
+  store i32 %v, ptr addrspace(1) %out
+  ret void
+}

@@ -1,0 +1,35 @@
+//! The back end as its users meet it: the Rust API, `spirv-llc`, and kernels on the driver.
+
+#![cfg(feature = "llvm")]
+
+mod api;
+mod bit_operations;
+mod builtin_variables;
+mod catalogue;
+mod opencl_c;
+mod pointers;
+mod tool;
+
+use spirvpasses::Options;
+use testkit::{Device, Program};
+
+/// A module that `spirv-val` has accepted.
+#[track_caller]
+fn valid(ir: impl AsRef<[u8]>, options: &Options) -> Vec<u8> {
+    let spirv = spirvpasses::compile(ir.as_ref(), options).unwrap_or_else(|error| panic!("{error}")).binary();
+    testkit::validate(&spirv);
+    spirv
+}
+
+/// `None` if there is no device to build on.
+#[track_caller]
+fn built(ir: impl AsRef<[u8]>, options: &Options) -> Option<Program<'static>> {
+    let spirv = valid(ir, options);
+    Some(Device::get()?.build(&spirv).unwrap_or_else(|log| panic!("the driver refuses the module: {log}")))
+}
+
+/// OpenCL C, built once as clang writes it unoptimized and once optimized.
+#[track_caller]
+fn built_from_source(source: &str, flags: &[&str], options: &Options) -> Vec<Program<'static>> {
+    ["-O0", "-O2"].iter().filter_map(|level| built(testkit::clang(source, &[flags, &[level]].concat()), options)).collect()
+}
