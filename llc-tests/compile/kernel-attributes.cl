@@ -1,6 +1,6 @@
 // RUN: %clang -O1 %s | llc | FileCheck %s
 // RUN: %clang -O0 %s | llc -filetype=obj | spirv-val -
-// RUN: %clang -O1 -cl-fast-relaxed-math %s | llc | FileCheck %s --check-prefix=FAST --implicit-check-not=ContractionOff
+// RUN: %clang -O1 -cl-fast-relaxed-math -ffp-contract=fast %s | llc | FileCheck %s --check-prefix=FAST --implicit-check-not=ContractionOff
 
 // CHECK: OpEntryPoint Kernel %[[#K:]] "k"
 // CHECK-NOT: OpEntryPoint

@@ -1,5 +1,6 @@
 ; RUN: split-file %s %t
-; RUN: seq 20000 | sed 's/.*/i32 &, label %%hit/' | cat %t/head - %t/tail > %t/wide.ll
+; RUN: seq 20000 | sed 's/.*/i32 &, label %%hit/' > %t/cases
+; RUN: cat %t/head %t/cases %t/tail > %t/wide.ll
 ; RUN: %opt -passes=spirv-switches %t/wide.ll | FileCheck %s
 ; RUN: llc -filetype=obj %t/wide.ll -o - | spirv-val -
 

@@ -9,6 +9,10 @@
 ; RUN: not %stock-llc -load-pass-plugin=%plugin -mtriple=spirv64 --spirv-ext=+all %s -o -
 ; RUN: %stock-llc -load-pass-plugin=%plugin -mtriple=spirv64 --spirvpasses-ext=+all %s -o - | cmp - %t.plugin.s
 
+; A refusal leaves no output.
+; RUN: echo 'define void @g(fp128) { ret void }' | not %stock-llc -load-pass-plugin=%plugin -mtriple=spirv64 -o %t.none.s
+; RUN: not test -e %t.none.s
+
 ; Other targets are left alone.
 ; RUN: %stock-llc -mtriple=x86_64-linux-gnu %s -o %t.x86.s
 ; RUN: %stock-llc -load-pass-plugin=%plugin -mtriple=x86_64-linux-gnu %s -o - | cmp - %t.x86.s

@@ -137,7 +137,10 @@ impl<'c> Queues<'c> {
 
     fn add(&mut self, session: &Session<'c>, instruction: Instruction<'c>) {
         let needed = survey::work_for(session.analyses, session.config, instruction);
-        if !needed.is_empty() && self.only.is_none_or(|only| needed.contains(only)) {
+        // These two start from globals, whose uses they can follow only through instructions.
+        let follows_globals = matches!(self.only, Some(Pass::BuiltinVariables | Pass::AddressSpaces));
+        let is_prerequisite = follows_globals && needed.contains(Pass::ConstantExpressions);
+        if !needed.is_empty() && (is_prerequisite || self.only.is_none_or(|only| needed.contains(only))) {
             for pass in needed.iter().filter(|&pass| self.only.is_none_or(|only| pass <= only)) {
                 self.work[pass as usize].get_or_insert_default().push(instruction);
             }

@@ -50,7 +50,10 @@ fn errors_say_whose_fault_they_are() {
     assert_eq!(error_kind("define void @f(fp128 %x) { ret void }", &options), ErrorKind::Unsupported);
     assert_eq!(error_kind("define void @f(i8388608 %x) { ret void }", &options), ErrorKind::Limit);
     assert_eq!(error_kind(reverse, &options), ErrorKind::NeedsExtension);
-    assert_eq!(error_kind(EMPTY_KERNEL, &Options::new().triple("x86_64-linux-gnu")), ErrorKind::InvalidOption);
+    assert_eq!(
+        error_kind(EMPTY_KERNEL, &Options::new().triple("x86_64-linux-gnu")),
+        ErrorKind::InvalidOption
+    );
     assert_eq!(Options::new().extensions("+SPV_KHR_nothing").unwrap_err().kind(), ErrorKind::InvalidOption);
 }
 
@@ -75,12 +78,16 @@ fn broken_ir_with_debug_info_is_an_error_and_no_abort() {
 fn warnings_come_back_as_values() {
     let ir = "define i8 @f(i8 %x) { %r = call i8 @__spirv_BitReverse(i8 %x)  ret i8 %r }  declare i8 @__spirv_BitReverse(i8)";
     let compiled = compile(ir.as_bytes(), &Options::new()).unwrap();
-    assert_eq!(compiled.warnings().iter().map(|warning| warning.severity).collect::<Vec<_>>(), [Severity::Warning]);
+    assert_eq!(
+        compiled.warnings().iter().map(|warning| warning.severity).collect::<Vec<_>>(),
+        [Severity::Warning]
+    );
 }
 
 #[test]
 fn threads_text_and_bitcode_give_the_same_bytes() {
-    let source = "kernel void k(global float4 *p, local int *n) { p[get_global_id(0)] = sin(p[atomic_inc(n)]); }";
+    let source =
+        "kernel void k(global float4 *p, local int *n) { p[get_global_id(0)] = sin(p[atomic_inc(n)]); }";
     let bitcode = testkit::clang(source, &["-O2"]);
     let text = testkit::succeed("llvm-dis", &["-"], &bitcode);
     let expected = valid(&bitcode, &Options::new());

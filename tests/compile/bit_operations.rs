@@ -12,7 +12,9 @@ const INSERTED: u64 = 0x5A3C_96E1_7B24_C8D5;
 fn reference(bits: u32, offset: u32, count: u32) -> [u64; 4] {
     let from_bits = |bit: &dyn Fn(u32) -> u64| (0..bits).map(|at| (bit(at) & 1) << at).sum();
     [
-        from_bits(&|at| if (offset..offset + count).contains(&at) { INSERTED >> (at - offset) } else { BASE >> at }),
+        from_bits(&|at| {
+            if (offset..offset + count).contains(&at) { INSERTED >> (at - offset) } else { BASE >> at }
+        }),
         from_bits(&|at| if count == 0 { 0 } else { BASE >> (offset + at.min(count - 1)) }),
         from_bits(&|at| if at < count { BASE >> (offset + at) } else { 0 }),
         from_bits(&|at| BASE >> (bits - 1 - at)),
@@ -23,7 +25,8 @@ fn check(options: &Options) {
     let types = [("char", 8), ("short", 16), ("int", 32), ("long", 64)];
     let shapes = [("", ""), ("3", ".z"), ("16", ".sb")];
     let mut source = String::new();
-    for ((name, _), (lanes, pick)) in types.iter().flat_map(|ty| shapes.iter().map(move |shape| (ty, shape))) {
+    for ((name, _), (lanes, pick)) in types.iter().flat_map(|ty| shapes.iter().map(move |shape| (ty, shape)))
+    {
         source += &format!(
             "kernel void on_{name}{lanes}(global ulong4 *out, global const uint2 *fields, ulong base, ulong inserted) {{
                  uint2 f = fields[get_global_id(0)];
@@ -34,13 +37,30 @@ fn check(options: &Options) {
              }}\n"
         );
     }
-    let Some(program) = built(testkit::clang(&source, &["-O1", "-Dcl_khr_extended_bit_ops"]), options) else { return };
-    for ((name, bits), (lanes, _)) in types.iter().flat_map(|ty| shapes.iter().map(move |shape| (ty, shape))) {
-        let fields: Vec<_> = (0..=*bits).flat_map(|offset| (0..=bits - offset).map(move |count| [offset, count])).collect();
-        let arguments = [Argument::zeros(32 * fields.len()), Argument::buffer(&fields.concat()), Argument::value(BASE), Argument::value(INSERTED)];
-        let results = program.run(&format!("on_{name}{lanes}"), Launch { global: &[fields.len()], local: &[1] }, &arguments);
+    let Some(program) = built(testkit::clang(&source, &["-O1", "-Dcl_khr_extended_bit_ops"]), options) else {
+        return;
+    };
+    for ((name, bits), (lanes, _)) in types.iter().flat_map(|ty| shapes.iter().map(move |shape| (ty, shape)))
+    {
+        let fields: Vec<_> =
+            (0..=*bits).flat_map(|offset| (0..=bits - offset).map(move |count| [offset, count])).collect();
+        let arguments = [
+            Argument::zeros(32 * fields.len()),
+            Argument::buffer(&fields.concat()),
+            Argument::value(BASE),
+            Argument::value(INSERTED),
+        ];
+        let results = program.run(
+            &format!("on_{name}{lanes}"),
+            Launch { global: &[fields.len()], local: &[1] },
+            &arguments,
+        );
         for ([offset, count], found) in fields.into_iter().zip(from_bytes::<u64>(&results[0]).chunks(4)) {
-            assert_eq!(found, reference(*bits, offset, count), "{name}{lanes}, offset {offset}, count {count}");
+            assert_eq!(
+                found,
+                reference(*bits, offset, count),
+                "{name}{lanes}, offset {offset}, count {count}"
+            );
         }
     }
 }

@@ -31,15 +31,26 @@ fn check(body: &str, expected: impl Fn([u64; 3]) -> u64) {
                ret void
              }}"
         );
-        let ir = ir.replace("PTR", &format!("ptr addrspace({space})")).replace("@ID", "@__spirv_BuiltInLocalInvocationId");
+        let ir = ir
+            .replace("PTR", &format!("ptr addrspace({space})"))
+            .replace("@ID", "@__spirv_BuiltInLocalInvocationId");
         // Only the variables' own pointer types mention Input, so nothing is derived from one.
         let assembly = Assembly::of(&valid(&ir, &Options::new()));
         assert!(assembly.count("Input") <= assembly.count("BuiltIn") + 2);
         let Some(program) = built(&ir, &Options::new()) else { return };
-        let launch = Launch { global: &SIZES.map(|size| size as usize), local: &SIZES.map(|size| size as usize) };
-        let results = program.run("k", launch, &[Argument::zeros(8 * 24), Argument::buffer(&[REAL]), Argument::value(1u64)]);
+        let launch =
+            Launch { global: &SIZES.map(|size| size as usize), local: &SIZES.map(|size| size as usize) };
+        let results = program.run(
+            "k",
+            launch,
+            &[Argument::zeros(8 * 24), Argument::buffer(&[REAL]), Argument::value(1u64)],
+        );
         let ids = (0..24).map(|item| [item % 2, item / 2 % 3, item / 6]);
-        assert_eq!(from_bytes::<u64>(&results[0]), ids.map(&expected).collect::<Vec<_>>(), "address space {space}");
+        assert_eq!(
+            from_bytes::<u64>(&results[0]),
+            ids.map(&expected).collect::<Vec<_>>(),
+            "address space {space}"
+        );
     }
 }
 
@@ -56,12 +67,17 @@ fn by_a_variable_index() {
 #[test]
 fn as_a_narrower_integer_at_a_byte_offset() {
     check("%v = load i32, PTR getelementptr (i8, PTR @ID, i64 8)  %r = zext i32 %v to i64", |id| id[1]);
-    check("%v = load i16, PTR getelementptr (i8, PTR @ID, i64 15), align 1  %r = zext i16 %v to i64", |id| id[2] << 8);
+    check("%v = load i16, PTR getelementptr (i8, PTR @ID, i64 15), align 1  %r = zext i16 %v to i64", |id| {
+        id[2] << 8
+    });
 }
 
 #[test]
 fn as_a_vector_of_bytes() {
-    check("%v = load <24 x i8>, PTR @ID  %b = extractelement <24 x i8> %v, i32 16  %r = zext i8 %b to i64", |id| id[2]);
+    check(
+        "%v = load <24 x i8>, PTR @ID  %b = extractelement <24 x i8> %v, i32 16  %r = zext i8 %b to i64",
+        |id| id[2],
+    );
 }
 
 #[test]

@@ -6,7 +6,8 @@ use std::path::Path;
 use passes::Pass;
 
 fn in_repository(path: &str) -> String {
-    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap_or_else(|cause| panic!("{path}: {cause}"))
+    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path))
+        .unwrap_or_else(|cause| panic!("{path}: {cause}"))
 }
 
 #[test]
@@ -20,6 +21,10 @@ fn every_pass_has_a_lit_test_that_runs_it_alone() {
 #[test]
 fn the_docs_list_the_passes_in_order() {
     let page = in_repository("docs/passes.md");
-    let listed: Vec<_> = page.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next()).filter(|name| name.starts_with("spirv-")).collect();
+    let listed: Vec<_> = page
+        .lines()
+        .filter_map(|line| line.strip_prefix("| `")?.split('`').next())
+        .filter(|name| name.starts_with("spirv-"))
+        .collect();
     assert_eq!(listed, Pass::ALL.iter().map(|pass| pass.name()).collect::<Vec<_>>());
 }

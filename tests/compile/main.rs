@@ -31,5 +31,8 @@ fn built(ir: impl AsRef<[u8]>, options: &Options) -> Option<Program<'static>> {
 /// OpenCL C, built once as clang writes it unoptimized and once optimized.
 #[track_caller]
 fn built_from_source(source: &str, flags: &[&str], options: &Options) -> Vec<Program<'static>> {
-    ["-O0", "-O2"].iter().filter_map(|level| built(testkit::clang(source, &[flags, &[level]].concat()), options)).collect()
+    ["-O0", "-O2"]
+        .iter()
+        .filter_map(|level| built(testkit::clang(source, &[flags, &[level]].concat()), options))
+        .collect()
 }

@@ -10,10 +10,14 @@ const GROUP: Launch = Launch { global: &[8], local: &[8] };
 /// Evaluates integer expressions in one work-item. `one` is 1, but no compiler knows.
 #[track_caller]
 fn check(flags: &[&str], prelude: &str, expressions: &[(&str, i64)]) {
-    let stores: String = expressions.iter().enumerate().map(|(at, (text, _))| format!("out[{at}] = ({text});\n")).collect();
-    let source = format!("#pragma OPENCL EXTENSION all : enable\nkernel void k(global long *out, int one) {{\n{prelude}\n{stores}}}");
+    let stores: String =
+        expressions.iter().enumerate().map(|(at, (text, _))| format!("out[{at}] = ({text});\n")).collect();
+    let source = format!(
+        "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nkernel void k(global long *out, int one) {{\n{prelude}\n{stores}}}"
+    );
     for program in built_from_source(&source, &[flags, &["-w"]].concat(), &Options::new()) {
-        let results = program.run("k", Launch::ONE, &[Argument::zeros(8 * expressions.len()), Argument::value(1)]);
+        let results =
+            program.run("k", Launch::ONE, &[Argument::zeros(8 * expressions.len()), Argument::value(1)]);
         for ((text, expected), found) in expressions.iter().zip(from_bytes::<i64>(&results[0])) {
             assert_eq!(found, *expected, "{text}");
         }
@@ -23,68 +27,96 @@ fn check(flags: &[&str], prelude: &str, expressions: &[(&str, i64)]) {
 #[test]
 fn the_example_kernel() {
     for version in [Version::V1_0, Version::V1_4] {
-        for program in built_from_source(include_str!("../../examples/saxpy.cl"), &[], &Options::new().version(version)) {
-            let arguments = [Argument::value(2f32), Argument::buffer(&[1f32, 2.0]), Argument::buffer(&[0.5f32, -1.0])];
-            assert_eq!(from_bytes::<f32>(&program.run("saxpy", Launch { global: &[2], local: &[1] }, &arguments)[2]), [2.5, 3.0]);
+        for program in
+            built_from_source(include_str!("../../examples/saxpy.cl"), &[], &Options::new().version(version))
+        {
+            let arguments =
+                [Argument::value(2f32), Argument::buffer(&[1f32, 2.0]), Argument::buffer(&[0.5f32, -1.0])];
+            assert_eq!(
+                from_bytes::<f32>(&program.run("saxpy", Launch { global: &[2], local: &[1] }, &arguments)[2]),
+                [2.5, 3.0]
+            );
         }
     }
 }
 
 #[test]
 fn work_item_functions_answer_for_any_dimension() {
-    check(&[], "", &[("get_work_dim()", 1), ("get_global_size(one - 1)", 1), ("get_local_size(one + 4)", 1), ("get_global_id(one + 2)", 0), ("get_num_groups(7)", 1)]);
+    check(
+        &[],
+        "",
+        &[
+            ("get_work_dim()", 1),
+            ("get_global_size(one - 1)", 1),
+            ("get_local_size(one + 4)", 1),
+            ("get_global_id(one + 2)", 0),
+            ("get_num_groups(7)", 1),
+        ],
+    );
 }
 
 #[test]
 fn integer_and_math_functions_follow_the_sign_and_widen_scalars() {
-    check(&[], "int exponent; float2 whole;", &[
-        ("max(-one, 1)", 1),
-        ("max((uint)-one, 1u)", 0xFFFF_FFFF),
-        ("clamp((int2)(9, -9), -one, one).y", -1),
-        ("upsample((char)-one, (uchar)2)", -254),
-        ("mul_hi((ulong)-one, 4ul)", 3),
-        ("ldexp((float3)(3), one).z", 6),
-        ("step((float)one, (float2)(0, 2)).y", 1),
-        ("mix((double2)(2), (double2)(6), 0.25 * one).x", 3),
-        ("(frexp(24.f * one, &exponent), exponent)", 5),
-        ("(fract((float2)(2.5f, -1.25f * one), &whole), whole.y)", -2),
-        ("dot((float4)(1, 2, 3, 4), (float4)(one))", 10),
-        ("dot(3.f, 2.f * one)", 6),
-        ("cross((float3)(one, 0, 0), (float3)(0, 2, 0)).z", 2),
-        ("(half)one * 3 + (half)2", 5),
-        ("shuffle2((int2)(5, 6), (int2)(7, 8), (uint4)(one + 2)).w", 8),
-    ]);
+    check(
+        &[],
+        "int exponent; float2 whole;",
+        &[
+            ("max(-one, 1)", 1),
+            ("max((uint)-one, 1u)", 0xFFFF_FFFF),
+            ("clamp((int2)(9, -9), -one, one).y", -1),
+            ("upsample((char)-one, (uchar)2)", -254),
+            ("mul_hi((ulong)-one, 4ul)", 3),
+            ("ldexp((float3)(3), one).z", 6),
+            ("step((float)one, (float2)(0, 2)).y", 1),
+            ("mix((double2)(2), (double2)(6), 0.25 * one).x", 3),
+            ("(frexp(24.f * one, &exponent), exponent)", 5),
+            ("(fract((float2)(2.5f, -1.25f * one), &whole), whole.y)", -2),
+            ("dot((float4)(1, 2, 3, 4), (float4)(one))", 10),
+            ("dot(3.f, 2.f * one)", 6),
+            ("cross((float3)(one, 0, 0), (float3)(0, 2, 0)).z", 2),
+            ("(half)one * 3 + (half)2", 5),
+            ("shuffle2((int2)(5, 6), (int2)(7, 8), (uint4)(one + 2)).w", 8),
+        ],
+    );
 }
 
 #[test]
 fn relational_functions_give_one_or_all_ones() {
-    check(&[], "float nan = as_float(0x7FC00000 * one);", &[
-        ("isnan(nan)", 1),
-        ("isnan((double2)(nan, 0)).x", -1),
-        ("isnotequal(nan, nan)", 1),
-        ("islessgreater(nan, 1.f)", 0),
-        ("signbit((float2)(-one)).y", -1),
-        ("any((char2)(1, -one))", 1),
-        ("all((int2)(1, -one))", 0),
-        ("any(one)", 0),
-        ("select((int2)(1), (int2)(2), (int2)(one, -one)).y", 2),
-    ]);
+    check(
+        &[],
+        "float nan = as_float(0x7FC00000 * one);",
+        &[
+            ("isnan(nan)", 1),
+            ("isnan((double2)(nan, 0)).x", -1),
+            ("isnotequal(nan, nan)", 1),
+            ("islessgreater(nan, 1.f)", 0),
+            ("signbit((float2)(-one)).y", -1),
+            ("any((char2)(1, -one))", 1),
+            ("all((int2)(1, -one))", 0),
+            ("any(one)", 0),
+            ("select((int2)(1), (int2)(2), (int2)(one, -one)).y", 2),
+        ],
+    );
 }
 
 #[test]
 fn conversions_round_and_saturate() {
-    check(&[], "", &[
-        ("convert_uchar_sat(300 * one)", 255),
-        ("convert_uint_sat(-one)", 0),
-        ("convert_char_sat(200u * one)", 127),
-        ("convert_short2_sat((long2)(-70000 * one)).y", -32768),
-        ("convert_int_rtp(1.25f * one)", 2),
-        ("convert_int_rte(2.5f * one)", 2),
-        ("convert_ushort_sat_rtn(-0.5f * one)", 0),
-        ("convert_float_rtz(16777219 * one)", 16_777_218),
-        ("convert_float(16777219 * one)", 16_777_220),
-        ("as_int(convert_float_rtp(1.0 + 1e-12 * one))", 0x3F80_0001),
-    ]);
+    check(
+        &[],
+        "",
+        &[
+            ("convert_uchar_sat(300 * one)", 255),
+            ("convert_uint_sat(-one)", 0),
+            ("convert_char_sat(200u * one)", 127),
+            ("convert_short2_sat((long2)(-70000 * one)).y", -32768),
+            ("convert_int_rtp(1.25f * one)", 2),
+            ("convert_int_rte(2.5f * one)", 2),
+            ("convert_ushort_sat_rtn(-0.5f * one)", 0),
+            ("convert_float_rtz(16777219 * one)", 16_777_218),
+            ("convert_float(16777219 * one)", 16_777_220),
+            ("as_int(convert_float_rtp(1.0 + 1e-12 * one))", 0x3F80_0001),
+        ],
+    );
 }
 
 #[test]
@@ -93,7 +125,16 @@ fn vector_loads_and_stores() {
                    vstore2((short2)(-1, -2), 3 * one, list);
                    vstore_half_rtz(2051.f * one, 0, (half *)halves);
                    vstore_half3((float3)(1, 2, 3), one, (half *)halves);";
-    check(&[], prelude, &[("vload3(one, list).z", 5), ("list[7]", -2), ("vload_half(0, (half *)halves)", 2050), ("vload_half2(2, (half *)halves).y", 3)]);
+    check(
+        &[],
+        prelude,
+        &[
+            ("vload3(one, list).z", 5),
+            ("list[7]", -2),
+            ("vload_half(0, (half *)halves)", 2050),
+            ("vload_half2(2, (half *)halves).y", 3),
+        ],
+    );
 }
 
 #[test]
@@ -105,7 +146,10 @@ fn structs_come_by_value_and_constants_have_initializers() {
                   kernel void k(global long *out, Record record) { out[0] = spoil(record); out[1] = record.last + *last; }";
     for program in built_from_source(source, &[], &Options::new()) {
         let record = Argument::Value(to_bytes(&[1i64, 0, 20, 30, 40, 0]));
-        assert_eq!(from_bytes::<i64>(&program.run("k", Launch::ONE, &[Argument::zeros(16), record])[0]), [30, 46]);
+        assert_eq!(
+            from_bytes::<i64>(&program.run("k", Launch::ONE, &[Argument::zeros(16), record])[0]),
+            [30, 46]
+        );
     }
 }
 
@@ -119,7 +163,11 @@ fn atomics_count_every_work_item() {
                       atom_add(wide, 1ul << 32);
                   }";
     for program in built_from_source(source, &[], &Options::new()) {
-        let results = program.run("k", Launch { global: &[4096], local: &[16] }, &[Argument::zeros(16), Argument::zeros(8)]);
+        let results = program.run(
+            "k",
+            Launch { global: &[4096], local: &[16] },
+            &[Argument::zeros(16), Argument::zeros(8)],
+        );
         assert_eq!(from_bytes::<i32>(&results[0]), [4096, -4095, -1, 8192]);
         assert_eq!(from_bytes::<u64>(&results[1]), [4096 << 32]);
     }
@@ -138,7 +186,8 @@ fn barriers_and_asynchronous_copies_share_local_memory() {
                       wait_group_events(1, &copied);
                   }";
     for program in built_from_source(source, &[], &Options::new()) {
-        let results = program.run("k", GROUP, &[Argument::zeros(32), Argument::buffer(&Vec::from_iter(0..16))]);
+        let results =
+            program.run("k", GROUP, &[Argument::zeros(32), Argument::buffer(&Vec::from_iter(0..16))]);
         assert_eq!(from_bytes::<i32>(&results[0]), [14, 12, 10, 8, 6, 4, 2, 0]);
     }
 }
@@ -157,9 +206,16 @@ fn images_are_sampled_read_written_and_queried() {
                   }";
     let image = |channel_type, texels| Argument::Image { width: 2, height: 1, channel_type, texels };
     let numbers = [0, 0, 0, 0, 5, 6, 7, u32::MAX];
-    let arguments = [image(FLOAT, to_bytes(&[0f32, 10., 0., 0., 0., 20., 0., 0.])), image(UNSIGNED_INT32, to_bytes(&numbers)), image(UNSIGNED_INT32, vec![0; 32])];
+    let arguments = [
+        image(FLOAT, to_bytes(&[0f32, 10., 0., 0., 0., 20., 0., 0.])),
+        image(UNSIGNED_INT32, to_bytes(&numbers)),
+        image(UNSIGNED_INT32, vec![0; 32]),
+    ];
     for program in built_from_source(source, &[], &Options::new()) {
-        assert_eq!(from_bytes::<u32>(&program.run("k", Launch::ONE, &arguments)[2]), [15, 2, 1, 1, 5, 6, 7, u32::MAX]);
+        assert_eq!(
+            from_bytes::<u32>(&program.run("k", Launch::ONE, &arguments)[2]),
+            [15, 2, 1, 1, 5, 6, 7, u32::MAX]
+        );
     }
 }
 
@@ -167,12 +223,19 @@ fn images_are_sampled_read_written_and_queried() {
 #[test]
 fn printf_prints() {
     if std::env::var_os("PRINT_FROM_KERNEL").is_some() {
-        let source = r#"kernel void k(int n) { printf("<%s %d %.1f %v2hld>\n", "text", n, 1.5f, (int2)(n, 4)); }"#;
-        return built_from_source(source, &[], &Options::new()).iter().for_each(|program| _ = program.run("k", Launch::ONE, &[Argument::value(3)]));
+        let source =
+            r#"kernel void k(int n) { printf("<%s %d %.1f %v2hld>\n", "text", n, 1.5f, (int2)(n, 4)); }"#;
+        return built_from_source(source, &[], &Options::new())
+            .iter()
+            .for_each(|program| _ = program.run("k", Launch::ONE, &[Argument::value(3)]));
     }
     if testkit::Device::get().is_some() {
         let itself = std::env::current_exe().unwrap();
-        let printed = testkit::succeed("env", &["PRINT_FROM_KERNEL=1", itself.to_str().unwrap(), "--exact", "opencl_c::printf_prints"], b"");
+        let printed = testkit::succeed(
+            "env",
+            &["PRINT_FROM_KERNEL=1", itself.to_str().unwrap(), "--exact", "opencl_c::printf_prints"],
+            b"",
+        );
         assert_eq!(String::from_utf8_lossy(&printed).matches("<text 3 1.5 3,4>\n").count(), 2);
     }
 }

@@ -10,7 +10,10 @@ use crate::built;
 fn check(ir: &str, items: usize, arguments: &[Argument], expected: &[u32]) {
     let Some(program) = built(ir, &Options::new()) else { return };
     let arguments = [&[Argument::zeros(4 * expected.len())], arguments].concat();
-    assert_eq!(from_bytes::<u32>(&program.run("k", Launch { global: &[items], local: &[items] }, &arguments)[0]), expected);
+    assert_eq!(
+        from_bytes::<u32>(&program.run("k", Launch { global: &[items], local: &[items] }, &arguments)[0]),
+        expected
+    );
 }
 
 #[test]
@@ -89,7 +92,8 @@ fn local_variables_start_with_their_initializers() {
 
 #[test]
 fn odd_kernel_parameters_take_their_own_bytes() {
-    let ir = "define spir_kernel void @k(ptr addrspace(1) %out, i1 %flag, i24 %n, { i8, i32 } %pair, i128 %wide) {
+    let ir =
+        "define spir_kernel void @k(ptr addrspace(1) %out, i1 %flag, i24 %n, { i8, i32 } %pair, i128 %wide) {
                 %a = zext i1 %flag to i32
                 %b = sext i24 %n to i32
                 %c = extractvalue { i8, i32 } %pair, 1
@@ -102,6 +106,11 @@ fn odd_kernel_parameters_take_their_own_bytes() {
                 store [4 x i32] %4, ptr addrspace(1) %out
                 ret void
               }";
-    let arguments = [Argument::value(1u8), Argument::value(0x55FF_FFFEu32), Argument::value(9u64 << 32), Argument::value(6u128 << 96)];
+    let arguments = [
+        Argument::value(1u8),
+        Argument::value(0x55FF_FFFEu32),
+        Argument::value(9u64 << 32),
+        Argument::value(6u128 << 96),
+    ];
     check(ir, 1, &arguments, &[1, -2i32 as u32, 9, 6]);
 }

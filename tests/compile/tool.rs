@@ -6,7 +6,8 @@ use std::path::Path;
 use testkit::{Finished, run, succeed, tempdir};
 
 const TOOL: &str = env!("CARGO_BIN_EXE_spirv-llc");
-const KERNEL: &str = "define spir_kernel void @k(ptr addrspace(1) %p) {\n  store i32 1, ptr addrspace(1) %p\n  ret void\n}\n";
+const KERNEL: &str =
+    "define spir_kernel void @k(ptr addrspace(1) %p) {\n  store i32 1, ptr addrspace(1) %p\n  ret void\n}\n";
 
 fn binary(input: &[u8]) -> Vec<u8> {
     succeed(TOOL, &["-filetype=obj"], input)
@@ -19,7 +20,11 @@ fn text(path: &Path) -> &str {
 #[track_caller]
 fn assert_fails(finished: &Finished, message: &str) {
     assert_eq!(finished.status, Some(1), "{}", finished.stderr);
-    assert!(finished.stderr.starts_with("spirv-llc: error: ") && finished.stderr.contains(message), "{}", finished.stderr);
+    assert!(
+        finished.stderr.starts_with("spirv-llc: error: ") && finished.stderr.contains(message),
+        "{}",
+        finished.stderr
+    );
     assert!(finished.stdout.is_empty());
 }
 
@@ -70,7 +75,8 @@ fn a_failure_names_the_file_and_leaves_outputs_alone() {
     ];
     for (contents, message) in inputs {
         let folder = tempdir().unwrap();
-        let (input, older, fresh) = (folder.path().join("in.ll"), folder.path().join("older"), folder.path().join("fresh"));
+        let (input, older, fresh) =
+            (folder.path().join("in.ll"), folder.path().join("older"), folder.path().join("fresh"));
         fs::write(&input, contents).unwrap();
         fs::write(&older, "kept").unwrap();
         for output in [&older, &fresh] {

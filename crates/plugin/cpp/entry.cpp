@@ -5,6 +5,7 @@
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Signals.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -33,6 +34,13 @@ cl::list<std::string> Emulated("spirvpasses-emulate",
 
 void report(Module *Subject, bool IsError, const char *Text, size_t Size) {
   Subject->getContext().diagnose(DiagnosticInfoGeneric(StringRef(Text, Size), IsError ? DS_Error : DS_Warning));
+}
+
+// llc exits on an error without unwinding, which would leave its empty output file behind.
+void reportFromCodeGen(Module *Subject, bool IsError, const char *Text, size_t Size) {
+  if (IsError)
+    sys::RunInterruptHandlers();
+  report(Subject, IsError, Text, Size);
 }
 
 void write(raw_ostream *Output, const char *Bytes, size_t Size) {
@@ -69,7 +77,7 @@ void registerPasses(PassBuilder &Builder) {
 bool generateCode(Module &Subject, TargetMachine &Machine, CodeGenFileType Kind, raw_pwrite_stream &Output) {
   if (!Machine.getTargetTriple().isSPIRV())
     return false;
-  Host Answers{&Subject, Kind == CodeGenFileType::Null ? nullptr : &Output, report, write};
+  Host Answers{&Subject, Kind == CodeGenFileType::Null ? nullptr : &Output, reportFromCodeGen, write};
   SpvPluginCompile(&Answers, Machine.getTargetTriple().str().c_str(), Kind == CodeGenFileType::AssemblyFile);
   return true;
 }
