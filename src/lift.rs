@@ -127,24 +127,44 @@ pub struct Lifted {
     pub bytes: Vec<u8>,
 }
 
-/// Translates a binary module of either byte order.
-pub fn lift(spirv: &[u8], options: &Options) -> Result<Lifted, Error> {
-    Error::catch(|| {
-        let (input, context) = (Module::decode(spirv)?, ir::Context::default());
-        let output = context.module("");
-        ::lift::lift(&input, &options.settings, output)?;
-        drop(input);
-        let bytes = options.format.write(output);
-        if options.leaks {
-            context.leak();
-        }
-        Ok(Lifted { bytes })
-    })
+/// A decoded module, to look at before it is lifted, or to lift several times.
+#[derive(Debug)]
+pub struct Parsed(Module);
+
+impl Parsed {
+    /// Decodes a binary of either byte order, and checks its instructions against SPIR-V's grammar.
+    pub fn new(spirv: &[u8]) -> Result<Self, Error> {
+        Error::catch(|| Ok(Self(Module::decode(spirv)?)))
+    }
+
+    /// The constants that [`Options::specialize`] can set, in the module's order.
+    pub fn specialization_constants(&self) -> Result<Vec<SpecializationConstant>, Error> {
+        Error::catch(|| Ok(::lift::specialization_constants(&self.0)?))
+    }
+
+    /// Translates the module. Any number of threads may call it at once.
+    pub fn lift(&self, options: &Options) -> Result<Lifted, Error> {
+        Error::catch(|| {
+            let context = ir::Context::default();
+            let output = context.module("");
+            ::lift::lift(&self.0, &options.settings, output)?;
+            let bytes = options.format.write(output);
+            if options.leaks {
+                context.leak();
+            }
+            Ok(Lifted { bytes })
+        })
+    }
 }
 
-/// Lists the constants that [`Options::specialize`] can set, in the module's order.
+/// Decodes and translates a binary module.
+pub fn lift(spirv: &[u8], options: &Options) -> Result<Lifted, Error> {
+    Parsed::new(spirv)?.lift(options)
+}
+
+/// Decodes a binary module, and lists the constants that [`Options::specialize`] can set.
 pub fn specialization_constants(spirv: &[u8]) -> Result<Vec<SpecializationConstant>, Error> {
-    Error::catch(|| Ok(::lift::specialization_constants(&Module::decode(spirv)?)?))
+    Parsed::new(spirv)?.specialization_constants()
 }
 
 /// Says what a module asks of its consumer. Nothing after OpMemoryModel is read.

@@ -105,6 +105,7 @@ fn small_inputs_that_would_expand_hugely() {
     let address = "%v = OpVariable %global_int CrossWorkgroup; %n0 = OpSpecConstantOp %long ConvertPtrToU %v";
     let huge = "%t = OpTypeArray %char %int_1000000000; %zeros = OpConstantNull %t";
     for (text, cause, opcode) in [
+        (chain(1100, "OpDecorate %k Uniform"), "decorations on one id", "OpDecorate"),
         ("%t = OpTypeInt 8388608 0".into(), "width in bits", "OpTypeInt"),
         ("%t = OpTypeVector %int 1000000".into(), "vector's length", "OpTypeVector"),
         ("%t = OpTypeArray %long %long_4611686018427387904".into(), "size in bytes", "OpTypeArray"),

@@ -132,3 +132,13 @@ fn the_report_refuses_a_bad_start() {
         expect_error(lift::report(&testkit::to_bytes(&words)).map(drop), ErrorKind::InvalidInput, cause, "");
     }
 }
+
+#[test]
+fn one_parse_serves_many_threads() {
+    let spirv = module(include_str!("many_families.spvasm"));
+    let (parsed, options) = (lift::Parsed::new(&spirv).unwrap(), Options::default());
+    let expected = lift::lift(&spirv, &options).unwrap().bytes;
+    std::thread::scope(|scope| {
+        (0..4).for_each(|_| _ = scope.spawn(|| assert_eq!(parsed.lift(&options).unwrap().bytes, expected)));
+    });
+}

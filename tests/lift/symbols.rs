@@ -16,6 +16,11 @@ fn global_variables() {
     let text = "%text = OpTypeArray %char %int_2; %hi = OpConstantComposite %text %char_104 %char_0";
     for (variable, decoration, llvm) in [
         ("%local_int Workgroup", "Alignment 16", "internal addrspace(3) global i32 poison, align 16"),
+        (
+            "%global_int CrossWorkgroup %int_3",
+            "LinkageAttributes \"\" Export",
+            "internal addrspace(1) global i32 3",
+        ),
         ("%global_int CrossWorkgroup", "Restrict", "internal addrspace(1) global i32 0"),
         ("%global_int CrossWorkgroup %int_3", "Constant", "internal addrspace(1) constant i32 3"),
         (

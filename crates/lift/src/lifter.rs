@@ -39,6 +39,8 @@ pub(crate) struct Lifter<'a> {
     pub(crate) functions: FxHashMap<Id, Function<'a>>,
     /// The functions that have a body, or will get one.
     pub(crate) defined: FxHashSet<Function<'a>>,
+    /// By function, the intrinsic that it stands for.
+    pub(crate) emulations: FxHashMap<Id, String>,
     /// By the offset of their OpEntryPoint.
     pub(crate) kernels: FxHashMap<usize, Function<'a>>,
     pub(crate) library: FxHashMap<(String, Type<'a>), Function<'a>>,
@@ -63,6 +65,7 @@ impl<'a> Lifter<'a> {
             extents: FxHashMap::default(),
             functions: FxHashMap::default(),
             defined: FxHashSet::default(),
+            emulations: FxHashMap::default(),
             kernels: FxHashMap::default(),
             library: FxHashMap::default(),
             annotation_strings: FxHashMap::default(),

@@ -6,9 +6,12 @@ use module::spirv::{Decoration, ExecutionModel, LinkageType, Op};
 use module::{Diagnostic, Id, Instruction};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::limits::Budget;
+use crate::limits::{self, Budget};
 use crate::report::fault;
 use crate::{Result, split_text, text};
+
+/// In words. A longer debug name is dropped, since it would be repeated wherever its type is mangled.
+const LONGEST_NAME: usize = 1024;
 
 /// A decoration on some id.
 #[derive(Clone, Copy)]
@@ -114,6 +117,7 @@ impl<'a> Survey<'a> {
             Some(Extension) => self.extensions.push(instruction),
             Some(MemoryModel) if self.memory_model.is_none() => self.memory_model = Some(instruction),
             Some(Source | SourceExtension | String) => self.source.push(instruction),
+            Some(Name) if operands.len() > LONGEST_NAME => {}
             Some(Name) => _ = self.names.insert(operands[0], &operands[1..]),
             Some(ExecutionMode | ExecutionModeId) => {
                 self.modes.entry(operands[0]).or_default().push(instruction)
@@ -130,7 +134,7 @@ impl<'a> Survey<'a> {
                 function: operands[1],
             }),
             Some(Decorate | DecorateId | DecorateString) => {
-                self.decorations.entry(operands[0]).or_default().push(Applied::new(&operands[1..]))
+                self.decorate(operands[0], &[Applied::new(&operands[1..])])?
             }
             Some(MemberDecorate | MemberDecorateString) => {
                 let member = (operands[0], operands[1]);
@@ -139,6 +143,12 @@ impl<'a> Survey<'a> {
             _ => self.declarations.push(instruction),
         }
         Ok(())
+    }
+
+    fn decorate(&mut self, target: Id, applied: &[Applied<'a>]) -> Result<()> {
+        let all = self.decorations.entry(target).or_default();
+        all.extend(applied);
+        limits::DECORATIONS.check(all.len() as u64)
     }
 
     fn outline_function(
@@ -172,7 +182,7 @@ impl<'a> Survey<'a> {
         let applied = self.decorations(group).to_vec();
         self.budget.spend(applied.len() as u64 * (targets.len() as u64 + 1))?;
         if instruction.opcode() == Op::GroupDecorate {
-            targets.iter().for_each(|&target| self.decorations.entry(target).or_default().extend(&applied));
+            targets.iter().try_for_each(|&target| self.decorate(target, &applied))?;
         } else {
             for &[structure, member] in targets.as_chunks().0 {
                 self.member_decorations.entry((structure, member)).or_default().extend(&applied);
@@ -293,7 +303,8 @@ impl<'a> Survey<'a> {
 
     pub(crate) fn linkage(&self, id: Id) -> Option<(String, LinkageType)> {
         let (name, rest) = split_text(self.all(id, Decoration::LinkageAttributes).next()?);
-        Some((name, LinkageType::from_u32(*rest.first()?)?))
+        // Producers export an unnamed global under an empty name, by which nothing can link to it.
+        Some((name, LinkageType::from_u32(*rest.first()?)?)).filter(|linkage| !linkage.0.is_empty())
     }
 
     /// The operands of a struct or a composite, with those of the instructions that continue it.

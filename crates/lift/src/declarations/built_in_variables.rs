@@ -90,7 +90,13 @@ impl<'a> Lifter<'a> {
     /// A copy ends with its function, so only a kernel's may be handed on.
     pub(crate) fn check_built_in_copies(&self) -> Result<()> {
         let is_kernel = self.body.function.is_some_and(|function| function.is_kernel());
-        match self.body.built_in_copies.iter().find(|(_, copy)| !is_kernel && may_outlive_function(*copy)) {
+        let mut seen = FxHashSet::default();
+        match self
+            .body
+            .built_in_copies
+            .iter()
+            .find(|(_, copy)| !is_kernel && may_outlive_function(*copy, &mut seen))
+        {
             None => Ok(()),
             Some(&(variable, _)) => {
                 let fault =
@@ -102,8 +108,9 @@ impl<'a> Lifter<'a> {
     }
 }
 
-fn may_outlive_function(variable: Value<'_>) -> bool {
-    let (mut seen, mut pending) = (FxHashSet::from_iter([variable]), vec![variable]);
+/// `seen` are the addresses that have been followed already.
+fn may_outlive_function<'a>(variable: Value<'a>, seen: &mut FxHashSet<Value<'a>>) -> bool {
+    let mut pending = vec![variable];
     while let Some(address) = pending.pop() {
         for user in address.users() {
             match user.operation() {

@@ -44,6 +44,7 @@ impl<'a> Lifter<'a> {
             return self.declare_kernel(entry, outline);
         }
         let signature = self.signature(outline)?;
+        self.note_emulation(id);
         if let Some((name, LinkageType::Import)) = linkage.as_ref().filter(|_| !has_body) {
             let is_same = |other: &Function<'a>| {
                 other.linkage() == Linkage::External && other.signature() == signature && !other.is_kernel()

@@ -9,7 +9,7 @@ use crate::lifter::expect_type;
 use crate::{Lifter, Result};
 
 /// Producers put an intrinsic that SPIR-V lacks into a function such as `spirv.llvm_bswap_i32`.
-const EMULATION_PREFIX: &str = "spirv.";
+const EMULATION_PREFIX: &str = "spirv.llvm_";
 
 /// The emulated intrinsics that are put back. None has an argument that must be a constant, but for `memset`.
 const RESTORED: [&str; 19] = [
@@ -54,26 +54,31 @@ impl<'a> Lifter<'a> {
         Ok(*call)
     }
 
+    /// Notes the intrinsic that the function `id` stands for, if its name says so.
+    pub(crate) fn note_emulation(&mut self, id: Id) {
+        let names = [self.survey.linkage(id).map(|linkage| linkage.0), self.survey.name(id)];
+        let name = names.iter().flatten().find_map(|name| name.strip_prefix(EMULATION_PREFIX));
+        let name = name.map(|name| name.trim_end_matches(".volatile").replace('_', "."));
+        let family =
+            name.and_then(|name| RESTORED.iter().any(|family| name.starts_with(family)).then_some(name));
+        self.emulations.extend(family.map(|name| (id, format!("llvm.{name}"))));
+    }
+
     fn emulated_intrinsic(
         &self,
         id: Id,
         callee: Function<'a>,
         arguments: &[Value<'a>],
     ) -> Option<Function<'a>> {
-        let name = Some(callee.name())
-            .filter(|name| name.starts_with(EMULATION_PREFIX))
-            .or_else(|| self.survey.name(id))?;
-        let name = name.strip_prefix(EMULATION_PREFIX)?.trim_end_matches(".volatile").replace('_', ".");
-        let stem = name.strip_prefix("llvm.")?;
-        let family = RESTORED.iter().find(|family| stem.starts_with(**family))?;
-        if *family == "memset" && arguments.last()?.as_uint().is_none() {
+        let name = self.emulations.get(&id)?;
+        if name.starts_with("llvm.memset") && arguments.last()?.as_uint().is_none() {
             return None;
         }
         // An intrinsic's struct has no name.
         let result = callee.signature().result();
         let is_pair = result.kind() == TypeKind::Struct && has_members(result);
         let result = if is_pair { self.context.structure(&result.parts(), false) } else { result };
-        self.output.matching_intrinsic(&name, result.function(&callee.signature().parameters(), false))
+        self.output.matching_intrinsic(name, result.function(&callee.signature().parameters(), false))
     }
 
     pub(super) fn indirect_call(&mut self, instruction: Instruction<'a>) -> Result<Value<'a>> {
