@@ -68,7 +68,7 @@ fn place(offset: usize, form: Option<&Form>) -> Place {
 
 impl Module {
     /// Reads a binary of either byte order. Afterwards every instruction has the operands that its grammar
-    /// asks for, and every id that is used is defined once.
+    /// asks for, and every id that is used is defined once; only [`Self::is_debug_info`] is not looked into.
     pub fn decode(bytes: &[u8]) -> Result<Self, Diagnostic> {
         let (chunks, tail) = bytes.as_chunks::<4>();
         let read = match chunks.first() {
@@ -128,7 +128,7 @@ impl Module {
 
     fn check_operands(&self) -> Result<(), Diagnostic> {
         let is_defined = |id: Id| self.definitions.get(id as usize).is_some_and(|&offset| offset != 0);
-        for instruction in self.instructions() {
+        for instruction in self.instructions().filter(|&instruction| !self.is_debug_info(instruction)) {
             let mut undefined =
                 Some(instruction.result_type).filter(|&id| instruction.form.has_type && !is_defined(id));
             self.visit_operands(instruction, |kind, words| {
@@ -143,6 +143,15 @@ impl Module {
             }
         }
         Ok(())
+    }
+
+    /// Whether this is an instruction of a debug set that has literal operands. Producers stray from those
+    /// sets' grammar, with zero for a missing id and all ones for a missing storage class.
+    pub fn is_debug_info(&self, instruction: Instruction<'_>) -> bool {
+        const SETS: [&str; 3] = ["OpenCL.DebugInfo.100", "SPIRV.debug", "DebugInfo"];
+        instruction.opcode() == Op::ExtInst
+            && instruction.operands.len() >= 2
+            && self.extended_set(instruction.operands[0]).is_some_and(|set| SETS.contains(&set))
     }
 
     pub fn version(&self) -> Version {
