@@ -89,6 +89,12 @@ fn mismatched_types() {
 fn what_kernels_do_not_have() {
     refused("%t = OpTypeFloat 24", Unsupported, "no such float", "OpTypeFloat");
     refused("%t = OpTypePointer StorageBuffer %int", Unsupported, "StorageBuffer", "OpTypePointer");
+    refused(
+        "%t = OpTypePointer Private %int; %v = OpVariable %t Private",
+        Unsupported,
+        "each work-item",
+        "OpVariable",
+    );
     refused("OpKill", Unsupported, "OpKill", "OpKill");
     refused("OpEntryPoint GLCompute %k \"shader\"", Unsupported, "only kernels", "OpEntryPoint");
 }

@@ -50,6 +50,17 @@ fn composites() {
 }
 
 #[test]
+fn a_constant_may_stand_after_its_use() {
+    let chain: String =
+        (0..3000).map(|n| format!("%n{n} = OpSpecConstantOp %int IAdd %n{} %int_1;", n + 1)).collect();
+    expect(
+        "int",
+        &format!("%c = OpSpecConstantOp %int IMul %n0 %n1; {chain} %n3000 = OpConstant %int 0"),
+        "i32 8997000",
+    );
+}
+
+#[test]
 fn a_variable_may_point_to_itself() {
     lifted(
         "OpTypeForwardPointer %p CrossWorkgroup; %t = OpTypeStruct %p; %p = OpTypePointer CrossWorkgroup %t

@@ -215,6 +215,17 @@ fn branches_and_phis() {
 }
 
 #[test]
+fn a_block_may_stand_before_its_dominator() {
+    lifted(
+        "OpName %x \"x\"; OpBranch %first; %dead = OpLabel; OpBranch %deader
+         %unused = OpLabel; %z = OpNot %int %y; OpUnreachable; %deader = OpLabel; %w = OpNot %int %z; OpBranch %dead
+         %second = OpLabel; %y = OpIMul %int %x %x; OpBranch %end
+         %first = OpLabel; %x = OpIAdd %int %a_int %int_1; OpBranch %second; %end = OpLabel",
+    )
+    .has(&["mul i32 %x, %x", "xor i32 %"]);
+}
+
+#[test]
 fn loop_controls_go_on_the_latch() {
     for (control, hints) in [
         ("Unroll", "!{!\"llvm.loop.unroll.enable\"}"),

@@ -96,7 +96,7 @@ fn debug_info_and_non_semantic_instructions_are_skipped() {
     lifted(
         "%notes = OpExtInstImport \"NonSemantic.Notes\"; %debug = OpExtInstImport \"OpenCL.DebugInfo.100\"
          %file = OpString \"a.cl\"; OpLine %file 1 2; %x = OpExtInst %void %notes 7 %file; OpNoLine; OpNop
-         %y = OpExtInst %void %debug DebugNoScope",
+         %y = OpExtInst %void %debug DebugNoScope; %z = OpExtInst %void %debug DebugTypePointer !0 !4294967295 !0",
     )
     .has(&["ret void"])
     .lacks(&["call"]);

@@ -13,7 +13,7 @@ fn local_variables_are_allocas() {
 
 #[test]
 fn global_variables() {
-    let text = "%text = OpTypeArray %char %int_2; %hi = OpConstantComposite %text %char_104 %char_0";
+    let text = "%own = OpTypePointer Private %int; %text = OpTypeArray %char %int_2; %hi = OpConstantComposite %text %char_104 %char_0";
     for (variable, decoration, llvm) in [
         ("%local_int Workgroup", "Alignment 16", "internal addrspace(3) global i32 poison, align 16"),
         (
@@ -21,6 +21,7 @@ fn global_variables() {
             "LinkageAttributes \"\" Export",
             "internal addrspace(1) global i32 3",
         ),
+        ("%own Private %int_3", "Constant", "internal constant i32 3"),
         ("%global_int CrossWorkgroup", "Restrict", "internal addrspace(1) global i32 0"),
         ("%global_int CrossWorkgroup %int_3", "Constant", "internal addrspace(1) constant i32 3"),
         (

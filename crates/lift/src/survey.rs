@@ -227,7 +227,7 @@ impl<'a> Survey<'a> {
         let call = code.next().filter(|call| is_alone && call.opcode() == Op::FunctionCall)?;
         let (&callee, arguments) = call.operands.split_first()?;
         let target = self.outline(callee).filter(|target| target.header.result == callee)?;
-        let name = self.linkage(callee).map(|linkage| linkage.0).or_else(|| self.name(callee))?;
+        let name = self.symbol(callee)?;
         let forwards = code.next()?.opcode() == Op::Return
             && arguments.iter().eq(outline.parameters.iter().map(|parameter| &parameter.result))
             && target.header.operands[1] == outline.header.operands[1];
@@ -268,10 +268,14 @@ impl<'a> Survey<'a> {
 
     /// Whether this is debug info, or anything else that can be left out without changing results.
     pub(crate) fn is_non_semantic(&self, instruction: Instruction<'_>) -> bool {
-        const DEBUG_SETS: [&str; 3] = ["OpenCL.DebugInfo.100", "SPIRV.debug", "DebugInfo"];
-        matches!(instruction.op(), Some(Op::ExtInst | Op::ExtInstWithForwardRefsKHR))
-            && (self.input.extended_set(instruction.operands[0]))
-                .is_some_and(|set| set.starts_with("NonSemantic.") || DEBUG_SETS.contains(&set))
+        let is_by_name = || {
+            matches!(instruction.op(), Some(Op::ExtInst | Op::ExtInstWithForwardRefsKHR))
+                && self
+                    .input
+                    .extended_set(instruction.operands[0])
+                    .is_some_and(|set| set.starts_with("NonSemantic."))
+        };
+        self.input.is_debug_info(instruction) || is_by_name()
     }
 
     #[inline]
@@ -305,6 +309,11 @@ impl<'a> Survey<'a> {
         let (name, rest) = split_text(self.all(id, Decoration::LinkageAttributes).next()?);
         // Producers export an unnamed global under an empty name, by which nothing can link to it.
         Some((name, LinkageType::from_u32(*rest.first()?)?)).filter(|linkage| !linkage.0.is_empty())
+    }
+
+    /// The linkage name, or else the debug name.
+    pub(crate) fn symbol(&self, id: Id) -> Option<String> {
+        self.linkage(id).map(|linkage| linkage.0).or_else(|| self.name(id))
     }
 
     /// The operands of a struct or a composite, with those of the instructions that continue it.

@@ -100,12 +100,7 @@ impl<'a> Lifter<'a> {
         let fields: Vec<_> = instruction.operands.iter().map(|&field| self.i32(field)).collect();
         storage.set_initializer(ty.composite(&fields));
         // Only a name can say which storage of another module is the same.
-        match self
-            .survey
-            .linkage(instruction.result)
-            .map(|linkage| linkage.0)
-            .or(self.survey.name(instruction.result))
-        {
+        match self.survey.symbol(instruction.result) {
             Some(name) if storage.claim_name(&name) => storage.set_linkage(Linkage::LinkOnceOdr),
             _ => storage.set_linkage(Linkage::Internal),
         }
@@ -128,10 +123,6 @@ impl<'a> Lifter<'a> {
         let mut extent = SCALAR;
         let mut is_late = self.is_cooperative(instruction.result_type);
         for &part in &parts {
-            // No rule puts a variable before the constants that point into it, if it points to them in turn.
-            if is_variable(self.survey.definition(part)) {
-                self.declare_global(self.survey.definition(part))?;
-            }
             let inner = self.extents.get(&part).copied().unwrap_or(SCALAR);
             extent = Extent { depth: extent.depth.max(inner.depth + 1), parts: extent.parts + inner.parts };
             is_late |= self.slot(part).is_late;

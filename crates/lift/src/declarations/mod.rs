@@ -7,8 +7,9 @@ mod symbols;
 mod types;
 mod variables;
 
-use module::Instruction;
 use module::spirv::Op;
+use module::{Id, Instruction, grammar};
+use rustc_hash::FxHashSet;
 
 pub(crate) use constants::{Extent, limb};
 pub(crate) use types::TypeFacts;
@@ -23,8 +24,11 @@ impl<'a> Lifter<'a> {
         // Constants are folded by lifting them into a function that is then thrown away.
         let scratch = self.output.add_function("", self.context.void().function(&[], false));
         self.builder.position_at_end(scratch.add_block(""));
+        let mut early = FxHashSet::default();
         for &declaration in &survey.declarations {
-            self.at(declaration, |lifter| lifter.declare(declaration))?;
+            if !early.contains(&declaration.result) {
+                self.declare_after_needs(declaration, &mut early)?;
+            }
         }
         self.output.erase_global(*scratch);
         for outline in &survey.functions {
@@ -36,6 +40,52 @@ impl<'a> Lifter<'a> {
             self.at(variable, |lifter| lifter.initialize_global(variable))?;
         }
         Ok(())
+    }
+
+    /// Producers use constants and variables that stand later, so those are declared first, and noted in `early`.
+    /// A cycle is cut anywhere, and is then an error at the use.
+    fn declare_after_needs(&mut self, first: Instruction<'a>, early: &mut FxHashSet<Id>) -> Result<()> {
+        let mut pending = vec![(first, self.later_needs(first, first.offset))];
+        while let Some((declaration, needs)) = pending.last_mut() {
+            match needs.pop() {
+                Some(need) if early.insert(need.result) => {
+                    pending.push((need, self.later_needs(need, first.offset)))
+                }
+                Some(_) => {}
+                None => {
+                    let declaration = *declaration;
+                    pending.pop();
+                    self.at(declaration, |lifter| lifter.declare(declaration))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The declarations after the offset `reached` that `declaration` cannot do without.
+    fn later_needs(&self, declaration: Instruction<'a>, reached: usize) -> Vec<Instruction<'a>> {
+        let (survey, mut needs) = (self.survey, Vec::new());
+        if declaration.opcode() == Op::TypeForwardPointer || survey.is_non_semantic(declaration) {
+            return needs;
+        }
+        let initializer =
+            variables::is_variable(declaration).then(|| variables::initializer(declaration)).flatten();
+        let mut note = |id: Id| {
+            let later =
+                survey.input.definition(id).filter(|later| later.offset > reached && Some(id) != initializer);
+            let is_declaration = |later: &Instruction<'_>| {
+                survey.declarations.binary_search_by_key(&later.offset, |other| other.offset).is_ok()
+            };
+            needs.extend(later.filter(|later| is_declaration(later) && !self.types.contains_key(&id)));
+        };
+        note(declaration.result_type);
+        // The decoder has walked these operands already.
+        let _ = survey.input.visit_operands(declaration, |kind, words| {
+            if grammar::is_id(kind) {
+                note(words[0]);
+            }
+        });
+        needs
     }
 
     fn declare(&mut self, instruction: Instruction<'a>) -> Result<()> {

@@ -76,7 +76,7 @@ impl<'a> Lifter<'a> {
             Some(StorageClass::Input) if self.settings.builtin_format == BuiltinFormat::Function => {
                 Ok(space::PRIVATE)
             }
-            Some(StorageClass::CodeSectionINTEL) => Ok(space::PRIVATE),
+            Some(StorageClass::CodeSectionINTEL | StorageClass::Private) => Ok(space::PRIVATE),
             known => known.and_then(space::of).ok_or_else(|| {
                 let name = Enumerant::find(OperandKind::StorageClass, class).map_or("?", Enumerant::name);
                 Diagnostic::unsupported(format!("kernels have no storage class {name}"))

@@ -68,12 +68,9 @@ impl<'a> Lifter<'a> {
         (value.opcode() == Op::ConstantSampler).then_some(value)
     }
 
-    /// Leaves the initializer for later, since it may point to what follows. Does nothing the second time.
+    /// Leaves the initializer for later, since it may point to what follows.
     pub(super) fn declare_global(&mut self, variable: Instruction<'a>) -> Result<()> {
         let id = variable.result;
-        if self.slot(id).value.is_some() || self.slot(id).is_late {
-            return Ok(());
-        }
         if variable.operands[0] == StorageClass::Function as u32 {
             return Err(Diagnostic::invalid(
                 "a variable outside functions cannot have the storage class Function",
@@ -81,6 +78,11 @@ impl<'a> Lifter<'a> {
         }
         let (ty, space) = (self.ty(self.contents(variable)?)?, self.address_space(variable.operands[0])?);
         require(ty.is_sized() || ty.is_opaque(), &[ty])?;
+        if variable.operands[0] == StorageClass::Private as u32 && !self.may_be_shared(id) {
+            return Err(Diagnostic::unsupported(
+                "LLVM has no global variable of which each work-item has its own",
+            ));
+        }
         if self.is_read_by_call(id) || self.constant_sampler(id).is_some() {
             self.postpone(variable);
             return Ok(());
@@ -91,6 +93,12 @@ impl<'a> Lifter<'a> {
         };
         self.slot(id).is_volatile = self.survey.has(id, Decoration::Volatile);
         self.define(variable, *global)
+    }
+
+    /// Whether the Private variable `id` is never written. Producers give that class to LLVM's own lists.
+    fn may_be_shared(&self, id: Id) -> bool {
+        self.survey.has(id, Decoration::Constant)
+            || self.survey.symbol(id).is_some_and(|name| APPENDING.contains(&&*name))
     }
 
     fn imported_variable(&self, name: &str, ty: Type<'a>, space: u32) -> Result<Global<'a>> {
@@ -112,9 +120,7 @@ impl<'a> Lifter<'a> {
         }
         require(ty.is_sized(), &[ty])?;
         let global = self.output.add_variable("", ty, space);
-        let name =
-            linkage.as_ref().map(|linkage| linkage.0.clone()).or_else(|| self.survey.name(variable.result));
-        match (name, linkage) {
+        match (self.survey.symbol(variable.result), linkage) {
             (Some(name), _) if APPENDING.contains(&&*name) && ty.kind() == TypeKind::Array => {
                 self.name_external(global, &name)?;
                 global.set_linkage(Linkage::Appending);

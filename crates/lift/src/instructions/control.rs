@@ -1,4 +1,9 @@
 //! Blocks, branches and phis.
+//!
+//! Not every producer puts a block after its dominators. So a block waits until a branch to it has been lifted,
+//! and unreachable blocks come last. Then only a phi can use a value that is not there yet.
+
+use std::collections::VecDeque;
 
 use ir::{Block, Function, Metadata, TypeKind, Value};
 use module::spirv::Op;
@@ -14,6 +19,7 @@ use crate::{Lifter, Result};
 struct Label<'a> {
     block: Block<'a>,
     edges_in: u64,
+    is_waiting: bool,
     /// For a loop's header, what its back edges carry.
     loop_hints: Option<Metadata<'a>>,
 }
@@ -33,6 +39,12 @@ pub(super) struct Flow<'a> {
     edges: FxHashMap<(Id, Id), Edge>,
     /// Each with the label of its block.
     phis: Vec<(Instruction<'a>, ir::Instruction<'a>, Id)>,
+    /// How many of the function's labels have had their turn.
+    passed: usize,
+    /// Those that had to wait then, in order, and those among them that need not any more.
+    skipped: VecDeque<Id>,
+    released: Vec<Id>,
+    is_past_reachable: bool,
     entry: Id,
     /// Zero before the first block.
     current: Id,
@@ -44,7 +56,7 @@ impl<'a> Flow<'a> {
     pub(super) fn new(survey: &Survey<'a>, function: Function<'a>, outline: &Outline<'a>) -> Self {
         let labels = outline.labels.iter().map(|&id| {
             let block = function.add_block(&survey.name(id).unwrap_or_default());
-            (id, Label { block, edges_in: 0, loop_hints: None })
+            (id, Label { block, edges_in: 0, is_waiting: false, loop_hints: None })
         });
         Self { labels: labels.collect(), entry: outline.labels[0], ..Self::default() }
     }
@@ -75,12 +87,33 @@ impl<'a> Flow<'a> {
         self.labels.entry(self.current).and_modify(|header| header.loop_hints = Some(hints));
     }
 
+    fn next_label(&mut self, all: &[Id]) -> Option<Id> {
+        if let Some(released) = self.released.pop() {
+            return Some(released);
+        }
+        while let Some(&id) = all.get(self.passed) {
+            self.passed += 1;
+            let label = self.labels.get_mut(&id)?;
+            if label.edges_in > 0 || id == self.entry {
+                return Some(id);
+            }
+            label.is_waiting = true;
+            self.skipped.push_back(id);
+        }
+        self.is_past_reachable = true;
+        std::iter::from_fn(|| self.skipped.pop_front())
+            .find(|id| self.labels.get_mut(id).is_some_and(|label| std::mem::take(&mut label.is_waiting)))
+    }
+
     /// Notes an edge from the current block. If it leads back into a loop, `hints` become that loop's.
     fn edge_to(&mut self, target: Id, hints: &mut Option<Metadata<'a>>) -> Result<Block<'a>> {
         let label = self.labels.get_mut(&target).filter(|_| target != self.entry).ok_or_else(|| {
             Diagnostic::invalid(format!("%{target} is no block of this function that can be branched to"))
         })?;
         label.edges_in += 1;
+        if !self.is_past_reachable && std::mem::take(&mut label.is_waiting) {
+            self.released.push(target);
+        }
         *hints = hints.or(label.loop_hints);
         self.edges.entry((self.current, target)).or_default().count += 1;
         Ok(label.block)
@@ -88,12 +121,13 @@ impl<'a> Flow<'a> {
 }
 
 impl<'a> Lifter<'a> {
-    pub(super) fn begin_block(&mut self, label: Instruction<'a>) -> Result<()> {
+    /// Returns the block's label, or `None` after the last.
+    pub(super) fn begin_next_block(&mut self, outline: &Outline<'a>) -> Option<Id> {
         let flow = &mut self.body.flow;
-        flow.expect_no_open_block()?;
-        (flow.current, flow.is_open, flow.takes_phis) = (label.result, true, label.result != flow.entry);
-        self.builder.position_at_end(flow.labels[&label.result].block);
-        Ok(())
+        let label = flow.next_label(&outline.labels)?;
+        (flow.current, flow.is_open, flow.takes_phis) = (label, true, label != flow.entry);
+        self.builder.position_at_end(flow.labels[&label].block);
+        Some(label)
     }
 
     pub(super) fn terminator(&mut self, instruction: Instruction<'a>, op: Op) -> Result<Value<'a>> {

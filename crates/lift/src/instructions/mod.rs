@@ -68,18 +68,25 @@ impl<'a> Lifter<'a> {
             self.at(parameter, |lifter| lifter.define(parameter, value))?;
             self.slot(parameter.result).is_volatile = self.survey.has(parameter.result, Decoration::Volatile);
         }
-        for instruction in self.survey.input.instructions_from(outline.header.end()) {
-            if instruction.opcode() == Op::FunctionEnd {
-                self.at(instruction, |lifter| lifter.body.flow.expect_no_open_block())?;
-                break;
-            }
-            self.at(instruction, |lifter| lifter.lift_instruction(instruction))?;
+        self.lift_up_to_label(outline.header.end())?;
+        while let Some(label) = self.begin_next_block(outline) {
+            self.lift_up_to_label(self.survey.definition(label).end())?;
         }
         self.complete_phis()?;
         self.settle_lifetimes();
         self.check_built_in_copies()?;
         self.output.erase(prologue_end);
         self.body = Body::default();
+        Ok(())
+    }
+
+    fn lift_up_to_label(&mut self, offset: usize) -> Result<()> {
+        for instruction in self.survey.input.instructions_from(offset) {
+            if instruction.opcode() == Op::Label || instruction.opcode() == Op::FunctionEnd {
+                return self.at(instruction, |lifter| lifter.body.flow.expect_no_open_block());
+            }
+            self.at(instruction, |lifter| lifter.lift_instruction(instruction))?;
+        }
         Ok(())
     }
 
@@ -92,7 +99,6 @@ impl<'a> Lifter<'a> {
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR if self.survey.is_non_semantic(instruction) => {
                 return Ok(());
             }
-            Op::Label => return self.begin_block(instruction),
             _ => self.body.flow.admit(op)?,
         }
         let id = instruction.result;
