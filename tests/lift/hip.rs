@@ -34,12 +34,8 @@ fn clang_compiles_hip_through_our_tool() {
         [&path, "clang"].into_iter().chain(flags.split(' ')).chain([&*source, "-o", &module]).collect();
     let finished = run("env", &command, b"");
     assert_eq!(finished.status, Some(0), "{}", finished.stderr);
-    assert!(
-        finished.stderr.contains(&format!("\"{link}\" --spirv-max-version=1.1"))
-            || finished.stderr.contains(&format!("{link} --spirv-max-version=1.1")),
-        "{}",
-        finished.stderr
-    );
+    let commands = finished.stderr.replace('"', "");
+    assert!(commands.contains(&format!("{link} --spirv-max-version=1.1 --spirv-ext=+all")), "{commands}");
 
     let spirv = fs::read(&module).unwrap();
     validate(&spirv);

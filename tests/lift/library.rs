@@ -580,6 +580,8 @@ fn opencl_c_1_2_gets_its_order_from_fences() {
         calls("OpControlBarrier %int_2 %int_1 %int_528"),
         ["fence seq_cst", "barrier", "fence seq_cst"]
     );
+    lifted("OpControlBarrier %int_3 %int_3 %int_272; OpControlBarrier %int_3 %int_2 %int_272")
+        .has(&["sub_group_barrierj(i32 1)", "sub_group_barrierj12memory_scope(i32 1, i32 1)"]);
     assert_eq!(
         calls("%x = OpAtomicIAdd %int %a_generic_int %int_1 %int_16 %int_1"),
         ["atomic_fetch_add_explicit"]

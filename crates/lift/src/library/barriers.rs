@@ -25,7 +25,10 @@ impl<'a> Lifter<'a> {
             _ => return Ok(None),
         };
         let mut arguments = vec![self.fence_flags(semantics)?];
-        if self.settings.environment != Environment::OpenCl12 {
+        // Without a memory scope, a sub-group's barrier orders nothing beyond the sub-group.
+        let needs_scope = function == Function::Barrier(Scope::Subgroup)
+            && self.constant_scope(scope)? != Some(Scope::Subgroup);
+        if needs_scope || self.settings.environment != Environment::OpenCl12 {
             if function == Function::WorkItemFence {
                 arguments.push(self.memory_order(semantics)?);
             }

@@ -64,7 +64,7 @@ pub(super) fn effect(instruction: Instruction<'_>, op: Op) -> Effect {
             Effect::None
         }
         SDot | UDot | SUDot | SDotAccSat | UDotAccSat | SUDotAccSat => Effect::None,
-        BitFieldInsert | BitFieldSExtract | BitFieldUExtract | SampledImage | Image => Effect::None,
+        BitFieldInsert | BitFieldSExtract | BitFieldUExtract => Effect::None,
         ImageQuerySize | ImageQuerySizeLod | ImageQueryFormat | ImageQueryOrder => Effect::None,
         _ => Effect::Memory,
     }
