@@ -41,6 +41,10 @@ macro_rules! passes {
 
 passes! {
     Cleanup "cleanup" Module(whole_module::cleanup::run),
+    Constructors "constructors" Module(whole_module::constructors::run),
+    Blocks "blocks" Module(builtin_calls::blocks::run),
+    FunctionPointers "function-pointers" Module(control::function_pointers::run),
+    PrivateSpace "private-space" Module(memory::private_space::run),
     Refuse "refuse" Module(whole_module::refuse::run),
     Kernels "kernels" Module(whole_module::kernels::run),
     ConstantExpressions "constant-expressions" Each(values::constant_expressions::rewrite),

@@ -1,6 +1,6 @@
 //! What a pass works with: the module, a builder, and the analyses that outlive it.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 
 use ir::{Builder, Context, Function, Global, Instruction, Layout, Module, Type, Value};
@@ -32,6 +32,8 @@ pub(crate) struct Session<'c> {
     pub(crate) config: &'c Config,
     pub(crate) analyses: &'c Analyses<'c>,
     pub(crate) warnings: RefCell<Vec<Diagnostic>>,
+    /// Whether the input is known to use address space 0 for generic pointers.
+    pub(crate) has_flat_pointers: Cell<bool>,
     /// Declarations of built-ins and helpers that passes have added.
     pub(crate) declared: RefCell<FxHashMap<(String, Type<'c>), Function<'c>>>,
     /// Strings that have been copied to constant memory, by their contents.
@@ -58,6 +60,7 @@ impl<'c> Session<'c> {
             config,
             analyses,
             warnings: RefCell::default(),
+            has_flat_pointers: Cell::new(false),
             declared: RefCell::default(),
             constant_strings: RefCell::default(),
             replacements: RefCell::default(),

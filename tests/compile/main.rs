@@ -6,6 +6,7 @@ mod api;
 mod bit_operations;
 mod builtin_variables;
 mod catalogue;
+mod front_ends;
 mod opencl_c;
 mod pointers;
 mod tool;

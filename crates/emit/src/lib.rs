@@ -46,6 +46,8 @@ struct Emitter<'c> {
     /// Constants and global variables.
     constants: FxHashMap<Value<'c>, Typed>,
     builtin_variables: FxHashMap<BuiltIn, Typed>,
+    /// By SpecId and type.
+    specialization_constants: FxHashMap<(u64, Id), Id>,
     functions: FxHashMap<Function<'c>, functions::Declared<'c>>,
 }
 
@@ -65,6 +67,7 @@ fn emit<'c>(module: Module<'c>, target: &'c Target) -> Result<(Vec<u32>, Vec<Dia
         pointee_types: FxHashMap::default(),
         constants: FxHashMap::default(),
         builtin_variables: FxHashMap::default(),
+        specialization_constants: FxHashMap::default(),
         functions: FxHashMap::default(),
     };
     emitter.preamble();

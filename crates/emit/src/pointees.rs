@@ -105,6 +105,11 @@ impl<'c> Pointees<'c> {
         let context = emitter.module.context();
         let mangled = builtins::demangle(&function.name())
             .filter(|signature| signature.parameters.len() == function.parameters().count());
+        // An enqueued kernel must take its block as bytes.
+        let is_operand =
+            |user: Value<'c>| user.as_instruction().is_some_and(|call| call.callee() != Some(function));
+        let block =
+            (function.is_kernel() && function.users().into_iter().any(is_operand)).then(|| context.int(8));
         let spelled = function.metadata("kernel_arg_base_type");
         for (position, parameter) in
             (0..).zip(function.parameters()).filter(|(_, parameter)| parameter.ty().is_pointer())
@@ -118,8 +123,11 @@ impl<'c> Pointees<'c> {
                 let (number, lanes, _) = Number::parse(&spelling).filter(|parsed| parsed.2 == "*")?;
                 passes::llvm_type(context, &builtins::Type::numbers(number, lanes))
             };
-            let stated =
-                attribute("byval").or_else(|| attribute("sret")).or_else(from_name).or_else(from_metadata);
+            let stated = attribute("byval")
+                .or(block)
+                .or_else(|| attribute("sret"))
+                .or_else(from_name)
+                .or_else(from_metadata);
             if let Some(ty) = stated.filter(|&ty| emitter.analyses.types.is_laid_out(ty)) {
                 let node = self.node(parameter);
                 self.nodes[node] = Node::Type(ty);

@@ -99,8 +99,10 @@ impl<'c> Global<'c> {
         llvm!(LLVMSetInitializer(self.variable(), value.raw()));
     }
 
+    /// Whether a variable always holds its initializer. A `constant` that the host fills in does not.
     pub fn is_read_only(self) -> bool {
         llvm!(LLVMIsGlobalConstant(self.variable())) != 0
+            && llvm!(LLVMIsExternallyInitialized(self.variable())) == 0
     }
 
     pub fn set_read_only(self, is_read_only: bool) {

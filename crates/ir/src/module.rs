@@ -45,7 +45,7 @@ impl<'c> Module<'c> {
     }
 
     /// `layout` must be well formed.
-    pub fn set_layout_string(self, layout: &'static str) {
+    pub fn set_layout_string(self, layout: &str) {
         llvm!(LLVMSetDataLayout(self.raw, shim::c_string(layout).as_ptr()));
     }
 

@@ -105,8 +105,12 @@ impl Device {
 
     /// Builds a SPIR-V module. The error is the driver's log.
     pub fn build(&self, spirv: &[u8]) -> Result<Program<'_>, String> {
+        self.build_with(spirv, "")
+    }
+
+    pub fn build_with(&self, spirv: &[u8], options: &str) -> Result<Program<'_>, String> {
         let _one_at_a_time = self.queue();
-        let built = opencl3::program::Program::create_and_build_from_il(&self.context, spirv, "")?;
+        let built = opencl3::program::Program::create_and_build_from_il(&self.context, spirv, options)?;
         Ok(Program { device: self, built })
     }
 

@@ -5,7 +5,7 @@ use ir::{Global, Instruction, Opcode, Ordering, ValueKind};
 
 use super::{Analyses, Callee, Facts};
 use crate::builtin_calls::{bit_fields, friendly, printf, variables};
-use crate::control::{selects, switches};
+use crate::control::{function_pointers, selects, switches};
 use crate::intrinsics;
 use crate::memory::{
     accesses, address_spaces, allocas, atomics, globals, layout, local_initializers, pointer_casts,
@@ -33,7 +33,9 @@ pub(crate) fn work_for<'c>(analyses: &Analyses<'c>, config: &Config, instruction
         if opcode == Opcode::Call { instruction.operand_count() as usize - 1 } else { usize::MAX };
     for (position, operand) in instruction.operands().enumerate() {
         match operand.kind() {
-            ValueKind::Function if position == callee_position => continue,
+            ValueKind::Function if position == callee_position || names_functions(analyses, instruction) => {
+                continue;
+            }
             ValueKind::Function | ValueKind::InlineAssembly | ValueKind::Other => {
                 work.add_if(Pass::Refuse, true)
             }
@@ -75,6 +77,7 @@ pub(crate) fn work_for<'c>(analyses: &Analyses<'c>, config: &Config, instruction
             let contents = types.of(instruction.allocated_type());
             work.add_if(Pass::Allocas, allocas::applies(instruction));
             work.add_if(Pass::Layout, contents.contains(Facts::MISLAID));
+            work.add_if(Pass::PrivateSpace, instruction.ty().space() == builtins::space::GENERIC);
             work.add_if(Pass::Refuse, instruction.ty().space() != builtins::space::PRIVATE);
         }
         Opcode::GetElementPtr => {
@@ -99,8 +102,15 @@ pub(crate) fn work_for<'c>(analyses: &Analyses<'c>, config: &Config, instruction
     work
 }
 
+/// Whether `instruction` is a built-in, which may have a function as an operand without taking its address.
+pub(crate) fn names_functions<'c>(analyses: &Analyses<'c>, instruction: Instruction<'c>) -> bool {
+    matches!(analyses.callees.called_by(instruction), Some(Callee::Friendly(Friendly::Core { form, .. }, _))
+        if form.name == "EnqueueKernel" || form.name.starts_with("GetKernel") || form.name.starts_with("TaskSequenceCreate"))
+}
+
 fn add_for_call<'c>(analyses: &Analyses<'c>, config: &Config, call: Instruction<'c>, work: &mut Passes) {
     let Some(function) = call.callee().filter(|function| function.signature() == call.called_type()) else {
+        work.add_if(Pass::FunctionPointers, function_pointers::applies(call));
         return work.add_if(Pass::Refuse, true);
     };
     match analyses.callees.of(function) {

@@ -36,6 +36,7 @@ pub(crate) fn applies(config: &Config, meaning: Friendly, call: Instruction<'_>)
                 is_sampled_image(*argument).is_some_and(|source| source.block() != call.block())
             };
             is_removed
+                || is_dynamic_broadcast(config, form, &arguments)
                 || returned_through_pointer(call).is_some()
                 || result_type(form, ty) != ty
                 || arguments
@@ -45,6 +46,13 @@ pub(crate) fn applies(config: &Config, meaning: Friendly, call: Instruction<'_>)
                 || arguments.iter().any(is_elsewhere)
         }
     }
+}
+
+/// Before SPIR-V 1.5 a broadcast's id must be a constant. A shuffle does the same with any id.
+fn is_dynamic_broadcast(config: &Config, form: &Form, arguments: &[Value<'_>]) -> bool {
+    form.opcode == Op::GroupNonUniformBroadcast
+        && config.target.version < module::Version::V1_5
+        && arguments.last().is_some_and(|id| !id.is_constant())
 }
 
 fn is_plain_read(variable: &Variable, pointer_bits: u32, call: Instruction<'_>) -> bool {
@@ -164,6 +172,9 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcom
         }
         (Some(Op::AtomicCompareExchangeWeak), _) => {
             session.spirv_on(Op::AtomicCompareExchange, ty, ty, &operands)
+        }
+        _ if is_dynamic_broadcast(session.config, form, &operands) => {
+            session.spirv(Op::GroupNonUniformShuffle, ty, &operands)
         }
         _ => call(&signature.name, result_type(form, ty), &operands),
     };

@@ -1,6 +1,7 @@
 //! Passes that bring every built-in to one form: a `__spirv_` call with exactly its instruction's operands.
 
 pub(crate) mod bit_fields;
+pub(crate) mod blocks;
 pub(crate) mod friendly;
 pub(crate) mod opencl;
 pub(crate) mod printf;

@@ -1,5 +1,6 @@
 //! Passes over control flow.
 
+pub(crate) mod function_pointers;
 pub(crate) mod selects;
 pub(crate) mod switches;
 pub(crate) mod traps;

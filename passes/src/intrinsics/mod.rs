@@ -17,6 +17,7 @@ mod masked;
 mod matrices;
 pub(crate) mod native;
 mod predicated;
+mod spirv;
 mod table;
 mod vectors;
 

@@ -44,6 +44,7 @@ const HINTS: &[Row] = &[
 ];
 
 const MEMORY_AND_CONTROL: &[Row] = &[
+    ("spv.*", expand!(super::spirv::expand)),
     ("trap ubsantrap", Lowering::Trap),
     ("memcpy", Lowering::Copy),
     ("memcpy.* memmove* memset* experimental.memset.pattern", Lowering::Transfer),

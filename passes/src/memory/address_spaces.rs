@@ -30,7 +30,7 @@ pub(crate) fn applies_to_variable(variable: Global<'_>) -> bool {
 }
 
 pub(crate) fn run<'c>(session: &Session<'c>, casts: &[Instruction<'c>]) -> Result<(), Error> {
-    let mut needs_flat_pointers = false;
+    let mut needs_flat_pointers = session.has_flat_pointers.take();
     for old in session.module.variables().into_iter().filter(|&variable| applies_to_variable(variable)) {
         if !old.is_referenced() && (old.linkage() == Linkage::Internal || old.is_declaration()) {
             session.module.erase_global(old);

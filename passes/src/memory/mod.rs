@@ -10,4 +10,5 @@ pub(crate) mod globals;
 pub(crate) mod layout;
 pub(crate) mod local_initializers;
 pub(crate) mod pointer_casts;
+pub(crate) mod private_space;
 pub(crate) mod transfers;

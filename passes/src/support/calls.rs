@@ -1,10 +1,10 @@
 //! Calls of `__spirv_` built-ins and of intrinsics.
 
 use builtins::friendly;
-use builtins::variables::Variable;
+use builtins::variables::{Shape, Variable};
 use builtins::{Number, Signature};
 use ir::{Attribute, FastMath, Function, Instruction, Slot, Type, TypeKind, Value};
-use module::spirv::{Op, OpenclStd100Op as Std};
+use module::spirv::{Op, OpenclStd100Op as Std, StorageClass};
 
 use crate::session::Session;
 
@@ -49,6 +49,34 @@ impl<'c> Session<'c> {
         let lane = self.int(variable.shape.lane_bits(self.config.target.pointer_bits));
         let ty = if dimension.is_some() { lane } else { lane.vector_or_scalar(variable.shape.lanes()) };
         self.builtin(variable.friendly_name(), self.int(8), ty, dimension.as_slice())
+    }
+
+    /// Likewise, but a dimension past the third gives what OpenCL C says.
+    pub(crate) fn read_any_dimension(&self, variable: &Variable, dimension: Option<Value<'c>>) -> Value<'c> {
+        let (Shape::PerDimension { beyond }, Some(dimension)) = (variable.shape, dimension) else {
+            return self.read_variable(variable, None);
+        };
+        let dimension = self.zext_or_trunc(dimension, self.int(32));
+        let exists = self.icmp(ir::IntPredicate::Ult, dimension, self.i32(3));
+        if exists.is_zero() {
+            return self.size(beyond);
+        }
+        self.select(
+            exists,
+            self.read_variable(variable, Some(self.select(exists, dimension, self.i32(0)))),
+            self.size(beyond),
+        )
+    }
+
+    /// A generic pointer in the address space of `to`, or null if it points elsewhere.
+    pub(crate) fn cast_from_generic(&self, pointer: Value<'c>, to: Type<'c>) -> Value<'c> {
+        let (ending, class) = match to.space() {
+            builtins::space::GLOBAL => ("Global", StorageClass::CrossWorkgroup),
+            builtins::space::LOCAL => ("Local", StorageClass::Workgroup),
+            _ => ("Private", StorageClass::Function),
+        };
+        let name = format!("{}{:?}_To{ending}", friendly::PREFIX, Op::GenericCastToPtrExplicit);
+        self.builtin(name, self.int(8), to, &[pointer, self.i32(class as u32)])
     }
 
     pub(crate) fn builtin(

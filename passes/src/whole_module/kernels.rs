@@ -28,8 +28,18 @@ fn is_foreign<'c>(types: &TypeFacts<'c>, ty: Type<'c>) -> bool {
     ty.is_aggregate() || types.of(ty).intersects(Facts::NO_VALUE | Facts::BOOL)
 }
 
+/// The copy that `byval` makes is in private memory, whatever the pointer's type says.
+fn is_generic_copy(kernel: Function<'_>, position: u32) -> bool {
+    let ty = kernel.signature().parameters()[position as usize];
+    ty.is_pointer()
+        && ty.space() == builtins::space::GENERIC
+        && kernel.has_attribute(Slot::Parameter(position), "byval")
+}
+
 fn has_foreign_parameter<'c>(types: &TypeFacts<'c>, kernel: Function<'c>) -> bool {
-    kernel.parameters().any(|parameter| is_foreign(types, parameter.ty()))
+    (0..)
+        .zip(kernel.parameters())
+        .any(|(position, parameter)| is_foreign(types, parameter.ty()) || is_generic_copy(kernel, position))
 }
 
 pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
@@ -81,14 +91,14 @@ pub(crate) fn call_passing_by_value<'c>(
 }
 
 fn convert_parameters<'c>(session: &Session<'c>, old: Function<'c>) {
-    let passed_as = |ty: Type<'c>| match ty.kind() {
-        _ if !is_foreign(&session.analyses.types, ty) => ty,
+    let passed_as = |(position, ty): (u32, Type<'c>)| match ty.kind() {
+        _ if !is_foreign(&session.analyses.types, ty) && !is_generic_copy(old, position) => ty,
         TypeKind::Int | TypeKind::BFloat if ty.bits() <= 64 => {
             session.int(ty.bits().next_power_of_two().max(8))
         }
         _ => session.context.pointer(builtins::space::PRIVATE),
     };
-    let parameters: Vec<_> = old.parameters().map(|parameter| passed_as(parameter.ty())).collect();
+    let parameters: Vec<_> = (0..).zip(old.signature().parameters()).map(passed_as).collect();
     let new = old.sibling(session.context.void().function(&parameters, false));
     new.take_over(old);
     session.position_before(new.entry().instructions().next().expect("a terminator"));
@@ -97,6 +107,9 @@ fn convert_parameters<'c>(session: &Session<'c>, old: Function<'c>) {
         after.take_name(before);
         before.replace_uses(if after.ty() == ty {
             after
+        } else if let Some(copied) = old.attribute(Slot::Parameter(position), "byval") {
+            new.set_attribute(Slot::Parameter(position), "byval", copied);
+            session.cast(ir::Opcode::AddrSpaceCast, after, ty)
         } else if after.ty().is_pointer() {
             // Drivers expect a struct behind a pointer that is passed by value.
             let contents =

@@ -6,7 +6,7 @@ use ir::{Global, Instruction, Linkage, Module, Opcode, Type, TypeKind, Value, Va
 use module::{Diagnostic, Error, ErrorKind};
 
 use crate::analysis::types::{MAX_INT_BITS, MAX_LANES, MAX_NESTING};
-use crate::analysis::{Analyses, Callee, Facts};
+use crate::analysis::{Analyses, Callee, Facts, survey};
 use crate::intrinsics::Lowering;
 use crate::session::{Session, place_of, place_of_global};
 
@@ -26,8 +26,8 @@ fn cannot(what: &str, help: &str) -> Diagnostic {
 
 fn function_pointers() -> Diagnostic {
     cannot(
-        "function pointers",
-        "call functions directly, or inline the callers so that the targets are known",
+        "function pointers that may lead outside the module",
+        "link the modules with llvm-link first, or call directly",
     )
 }
 
@@ -107,6 +107,9 @@ fn instruction_fault<'c>(analyses: &Analyses<'c>, instruction: Instruction<'c>) 
                 return Some(fault);
             }
             operands = instruction.arguments();
+            operands.retain(|operand| {
+                operand.as_function().is_none() || !survey::names_functions(analyses, instruction)
+            });
         }
         _ => {}
     }
@@ -162,10 +165,7 @@ pub(crate) fn module_faults<'c>(module: Module<'c>, analyses: &Analyses<'c>) -> 
 
 fn variable_fault<'c>(analyses: &Analyses<'c>, variable: Global<'c>) -> Option<Diagnostic> {
     if variable.linkage() == Linkage::Appending && variable.name().starts_with("llvm.") {
-        return Some(cannot(
-            "global constructors and destructors",
-            "give the variables constant initializers",
-        ));
+        return Some(cannot("a list for a host's linker or loader", "leave it out of the device build"));
     }
     if variable.is_thread_local() {
         return Some(cannot("thread-local variables", "use a private variable and pass its address"));

@@ -122,6 +122,17 @@ pub(super) fn named(name: &str) -> Option<Builtin> {
     if name == "dot" {
         return Some(Builtin::Dot);
     }
+    if let Some(rest) = name.strip_prefix("dot_") {
+        let (rest, accumulates) = rest.strip_prefix("acc_sat").map_or((rest, false), |rest| (rest, true));
+        let packed_signs = match rest.trim_start_matches('_').strip_prefix("4x8packed_") {
+            Some(signs @ ("uu_uint" | "ss_int" | "us_int" | "su_int")) => {
+                Some([0, 1].map(|side| signs.as_bytes()[side] == b's'))
+            }
+            _ if rest.is_empty() && accumulates => None,
+            _ => return None,
+        };
+        return Some(Builtin::IntegerDot { packed_signs, accumulates });
+    }
     if let Some(rest) = name.strip_prefix("convert_") {
         let (ty, conversion) = Conversion::strip(rest);
         let (to, ..) = Number::parse(ty).filter(|parsed| parsed.2.is_empty())?;

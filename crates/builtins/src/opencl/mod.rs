@@ -1,12 +1,14 @@
 //! What the built-in functions of OpenCL C mean in SPIR-V.
 
 pub mod atomics;
+pub mod enqueue;
 pub mod groups;
 pub mod images;
 pub mod math;
 pub mod memory;
+pub mod pipes;
 
-use module::spirv::{Op, OpenclStd100Op as Std};
+use module::spirv::{Op, OpenclStd100Op as Std, Scope};
 
 use crate::Number;
 use crate::friendly::Conversion;
@@ -52,7 +54,20 @@ pub enum Builtin {
     Relational(Op),
     /// `any` and `all`, over the top bit of each lane.
     TopBits(Op),
+    /// `dot`, on floats or on four 8-bit integers.
     Dot,
+    /// The other functions of cl_khr_integer_dot_product. A packed one has its operands' signs in its name.
+    IntegerDot {
+        packed_signs: Option<[bool; 2]>,
+        accumulates: bool,
+    },
+    /// An instruction whose operands are the arguments, after the scope if there is one.
+    Direct {
+        op: Op,
+        scope: Option<Scope>,
+    },
+    /// `ndrange_1D` and its kin, by their dimensions.
+    Range(u32),
     BitField(Op),
     Convert {
         to: Number,
@@ -73,6 +88,8 @@ impl Builtin {
             .or_else(|| memory::named(name))
             .or_else(|| atomics::named(name).map(Self::Atomic))
             .or_else(|| find(&images::FUNCTIONS, name).map(Self::Image))
+            .or_else(|| enqueue::named(name))
+            .or_else(|| direct(name))
             .or_else(|| groups::named(name).map(Self::Group))
     }
 
@@ -80,9 +97,22 @@ impl Builtin {
     pub fn unmangled(name: &str) -> Option<Self> {
         match name {
             "printf" => Some(Self::Extended(ByType::all(Std::printf))),
-            _ => name.strip_prefix("__").filter(|name| name.starts_with("to_")).and_then(memory::named),
+            _ if name.starts_with("__to_") => memory::named(&name[2..]),
+            _ => pipes::unmangled(name.strip_prefix("__")?),
         }
     }
+}
+
+/// The endings of the `clock_read_` functions.
+pub const CLOCK_SCOPES: [(&str, Scope); 3] =
+    [("device", Scope::Device), ("work_group", Scope::Workgroup), ("sub_group", Scope::Subgroup)];
+
+fn direct(name: &str) -> Option<Builtin> {
+    if name == "is_valid_reserve_id" {
+        return Some(Builtin::Direct { op: Op::IsValidReserveId, scope: None });
+    }
+    let scope = find(&CLOCK_SCOPES, name.strip_prefix("clock_read_")?.trim_start_matches("hilo_"))?;
+    Some(Builtin::Direct { op: Op::ReadClockKHR, scope: Some(scope) })
 }
 
 fn find<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {

@@ -46,6 +46,17 @@ pub(crate) fn builtin_pointee<'c>(
             Some(Op::AtomicStore) => last_type()?,
             Some(Op::Store) if position == 0 => arguments.get(1)?.ty(),
             Some(Op::GroupWaitEvents) => context.target_extension("spirv.Event", &[], &[]),
+            Some(Op::EnqueueMarker) => context.target_extension("spirv.DeviceEvent", &[], &[]),
+            Some(Op::EnqueueKernel) if matches!(position, 4 | 5) => {
+                context.target_extension("spirv.DeviceEvent", &[], &[])
+            }
+            // The range and the local sizes go by their addresses, as drivers expect.
+            Some(Op::EnqueueKernel) if position != 7 => return None,
+            Some(Op::GetKernelNDrangeSubGroupCount | Op::GetKernelNDrangeMaxSubGroupSize)
+                if position == 0 =>
+            {
+                return None;
+            }
             Some(Op::GroupAsyncCopy) => mangled(1).unwrap_or(context.int(8)),
             Some(Op::PtrDiff | Op::PtrEqual | Op::PtrNotEqual) => mangled(0).unwrap_or(context.int(8)),
             _ if is_pointer_cast(form) => return None,
@@ -118,6 +129,12 @@ impl<'c> Body<'_, 'c> {
                 ]);
                 grammar::extended(OPENCL_STD, instruction as u32).map_or(&[][..], |row| row.operands)
             }
+            Friendly::Core { form, .. } if form.opcode == Op::SpecConstant => {
+                return self.specialization_constant(call);
+            }
+            Friendly::Core { form, .. } if form.opcode == Op::SpecConstantComposite => {
+                return self.specialization_composite(call);
+            }
             Friendly::Core { form, .. } if is_callable(form) => {
                 Requirements::check(&form.gate, self.emitter.target, &format!("Op{}", form.name))?;
                 form.operands
@@ -183,7 +200,9 @@ impl<'c> Body<'_, 'c> {
                 return Err(Diagnostic::invalid(format!("an argument ({:?}) is missing", expected.kind)));
             }
             while let Some((value, pointee)) = arguments.pop_front() {
-                if grammar::is_id(expected.kind) {
+                if let Some(function) = value.as_function() {
+                    operands.push(IdRef(self.declared(function)?.id));
+                } else if grammar::is_id(expected.kind) {
                     let pointee = pointee.map(|pointee| self.emitter.ty(pointee)).transpose()?;
                     operands.push(if let Some(pointee) = pointee {
                         self.pointer_to(value, pointee)?

@@ -7,6 +7,7 @@ use module::spirv::Op;
 use passes::analysis::Callee;
 
 use super::Body;
+use crate::functions::Declared;
 use crate::pointees::Pointees;
 use crate::{Result, Typed};
 
@@ -23,11 +24,15 @@ impl<'c> Body<'_, 'c> {
         }
     }
 
+    pub(super) fn declared(&mut self, function: Function<'c>) -> Result<Declared<'c>> {
+        match self.emitter.functions.get(&function) {
+            Some(known) => Ok(known.clone()),
+            None => self.emitter.declare(function, &Pointees::of_declaration(self.emitter, function)),
+        }
+    }
+
     fn function_call(&mut self, call: Instruction<'c>, function: Function<'c>) -> Result<Typed> {
-        let declared = match self.emitter.functions.get(&function) {
-            Some(known) => known.clone(),
-            None => self.emitter.declare(function, &Pointees::of_declaration(self.emitter, function))?,
-        };
+        let declared = self.declared(function)?;
         let mut operands = vec![IdRef(declared.id)];
         for (argument, &ty) in call.arguments().into_iter().zip(&declared.types[1..]) {
             operands.push(IdRef(self.value_as(argument, ty)?));

@@ -7,6 +7,7 @@ mod composites;
 mod control;
 mod conversions;
 mod memory;
+mod specialization;
 
 use ir::{Block, Instruction, Opcode, Value, ValueKind};
 use module::Operand::IdRef;

@@ -1,5 +1,6 @@
 //! Device-side enqueue: kernels, their ranges and their events, as clang calls them.
 
+use builtins::opencl::enqueue::{EVENT_FUNCTIONS, KERNEL_QUERIES};
 use builtins::{Type as Spelling, space};
 use ir::{Attribute, List, Slot, TypeKind, Value};
 use module::spirv::Op;
@@ -9,25 +10,6 @@ use super::spelling::opencl_handle;
 use super::{Argument, Effect, Sign, name_in};
 use crate::build::require;
 use crate::{Lifter, Result};
-
-/// Each takes the range if the instruction does, then the kernel and its block.
-const KERNEL_QUERIES: [(&str, Op); 4] = [
-    ("__get_kernel_work_group_size_impl", Op::GetKernelWorkGroupSize),
-    ("__get_kernel_preferred_work_group_size_multiple_impl", Op::GetKernelPreferredWorkGroupSizeMultiple),
-    ("__get_kernel_max_sub_group_size_for_ndrange_impl", Op::GetKernelNDrangeMaxSubGroupSize),
-    ("__get_kernel_sub_group_count_for_ndrange_impl", Op::GetKernelNDrangeSubGroupCount),
-];
-
-/// Each takes the instruction's operands: nothing, or an event, then an integer, then a pointer.
-const EVENT_FUNCTIONS: [(&str, Op); 7] = [
-    ("get_default_queue", Op::GetDefaultQueue),
-    ("create_user_event", Op::CreateUserEvent),
-    ("retain_event", Op::RetainEvent),
-    ("release_event", Op::ReleaseEvent),
-    ("is_valid_event", Op::IsValidEvent),
-    ("set_user_event_status", Op::SetUserEventStatus),
-    ("capture_event_profiling_info", Op::CaptureEventProfilingInfo),
-];
 
 impl<'a> Lifter<'a> {
     pub(super) fn kernel_query(&mut self, instruction: Instruction<'a>, op: Op) -> Result<Option<Value<'a>>> {

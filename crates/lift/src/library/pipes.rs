@@ -1,6 +1,7 @@
 //! Pipes, as the unmangled functions that clang calls.
 
 use builtins::opencl::groups::SCOPES;
+use builtins::opencl::pipes::FUNCTIONS;
 use ir::Value;
 use module::Instruction;
 use module::spirv::Op;
@@ -9,24 +10,6 @@ use super::spelling::access_suffix;
 use super::{Effect, name_in};
 use crate::build::require;
 use crate::{Lifter, Result};
-
-/// Each has the instruction's operands, but for a group's scope, which becomes a prefix of the name.
-const FUNCTIONS: [(&str, Op); 14] = [
-    ("read_pipe_2", Op::ReadPipe),
-    ("write_pipe_2", Op::WritePipe),
-    ("read_pipe_4", Op::ReservedReadPipe),
-    ("write_pipe_4", Op::ReservedWritePipe),
-    ("reserve_read_pipe", Op::ReserveReadPipePackets),
-    ("reserve_write_pipe", Op::ReserveWritePipePackets),
-    ("commit_read_pipe", Op::CommitReadPipe),
-    ("commit_write_pipe", Op::CommitWritePipe),
-    ("reserve_read_pipe", Op::GroupReserveReadPipePackets),
-    ("reserve_write_pipe", Op::GroupReserveWritePipePackets),
-    ("commit_read_pipe", Op::GroupCommitReadPipe),
-    ("commit_write_pipe", Op::GroupCommitWritePipe),
-    ("get_pipe_num_packets", Op::GetNumPipePackets),
-    ("get_pipe_max_packets", Op::GetMaxPipePackets),
-];
 
 impl<'a> Lifter<'a> {
     pub(super) fn pipe_function(

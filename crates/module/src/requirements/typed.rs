@@ -56,6 +56,7 @@ impl<'m> Rules<'m> {
             {
                 need(Capability::ImageMipmap);
             }
+            (_, &[vector, ..]) if (Op::SDot..=Op::SUDotAccSat).contains(&op) => need(self.dot_input(vector)),
             (Op::ImageQueryLevels, _) => need(Capability::ImageMipmap),
             (Op::AtomicStore, &[_, _, _, value]) => self.atomic(op, self.module.type_of(value), need),
             _ if (Op::AtomicLoad..=Op::AtomicXor).contains(&op)
@@ -84,6 +85,18 @@ impl<'m> Rules<'m> {
 
     fn holds_half(&self, ty: Id) -> bool {
         self.holds_half.get(ty as usize) == Some(&true)
+    }
+
+    fn dot_input(&self, operand: Id) -> Capability {
+        let vector = self.module.type_of(operand).filter(|ty| ty.opcode() == Op::TypeVector);
+        let lane = vector.and_then(|ty| {
+            Some((self.module.definition(*ty.operands.first()?)?.operands, ty.operands.get(1)?))
+        });
+        match lane {
+            None => Capability::DotProductInput4x8BitPacked,
+            Some(([8, _], 4)) => Capability::DotProductInput4x8Bit,
+            Some(_) => Capability::DotProductInputAll,
+        }
     }
 
     fn is_zero(&self, id: Id) -> bool {

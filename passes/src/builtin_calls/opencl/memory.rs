@@ -1,10 +1,10 @@
 //! Vector loads and stores, barriers, fences, asynchronous copies and address space functions.
 
-use builtins::friendly::{self, extended_name, result_suffix};
+use builtins::friendly::{extended_name, result_suffix};
 use builtins::opencl::memory::{FENCE_FLAGS, Function, MEMORY_ORDERS, MEMORY_SCOPES, VectorAccess};
 use builtins::space;
 use ir::{Opcode, Value};
-use module::spirv::{MemorySemantics, Op, OpenclStd100Op as Std, Scope, StorageClass};
+use module::spirv::{MemorySemantics, Op, OpenclStd100Op as Std, Scope};
 
 use super::Call;
 use crate::support::calls::number_of;
@@ -90,16 +90,7 @@ pub(super) fn function<'c>(call: &Call<'_, 'c>, function: Function) -> Value<'c>
             let event = call.context.target_extension("spirv.Event", &[], &[]);
             call.spirv_on(Op::GroupWaitEvents, event, call.ty, &[work_group, arguments[0], events])
         }
-        Function::ToSpace(to) => {
-            let class = builtins::storage_class(to).unwrap_or(StorageClass::Function);
-            let ending = match to {
-                space::GLOBAL => "Global",
-                space::LOCAL => "Local",
-                _ => "Private",
-            };
-            let name = format!("{}{:?}_To{ending}", friendly::PREFIX, Op::GenericCastToPtrExplicit);
-            call.builtin(name, call.int(8), call.ty, &[arguments[0], call.i32(class as u32)])
-        }
+        Function::ToSpace(_) => call.cast_from_generic(arguments[0], call.ty),
         Function::GetFence => {
             call.lshr_by(call.spirv(Op::GenericPtrMemSemantics, call.ty, arguments), FLAG_SHIFT)
         }

@@ -9,8 +9,10 @@
 //! LLVM's integers have no sign, so the mangled name decides between instructions. Each family has a file.
 
 mod atomics;
+mod enqueue;
 mod groups;
 mod images;
+mod integer_dot;
 mod math;
 mod memory;
 mod shapes;
@@ -18,9 +20,9 @@ mod shapes;
 use std::ops::Deref;
 
 use builtins::opencl::Builtin;
-use builtins::variables::{Shape, Variable};
 use builtins::{Number, Signature};
 use ir::{Instruction, IntPredicate, List, Type, Value};
+use module::spirv::{Op, Scope};
 
 pub(crate) use shapes::fits;
 
@@ -76,11 +78,17 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcom
     };
     let call = &Call { session, signature: &signature, arguments: old.arguments(), ty: old.ty() };
     Ok(Rewrite::Replace(match builtin {
-        Builtin::WorkItem(variable) => work_item(call, variable),
+        Builtin::WorkItem(variable) => {
+            call.zext_or_trunc(call.read_any_dimension(variable, call.arguments.first().copied()), call.ty)
+        }
         Builtin::Extended(instructions) => math::extended(call, instructions.pick(call.number(0))),
         Builtin::Relational(op) => math::relational(call, op),
         Builtin::TopBits(op) => math::top_bits(call, op),
-        Builtin::Dot => math::dot(call),
+        Builtin::Dot if call.ty.is_float() => math::dot(call),
+        Builtin::Dot => integer_dot::rewrite(call, None),
+        Builtin::IntegerDot { packed_signs, .. } => integer_dot::rewrite(call, packed_signs),
+        Builtin::Direct { op, scope } => direct(call, op, scope),
+        Builtin::Range(dimensions) => enqueue::range(call, old, dimensions)?,
         Builtin::BitField(op) => math::bit_field(call, op)?,
         Builtin::Convert { to, conversion } => math::convert(call, to, conversion),
         Builtin::VectorAccess(access) => memory::vector_access(call, access),
@@ -91,15 +99,10 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcom
     }))
 }
 
-fn work_item<'c>(call: &Call<'_, 'c>, variable: &Variable) -> Value<'c> {
-    let Shape::PerDimension { beyond } = variable.shape else {
-        return call.zext_or_trunc(call.read_variable(variable, None), call.ty);
-    };
-    let dimension = call.zext_or_trunc(call.arguments[0], call.int(32));
-    let exists = call.icmp(IntPredicate::Ult, dimension, call.i32(3));
-    if exists.is_zero() {
-        return call.ty.uint(beyond);
+fn direct<'c>(call: &Call<'_, 'c>, op: Op, scope: Option<Scope>) -> Value<'c> {
+    let operands = [scope.map(|scope| call.i32(scope as u32)).as_slice(), &call.arguments].concat();
+    match op {
+        Op::ReadClockKHR => call.spirv_as(op, Number::Unsigned(call.ty.bits()), "", call.ty, &operands),
+        _ => call.spirv(op, call.ty, &operands),
     }
-    let value = call.read_variable(variable, Some(call.select(exists, dimension, call.i32(0))));
-    call.select(exists, call.zext_or_trunc(value, call.ty), call.ty.uint(beyond))
 }

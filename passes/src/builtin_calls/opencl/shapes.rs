@@ -15,7 +15,10 @@ pub(crate) fn fits(builtin: Builtin, signature: &Signature, ty: Type<'_>) -> boo
     let (parameters, result) = (ty.parameters(), ty.result());
     let is_builtin_type = |parameter: &builtins::Type| match parameter.pointee().unwrap_or(parameter) {
         builtins::Type::Named(name) => {
-            name.starts_with("ocl_") || name.starts_with("memory_") || name.starts_with("__spirv_")
+            name.starts_with("ocl_")
+                || name.starts_with("memory_")
+                || name.starts_with("__spirv_")
+                || name.starts_with("clk_")
         }
         _ => true,
     };
@@ -31,7 +34,14 @@ pub(crate) fn fits(builtin: Builtin, signature: &Signature, ty: Type<'_>) -> boo
             first.is_float() && result.is_int() && parameters.iter().all(|&other| other == first)
         }
         Builtin::TopBits(_) => first.is_int() && result.is_int(),
-        Builtin::Dot => first.is_float() && all_like_result(),
+        Builtin::Dot if first.is_float() => all_like_result(),
+        Builtin::Dot | Builtin::IntegerDot { .. } => {
+            first.is_int()
+                && first.bits() * first.lanes() == 32
+                && parameters.get(1) == Some(&first)
+                && result == first.scalar().with_int(32)
+        }
+        Builtin::Range(_) => first.is_pointer(),
         Builtin::BitField(_) => first.is_int() && first == result,
         Builtin::Convert { .. } => number.is_some() && !first.is_pointer() && first.lanes() == result.lanes(),
         Builtin::VectorAccess(_) => parameters.last().is_some_and(|last| last.is_pointer()),
@@ -39,7 +49,7 @@ pub(crate) fn fits(builtin: Builtin, signature: &Signature, ty: Type<'_>) -> boo
         Builtin::Image(_) => {
             first.kind() == TypeKind::TargetExtension && first.integer_parameters().len() >= 6
         }
-        Builtin::Memory(_) | Builtin::Group(_) => true,
+        Builtin::Memory(_) | Builtin::Group(_) | Builtin::Direct { .. } => true,
     };
     has_right_types
         && arity(builtin).contains(&parameters.len())
@@ -70,6 +80,9 @@ fn arity(builtin: Builtin) -> RangeInclusive<usize> {
         ),
         Builtin::Relational(op) | Builtin::TopBits(op) | Builtin::BitField(op) => exactly(operand_count(op)),
         Builtin::Dot => exactly(2),
+        Builtin::IntegerDot { accumulates, .. } => exactly(2 + usize::from(accumulates)),
+        Builtin::Direct { op, scope } => exactly(operand_count(op) - usize::from(scope.is_some())),
+        Builtin::Range(_) => 2..=4,
         Builtin::Convert { .. } | Builtin::Memory(Fence(_) | ToSpace(_) | GetFence) => exactly(1),
         Builtin::VectorAccess(access) => {
             exactly(if format!("{:?}", access.instruction).starts_with("vload") { 2 } else { 3 })

@@ -1,0 +1,127 @@
+//! Replaces the addresses of functions by numbers, and indirect calls by a switch over them.
+//!
+//! ```text
+//! store ptr @draw, ptr %slot        →   store ptr inttoptr (i64 16), ptr %slot
+//! call void %method(i32 %x)         →   call void @spirv.dispatch(i32 %x, ptr %method)
+//! ```
+//!
+//! The dispatcher calls whichever function of that signature has the number, and traps if none has. A number
+//! means nothing in another module, so where an address could cross over, all is left for `refuse`.
+
+use ir::{Function, Instruction, Linkage, Opcode, Type, Value, ValueKind};
+use module::Error;
+use rustc_hash::FxHashMap;
+
+use crate::analysis::call_graph::calls_of;
+use crate::analysis::{Callee, survey};
+use crate::session::Session;
+use crate::whole_module::kernels::call_passing_by_value;
+
+/// The distance between numbers. C++ keeps a flag in the lowest bit of a pointer to a member function.
+const SPACING: u64 = 16;
+
+pub(crate) fn run<'c>(session: &Session<'c>, calls: &[Instruction<'c>]) -> Result<(), Error> {
+    let functions = session.module.functions();
+    let taken: Vec<_> =
+        functions.iter().copied().filter(|&function| is_address_taken(session, function)).collect();
+    if taken.is_empty() || !is_whole_program(session, &functions) {
+        return Ok(());
+    }
+    // Replacing all uses is the only way into constants, so the uses that name the function are put back.
+    let mut targets: FxHashMap<Type<'c>, Vec<_>> = FxHashMap::default();
+    for (number, &function) in (1..).map(|position| session.size(position * SPACING)).zip(&taken) {
+        let named: Vec<_> = function
+            .users()
+            .into_iter()
+            .filter_map(Value::as_instruction)
+            .filter(|&user| !takes_address(session, user, function))
+            .collect();
+        let positions = |user: Instruction<'c>| {
+            (0..)
+                .zip(user.operands())
+                .filter(|entry| entry.1 == function.value())
+                .map(move |entry| (user, entry.0))
+        };
+        let kept: Vec<_> = named
+            .into_iter()
+            .flat_map(positions)
+            .chain(calls_of(function).into_iter().map(|call| (call, call.operand_count() - 1)))
+            .collect();
+        session.record_users(function.value());
+        function.replace_uses(number.constant_cast(function.ty()));
+        kept.into_iter().for_each(|(user, position)| user.set_operand(position, function.value()));
+        targets.entry(function.signature()).or_default().push((number, function));
+    }
+    let mut dispatchers = FxHashMap::default();
+    for &call in calls.iter().filter(|call| call.callee().is_none()) {
+        let (signature, pointer) = (call.called_type(), call.called_value());
+        let Some(targets) = targets.get(&signature).filter(|_| !signature.is_variadic()) else { continue };
+        let dispatcher =
+            *dispatchers.entry(signature).or_insert_with(|| dispatcher(session, signature, targets));
+        session.position_before(call);
+        let arguments = [
+            &call.arguments()[..],
+            &[session.zext_or_trunc(session.to_bits(pointer), session.layout.size_type())],
+        ]
+        .concat();
+        session.replace(call, *session.call(dispatcher, &arguments));
+    }
+    Ok(())
+}
+
+pub(crate) fn applies(call: Instruction<'_>) -> bool {
+    call.callee().is_none() && call.called_value().kind() != ValueKind::InlineAssembly
+}
+
+fn takes_address<'c>(session: &Session<'c>, user: Instruction<'c>, function: Function<'c>) -> bool {
+    user.opcode() != Opcode::Call
+        || user.arguments().contains(&function.value()) && !survey::names_functions(session.analyses, user)
+}
+
+fn is_address_taken<'c>(session: &Session<'c>, function: Function<'c>) -> bool {
+    let takes = |user: Value<'c>| match user.as_instruction() {
+        Some(user) => user.opcode() != Opcode::Invoke && takes_address(session, user, function),
+        // A personality is no pointer, and the address of a block is not that of its function.
+        None => !matches!(user.kind(), ValueKind::Function | ValueKind::Other),
+    };
+    function.intrinsic_name().is_none() && function.is_referenced() && function.users().into_iter().any(takes)
+}
+
+/// A module with kernels is run, not linked against, unless it imports something that could take an address.
+fn is_whole_program<'c>(session: &Session<'c>, functions: &[Function<'c>]) -> bool {
+    let is_import = |&function: &Function<'c>| {
+        function.is_declaration()
+            && !calls_of(function).is_empty()
+            && matches!(session.analyses.callees.of(function), Callee::Ordinary)
+    };
+    functions.iter().any(|function| function.is_kernel() && !function.is_declaration())
+        && !functions.iter().any(is_import)
+}
+
+fn dispatcher<'c>(
+    session: &Session<'c>,
+    signature: Type<'c>,
+    targets: &[(Value<'c>, Function<'c>)],
+) -> Function<'c> {
+    let parameters = [&signature.parameters()[..], &[session.layout.size_type()]].concat();
+    let function =
+        session.module.add_function("spirv.dispatch", signature.result().function(&parameters, false));
+    function.set_kernel(false);
+    function.set_linkage(Linkage::Internal);
+    let mut arguments: Vec<_> = function.parameters().collect();
+    let (number, entry) = (arguments.pop().expect("the number"), function.add_block("entry"));
+    let case = |&(number, target): &(Value<'c>, Function<'c>)| {
+        let block = function.add_block("");
+        session.position_at_end(block);
+        let result = call_passing_by_value(session, target, &arguments);
+        session.ret(Some(*result).filter(|result| !result.ty().is_void()));
+        (number, block)
+    };
+    let (cases, unknown): (Vec<_>, _) = (targets.iter().map(case).collect(), function.add_block("unknown"));
+    session.position_at_end(unknown);
+    session.intrinsic("trap", &[], &[]);
+    session.unreachable();
+    session.position_at_end(entry);
+    session.switch(number, unknown, &cases);
+    function
+}

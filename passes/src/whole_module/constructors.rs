@@ -1,0 +1,72 @@
+//! Turns global constructors and destructors into the kernels that SPIR-V has for them.
+//!
+//! ```text
+//! @llvm.global_ctors = [{ i32 200, ptr @late, … }, { i32 100, ptr @early, … }]
+//! →
+//! define spir_kernel void @spirv.initializer() { call void @early()  call void @late()  ret void }
+//! !spirv.ExecutionMode = !{!{ptr @spirv.initializer, i32 33}}
+//! ```
+//!
+//! A lone constructor that is a kernel already, as C++ for OpenCL writes it, keeps its name for the host.
+
+use ir::{Function, Global, Instruction, Metadata};
+use module::spirv::ExecutionMode;
+use module::{Diagnostic, Error, Version};
+
+use crate::session::{Session, place_of_global};
+use crate::support::addresses::base_of;
+
+const LISTS: [(&str, &str, ExecutionMode); 2] = [
+    ("llvm.global_ctors", "spirv.initializer", ExecutionMode::Initializer),
+    ("llvm.global_dtors", "spirv.finalizer", ExecutionMode::Finalizer),
+];
+
+pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+    for list in session.module.variables() {
+        let Some(&(_, name, mode)) = LISTS.iter().find(|row| row.0 == list.name()) else { continue };
+        let mut functions = by_priority(list);
+        if functions.iter().any(|function| function.parameters().next().is_some()) {
+            return Err(Diagnostic::invalid("a constructor or destructor cannot take arguments")
+                .at(place_of_global(list))
+                .into());
+        }
+        if mode == ExecutionMode::Finalizer {
+            functions.reverse();
+        }
+        session.module.erase_global(list);
+        let kernel = match functions[..] {
+            [] => continue,
+            [only] if only.is_kernel() && !only.is_declaration() => only,
+            _ => kernel_calling(session, name, &functions),
+        };
+        if session.config.target.max_version >= Version::V1_1 {
+            let node =
+                session.context.metadata_node(&[kernel.value(), session.i32(mode as u32)].map(Metadata::of));
+            session.module.add_named_metadata("spirv.ExecutionMode", &[node]);
+        }
+        let warning = Diagnostic::warning(format!(
+            "the module's {mode:?} is the kernel {}, which many drivers do not run",
+            kernel.name()
+        ));
+        session.warn(warning.with_help("enqueue it once, with one work-item"));
+    }
+    Ok(())
+}
+
+fn by_priority(list: Global<'_>) -> Vec<Function<'_>> {
+    let entries = (0..).map_while(|index| list.initializer()?.member(index));
+    let mut found: Vec<_> = entries
+        .filter_map(|entry| Some((entry.member(0)?.as_uint()?, base_of(entry.member(1)?).as_function()?)))
+        .collect();
+    found.sort_by_key(|entry| entry.0);
+    found.into_iter().map(|entry| entry.1).collect()
+}
+
+fn kernel_calling<'c>(session: &Session<'c>, name: &str, functions: &[Function<'c>]) -> Function<'c> {
+    let kernel = session.module.add_function(name, session.context.void().function(&[], false));
+    kernel.set_kernel(true);
+    session.position_at_end(kernel.add_block("entry"));
+    functions.iter().for_each(|&function| _ = session.call(function, &[]));
+    session.ret(None);
+    kernel
+}
