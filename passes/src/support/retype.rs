@@ -76,6 +76,15 @@ pub(crate) fn retype<'c>(
     Error::from_all(faults)
 }
 
+/// The operands, less a callee: that is a pointer, but never a value that is retyped.
+fn inputs(instruction: Instruction<'_>) -> ir::List<Value<'_>> {
+    if instruction.opcode() == Opcode::Call {
+        instruction.arguments()
+    } else {
+        instruction.operands().collect()
+    }
+}
+
 pub(crate) struct Retyper<'a, 'c> {
     session: &'a Session<'c>,
     pass: &'a dyn Retyping<'c>,
@@ -156,7 +165,7 @@ impl<'a, 'c> Retyper<'a, 'c> {
         let session = self.session;
         let instructions = function.reverse_post_order().into_iter().flat_map(ir::Block::instructions);
         let affected: Vec<_> = instructions
-            .filter(|old| self.changes(**old) || old.operands().any(|operand| self.changes(operand)))
+            .filter(|old| self.changes(**old) || inputs(*old).iter().any(|&input| self.changes(input)))
             .collect();
 
         self.values.clear();
@@ -195,7 +204,7 @@ impl<'a, 'c> Retyper<'a, 'c> {
         if old.opcode() == Opcode::Phi {
             return Ok(*session.phi(to));
         }
-        let operands: Vec<_> = old.operands().map(|operand| self.value(operand)).collect();
+        let operands: Vec<_> = inputs(old).into_iter().map(|input| self.value(input)).collect();
         match old.opcode() {
             Opcode::ExtractValue => return Ok(session.nested_member(operands[0], &old.indices())),
             Opcode::InsertValue => {
@@ -219,7 +228,7 @@ impl<'a, 'c> Retyper<'a, 'c> {
         if callee.signature() != self.ty(old.called_type()) {
             return Err(Diagnostic::unsupported(format!("{} is not defined for these types", callee.name())));
         }
-        let new = *session.call_like(old, callee, &operands[..old.arguments().len()]);
+        let new = *session.call_like(old, callee, &operands);
         Ok(if callee.is_declaration() { self.admit(new, old.ty()) } else { new })
     }
 }
