@@ -9,7 +9,7 @@
 //!
 //! Addresses have no bytes yet, so they stay as members between the runs of words.
 
-use ir::{Global, Instruction, Type, Value, ValueKind};
+use ir::{Global, Instruction, Opcode, Type, Value, ValueKind};
 use module::{Diagnostic, Error};
 
 use super::layout::storage_type;
@@ -23,12 +23,19 @@ pub(crate) const MAX_CONSTITUENTS: u64 = 65_532;
 const MAX_FILLED_GAP: u64 = 256;
 
 pub(crate) fn applies<'c>(types: &TypeFacts<'c>, variable: Global<'c>) -> bool {
-    !types.is_laid_out(variable.value_type()) || variable.initializer().is_some_and(is_too_long)
+    !types.is_laid_out(variable.value_type())
+        || variable.initializer().is_some_and(|value| is_too_long(value) || holds_bitcast(value))
 }
 
 pub(crate) fn is_too_long(constant: Value<'_>) -> bool {
     matches!(constant.kind(), ValueKind::Data | ValueKind::Composite)
         && (constant.ty().length() > MAX_CONSTITUENTS || constant.operands().any(is_too_long))
+}
+
+/// LLVM leaves one that changes the shape of numbers unfolded, and may route it through a vector of one lane.
+fn holds_bitcast(constant: Value<'_>) -> bool {
+    constant.operation() == Some(Opcode::BitCast)
+        || constant.kind() == ValueKind::Composite && constant.operands().any(holds_bitcast)
 }
 
 pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
@@ -76,6 +83,9 @@ impl<'c> Image<'_, 'c> {
         let members = || (0..ty.length()).map_while(move |index| Some((index, value.member(index)?)));
         if value.is_zero() || value.kind() == ValueKind::Undefined {
             return Ok(());
+        }
+        if value.operation() == Some(Opcode::BitCast) {
+            return self.place(value.operand(0), offset);
         }
         if ty.is_aggregate() {
             return members()

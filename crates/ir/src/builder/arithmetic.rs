@@ -3,7 +3,7 @@
 use llvm_sys::core::*;
 
 use super::{Builder, UNNAMED};
-use crate::{FloatPredicate, IntPredicate, Opcode, Type, Value};
+use crate::{FloatPredicate, IntPredicate, Opcode, Type, Value, ValueKind};
 
 macro_rules! binary_operations {
     ($($name:ident: $opcode:ident),*) => {$(
@@ -109,7 +109,34 @@ impl<'c> Builder<'c> {
             return value;
         }
         assert!(is_valid_cast(opcode, value.ty(), to), "{opcode:?} from {} to {to}", value.ty());
-        self.value(llvm!(LLVMBuildCast(self.raw, opcode.raw(), value.raw(), to.raw(), UNNAMED)))
+        let regrouped = (opcode == Opcode::BitCast).then(|| self.regroup_constant(value, to)).flatten();
+        regrouped.unwrap_or_else(|| {
+            self.value(llvm!(LLVMBuildCast(self.raw, opcode.raw(), value.raw(), to.raw(), UNNAMED)))
+        })
+    }
+
+    /// Folds a bitcast of plain numbers that changes their shape. LLVM would make an expression of it, and give
+    /// a scalar a vector of one lane to travel in.
+    fn regroup_constant(&self, value: Value<'c>, to: Type<'c>) -> Option<Value<'c>> {
+        let from = value.ty();
+        if !value.is_constant() || from.lanes() == to.lanes() && from.is_vector() == to.is_vector() {
+            return None;
+        }
+        let words = |index: u32| match if from.is_vector() { value.member(index.into())? } else { value } {
+            lane if lane.kind() == ValueKind::Undefined => from.scalar().zero().words(),
+            lane => lane.words(),
+        };
+        let sources: Vec<_> = (0..from.lanes()).map(words).collect::<Option<_>>()?;
+        let (from_bits, to_bits) = (from.bits() as usize, to.bits() as usize);
+        let lane = |index: usize| {
+            let mut words = vec![0; to_bits.div_ceil(64)];
+            for (bit, at) in (0..to_bits).zip(index * to_bits..) {
+                let (source, position) = (&sources[at / from_bits], at % from_bits);
+                words[bit / 64] |= (source[position / 64] >> (position % 64) & 1) << (bit % 64);
+            }
+            self.bitcast(to.scalar().as_int().with_words(&words), to.scalar())
+        };
+        Some(self.join_lanes(to, &(0..to.lanes() as usize).map(lane).collect::<Vec<_>>()))
     }
 
     pub fn bitcast(&self, value: Value<'c>, to: Type<'c>) -> Value<'c> {
