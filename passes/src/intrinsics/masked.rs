@@ -12,6 +12,8 @@ use crate::support::calls::argument_alignment;
 pub(super) struct Places<'c> {
     pub(super) addresses: Vec<Value<'c>>,
     pub(super) alignment: u32,
+    /// Whether the lanes follow each other bit by bit, so that one may begin inside the byte at its address.
+    pub(super) shares_bytes: bool,
 }
 
 impl<'c> Places<'c> {
@@ -26,38 +28,50 @@ impl<'c> Places<'c> {
         let (pointer, alignment) =
             (call.arguments[position as usize], argument_alignment(call.instruction, position));
         if pointer.ty().is_vector() {
-            return Ok(Self { addresses: call.lanes(pointer), alignment });
+            return Ok(Self { addresses: call.lanes(pointer), alignment, shares_bytes: false });
         }
-        if !ty.scalar().is_pointer() && !ty.bits().is_multiple_of(8) {
-            return Err(Diagnostic::unsupported(
-                "a kernel cannot express a masked access to lanes that share a byte",
-            )
-            .with_help("widen the lanes to whole bytes"));
-        }
-        let (bytes, mut offset) = (call.layout.store_size(ty.scalar()), call.size(0));
+        let Some(mask) = packed else {
+            let bits =
+                if ty.scalar().is_pointer() { call.layout.pointer_bits(ty.space()) } else { ty.bits() };
+            let shares_bytes = !bits.is_multiple_of(8);
+            if shares_bytes && call.ty.is_void() {
+                return Err(Diagnostic::unsupported(
+                    "a kernel cannot express a masked store to lanes that share a byte",
+                )
+                .with_help("widen the lanes to whole bytes"));
+            }
+            let address = |lane: u32| call.offset_by(pointer, (lane * bits / 8).into());
+            let alignment = if shares_bytes { 1 } else { alignment_at(alignment, (bits / 8).into()) };
+            return Ok(Self { addresses: (0..ty.lanes()).map(address).collect(), alignment, shares_bytes });
+        };
+        // These lie in memory as an array does, not as a vector.
+        let (bytes, mut offset) = (call.layout.size(ty.scalar()), call.size(0));
         let address = |lane| {
             let here = call.offset(pointer, offset);
-            let step = packed.map_or(call.size(bytes), |mask| {
-                call.select(call.member(mask, lane), call.size(bytes), call.size(0))
-            });
-            offset = call.add(offset, step);
+            offset = call.add(offset, call.select(call.member(mask, lane), call.size(bytes), call.size(0)));
             here
         };
-        Ok(Self {
-            addresses: (0..ty.lanes()).map(address).collect(),
-            alignment: alignment_at(alignment, bytes),
-        })
+        let addresses = (0..ty.lanes()).map(address).collect();
+        Ok(Self { addresses, alignment: alignment_at(alignment, bytes), shares_bytes: false })
+    }
+
+    fn load_lane(&self, call: &Call<'_, 'c>, lane: u32, ty: Type<'c>) -> Value<'c> {
+        let address = self.addresses[lane as usize];
+        if !self.shares_bytes {
+            return *call.load(ty, address, self.alignment);
+        }
+        let start = lane * ty.bits() % 8;
+        let bytes = call.load(call.int((start + ty.bits()).next_multiple_of(8)), address, self.alignment);
+        call.zext_or_trunc(call.lshr_by(*bytes, start), ty)
     }
 
     pub(super) fn load(&self, call: &Call<'_, 'c>, mask: Value<'c>, otherwise: Value<'c>) -> Value<'c> {
-        let lane = |(lane, &address): (u32, &Value<'c>)| {
+        let lane = |lane: u32| {
             let kept = call.member(otherwise, lane);
-            when(call, call.member(mask, lane), Some(kept), || {
-                Some(*call.load(kept.ty(), address, self.alignment))
-            })
-            .unwrap_or(kept)
+            when(call, call.member(mask, lane), Some(kept), || Some(self.load_lane(call, lane, kept.ty())))
+                .unwrap_or(kept)
         };
-        call.compose(otherwise.ty(), &(0..).zip(&self.addresses).map(lane).collect::<Vec<_>>())
+        call.compose(otherwise.ty(), &(0..otherwise.ty().lanes()).map(lane).collect::<Vec<_>>())
     }
 
     pub(super) fn store(&self, call: &Call<'_, 'c>, mask: Value<'c>, vector: Value<'c>) -> Value<'c> {

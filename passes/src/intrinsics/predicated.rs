@@ -66,7 +66,7 @@ fn strided<'c>(call: &Call<'_, 'c>, position: u32, mask: Value<'c>) -> Places<'c
     let stride = call.sext_or_trunc(call.arguments[position as usize + 1], call.layout.size_type());
     let addresses =
         (0..mask.ty().length()).map(|lane| call.offset(base, call.mul(stride, call.size(lane)))).collect();
-    Places { addresses, alignment: argument_alignment(call.instruction, position) }
+    Places { addresses, alignment: argument_alignment(call.instruction, position), shares_bytes: false }
 }
 
 /// The first `length` lanes of `first`, then `second`, from `offset` on; a negative one counts from `length`.
