@@ -1,0 +1,41 @@
+//! Choices that follow from a seed.
+
+use std::cell::Cell;
+
+/// SplitMix64, which gives unrelated streams even for consecutive seeds.
+pub(crate) struct Random(pub(crate) Cell<u64>);
+
+impl Random {
+    pub(crate) fn new(seed: u64) -> Self {
+        Self(Cell::new(seed))
+    }
+
+    pub(crate) fn word(&self) -> u64 {
+        let mut word = self.0.get().wrapping_add(0x9E37_79B9_7F4A_7C15);
+        self.0.set(word);
+        word = (word ^ word >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        word = (word ^ word >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+        word ^ word >> 31
+    }
+
+    pub(crate) fn below(&self, end: u32) -> u32 {
+        (self.word() % u64::from(end)) as u32
+    }
+
+    pub(crate) fn between(&self, first: u32, last: u32) -> u32 {
+        first + self.below(last - first + 1)
+    }
+
+    pub(crate) fn one_in(&self, count: u32) -> bool {
+        self.below(count) == 0
+    }
+
+    pub(crate) fn pick<T: Clone>(&self, items: &[T]) -> T {
+        items[self.below(items.len() as u32) as usize].clone()
+    }
+
+    /// One of the words of a list.
+    pub(crate) fn name<'a>(&self, list: &'a str) -> &'a str {
+        self.pick(&list.split_whitespace().collect::<Vec<_>>())
+    }
+}

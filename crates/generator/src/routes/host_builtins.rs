@@ -1,0 +1,104 @@
+//! Defines, for the host, the `__spirv_` built-ins that legalization calls.
+
+use crate::types::list;
+
+/// Built-ins that one of LLVM's intrinsics computes, where the names differ.
+const INTRINSICS: [(&str, &str); 11] = [
+    ("BitCount", "ctpop"),
+    ("s_min", "smin"),
+    ("s_max", "smax"),
+    ("u_min", "umin"),
+    ("u_max", "umax"),
+    ("s_add_sat", "sadd.sat"),
+    ("u_add_sat", "uadd.sat"),
+    ("s_sub_sat", "ssub.sat"),
+    ("u_sub_sat", "usub.sat"),
+    ("fmin", "minnum"),
+    ("fmax", "maxnum"),
+];
+const SAME_NAME: &str = "sqrt fabs copysign floor ceil trunc rint round fma ldexp";
+
+const ATOMICS: [(&str, &str); 10] = [
+    ("Exchange", "xchg"),
+    ("IAdd", "add"),
+    ("ISub", "sub"),
+    ("And", "and"),
+    ("Or", "or"),
+    ("Xor", "xor"),
+    ("SMax", "max"),
+    ("SMin", "min"),
+    ("UMax", "umax"),
+    ("UMin", "umin"),
+];
+
+/// Replaces the declarations of built-ins in a module's text.
+pub(super) fn define_all(module: &str) -> Result<String, String> {
+    let define = |line: &str| match line.strip_prefix("declare spir_func ") {
+        Some(declaration) => {
+            definition(declaration).ok_or_else(|| format!("the host lacks a built-in: {line}"))
+        }
+        None => Ok(line.into()),
+    };
+    Ok(module.lines().map(define).collect::<Result<Vec<_>, _>>()?.join("\n"))
+}
+
+fn definition(declaration: &str) -> Option<String> {
+    let (result, rest) = declaration.split_once(" @")?;
+    let (symbol, rest) = rest.split_once('(')?;
+    let types: Vec<_> = rest.rsplit_once(')')?.0.split(", ").collect();
+    let parameters: Vec<_> = types.iter().enumerate().map(|(index, ty)| format!("{ty} %p{index}")).collect();
+    let name = builtins::demangle(symbol)?.name;
+    let body = body(name.strip_prefix("__spirv_")?.trim_start_matches("ocl_"), result, &parameters)?;
+    let returned = if result == "void" { "" } else { "%r" };
+    Some(format!("define {result} @{symbol}({}) {{\n{body}\nret {result} {returned}\n}}", list(&parameters)))
+}
+
+/// Instructions that leave the result in `%r`.
+fn body(name: &str, ty: &str, parameters: &[String]) -> Option<String> {
+    let find = |table: &[(&str, &'static str)], name| table.iter().find(|row| row.0 == name).map(|row| row.1);
+    let call = |intrinsic: &str, arguments: String| format!("%r = call {ty} @llvm.{intrinsic}({arguments})");
+    let first = &parameters[0];
+    let with_lane = |lane: &str| match ty.split_once(" x ") {
+        Some((length, _)) => format!("{length} x {lane}>"),
+        None => lane.into(),
+    };
+    Some(match name {
+        _ if SAME_NAME.split(' ').any(|same| same == name) => call(name, list(parameters)),
+        "s_abs" => call("abs", format!("{first}, i1 false")),
+        "clz" => call("ctlz", format!("{first}, i1 false")),
+        "ctz" => call("cttz", format!("{first}, i1 false")),
+        "rotate" => call("fshl", format!("{first}, {}", list(parameters))),
+        "s_mul_hi" | "u_mul_hi" => {
+            let bits: u32 = ty.rsplit_once('i')?.1.trim_end_matches('>').parse().ok()?;
+            let (lane, extend) = (format!("i{}", 2 * bits), if name == "s_mul_hi" { "sext" } else { "zext" });
+            let wide = with_lane(&lane);
+            let shift = if wide == lane { bits.to_string() } else { format!("splat ({lane} {bits})") };
+            format!(
+                "%a = {extend} {ty} %p0 to {wide}\n%b = {extend} {ty} %p1 to {wide}\n%m = mul {wide} %a, %b
+                 %h = lshr {wide} %m, {shift}\n%r = trunc {wide} %h to {ty}"
+            )
+        }
+        "frexp" => {
+            let ints = with_lane("i32");
+            let pair = format!("{{ {ty}, {ints} }}");
+            format!(
+                "%b = call {pair} @llvm.frexp({first})\n%e = extractvalue {pair} %b, 1
+                 store {ints} %e, {}\n%r = extractvalue {pair} %b, 0",
+                parameters[1]
+            )
+        }
+        "MemoryBarrier" => "fence seq_cst".into(),
+        "AtomicLoad" => format!("%r = load {ty}, {first}"),
+        "AtomicStore" => format!("store {}, {first}", parameters[3]),
+        "AtomicCompareExchange" => format!(
+            "%b = cmpxchg {first}, {}, {} seq_cst seq_cst\n%r = extractvalue {{ {ty}, i1 }} %b, 0",
+            parameters[5], parameters[4]
+        ),
+        _ => match name.strip_prefix("Atomic") {
+            Some(operation) => {
+                format!("%r = atomicrmw {} {first}, {} seq_cst", find(&ATOMICS, operation)?, parameters[3])
+            }
+            None => call(find(&INTRINSICS, name)?, list(parameters)),
+        },
+    })
+}

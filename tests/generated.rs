@@ -1,0 +1,34 @@
+//! A short run of generated programs. `scripts/fuzz-programs` does a long one.
+
+use std::ops::Range;
+use std::path::Path;
+
+use generator::{Campaign, Route, Tools};
+use testkit::Device;
+
+/// Small enough that a short run meets every version and data layout.
+const BATCH_SIZE: u64 = 50;
+
+fn assert_agreement(routes: &[Route], seeds: Range<u64>) {
+    let directory = Path::new(env!("CARGO_BIN_EXE_spirv-llc")).with_file_name("");
+    assert!(
+        directory.join("run-on-driver").exists(),
+        "run `cargo build` first, for the plugin and the runner"
+    );
+    let (tools, routes, count) = (Tools { directory }, routes.into(), seeds.end - seeds.start);
+    let campaign =
+        Campaign { tools, routes, seeds, batch_size: BATCH_SIZE, first_variant: 0, max_failures: 1 };
+    assert_eq!(campaign.run(|failure| panic!("{failure}")).programs, count);
+}
+
+#[test]
+fn legalization_keeps_what_programs_compute() {
+    assert_agreement(&[Route::Legalized, Route::Newest], 0..300);
+}
+
+#[test]
+fn the_driver_computes_the_same_from_spirv_and_from_opencl_c() {
+    if Device::get().is_some() {
+        assert_agreement(&[Route::Driver, Route::Source], 0..300);
+    }
+}

@@ -1,0 +1,68 @@
+//! Switches, selects and phis of any type, and traps.
+
+use testkit::{Argument, Launch, from_bytes};
+
+use crate::support::{assert_values, build, version};
+
+#[rustfmt::skip]
+#[test]
+fn any_type_can_be_chosen() {
+    assert_values("", &[
+        ("%chosen = select $(i1 0), $({ i3, [2 x i70] } zeroinitializer), $({ i3, [2 x i70] } { i3 1, [2 x i70] [i70 2, i70 -3] })
+          extractvalue { i3, [2 x i70] } %chosen, 1, 1", "i70 -3"),
+        ("select $(i1 1), $(<3 x i8> splat (i8 1)), $(<3 x i8> zeroinitializer)", "<3 x i8> 1 1 1"),
+        ("%sum = add $(i3 5), 4\n switch i3 %sum, label %join [ i3 1, label %one ]\n one:\n br label %join\n join:
+          phi i32 [ 0, %entry ], [ 1, %one ]", "i32 1"),
+        ("switch $(i65 u0x10000000000000001), label %join [ i65 1, label %low i65 u0x10000000000000001, label %high ]
+          low:\n br label %join\n high:\n br label %join\n join:\n phi i32 [ 0, %entry ], [ 1, %low ], [ 2, %high ]", "i32 2"),
+        ("%any = freeze i17 poison\n sub i17 %any, %any", "i17 0"),
+    ]);
+}
+
+#[rustfmt::skip]
+#[test]
+fn promises_about_a_type_do_not_outlive_it() {
+    let functions = "
+        define spir_func range(i7 -4, 4) i7 @narrow(i7 range(i7 -4, 4) returned %n) noinline { ret i7 %n }
+        define spir_func range(i128 0, 9) i128 @wide(i128 signext range(i128 0, 9) %n) noinline { ret i128 %n }
+        define spir_func range(i8 0, 9) <5 x i8> @long(<5 x i8> range(i8 0, 9) %n) noinline { ret <5 x i8> %n }
+        !0 = !{i7 -4, i7 4}";
+    assert_values(functions, &[
+        ("call spir_func range(i7 -4, 4) i7 @narrow($(i7 -3)), !range !0", "i7 -3"),
+        ("call spir_func range(i128 0, 9) i128 @wide(i128 signext range(i128 0, 9) #(i128 8))", "i128 8"),
+        ("call spir_func range(i8 0, 9) <5 x i8> @long($(<5 x i8> splat (i8 2)))", "<5 x i8> 2 2 2 2 2"),
+        ("%sum = add nsw $(i7 -64), #(i7 63)\n %half = ashr exact i7 -2, 1\n mul nsw i7 %sum, %half", "i7 1"),
+        ("%small = trunc nsw $(i64 -1) to i7\n icmp samesign ult i7 %small, -2", "i1 0"),
+    ]);
+}
+
+#[test]
+fn a_trap_ends_only_its_own_work_item() {
+    let ir = "declare spir_func i64 @_Z13get_global_idj(i32)
+        define internal spir_func i32 @checked(i32 %n) noinline {
+            %is_odd = trunc i32 %n to i1
+            br i1 %is_odd, label %bad, label %good
+        bad:
+            call void @llvm.trap()
+            unreachable
+        good:
+            ret i32 %n
+        }
+        define spir_func i32 @outer(i32 %n) {
+            %value = call spir_func i32 @checked(i32 %n)
+            %more = add i32 %value, 100
+            ret i32 %more
+        }
+        define spir_kernel void @test(ptr addrspace(1) %out) {
+            %id = call spir_func i64 @_Z13get_global_idj(i32 0)
+            %slot = getelementptr i32, ptr addrspace(1) %out, i64 %id
+            %n = trunc i64 %id to i32
+            store i32 7, ptr addrspace(1) %slot
+            %value = call spir_func i32 @outer(i32 %n)
+            store i32 %value, ptr addrspace(1) %slot
+            ret void
+        }";
+    let Some(program) = build(ir, &version(4)) else { return };
+    let memory = program.run("test", Launch { global: &[4], local: &[4] }, &[Argument::zeros(16)]);
+    assert_eq!(from_bytes::<u32>(&memory[0]), [100, 7, 102, 7]);
+}

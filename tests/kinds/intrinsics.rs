@@ -1,0 +1,136 @@
+//! The intrinsics that generated programs leave out: inexact ones, and those that the host cannot run.
+
+use crate::support::assert_values;
+
+#[test]
+fn functions_are_near_those_of_rust() {
+    let (x, y) = (0.75f64, 2.5f64);
+    let unary = [
+        ("sin", x.sin()),
+        ("cos", x.cos()),
+        ("tan", x.tan()),
+        ("asin", x.asin()),
+        ("acos", x.acos()),
+        ("atan", x.atan()),
+        ("sinh", x.sinh()),
+        ("cosh", x.cosh()),
+        ("tanh", x.tanh()),
+        ("exp", x.exp()),
+        ("exp2", x.exp2()),
+        ("exp10", 10f64.powf(x)),
+        ("log", x.ln()),
+        ("log2", x.log2()),
+        ("log10", x.log10()),
+    ];
+    let mut calls =
+        unary.map(|(name, value)| (format!("call float @llvm.{name}($(float {x}))"), value)).to_vec();
+    for (name, value) in [("pow", x.powf(y)), ("atan2", x.atan2(y))] {
+        calls.push((format!("call float @llvm.{name}($(float {x}), $(float {y}))"), value));
+    }
+    for (name, angle) in [("sincos", x), ("sincospi", x * std::f64::consts::PI)] {
+        let both = format!(
+            "%both = call {{ float, float }} @llvm.{name}($(float {x}))\n extractvalue {{ float, float }} %both"
+        );
+        calls.extend([(format!("{both}, 0"), angle.sin()), (format!("{both}, 1"), angle.cos())]);
+    }
+    let cases: Vec<_> = calls.into_iter().map(|(call, value)| (call, format!("float ~{value}"))).collect();
+    assert_values("", &cases.iter().map(|case| (&*case.0, &*case.1)).collect::<Vec<_>>());
+}
+
+#[rustfmt::skip]
+#[test]
+fn exponents_and_parts() {
+    assert_values("", &[
+        ("call <2 x float> @llvm.powi($(<2 x float> <float -2.0, float 0.5>), $(i16 -3))", "<2 x float> ~-0.125 ~8"),
+        ("call double @llvm.powi($(double -1.0), $(i64 u0x100000001))", "double -1"),
+        ("call float @llvm.ldexp($(float 1.0), $(i64 u0x100000000))", "float inf"),
+        ("call bfloat @llvm.ldexp($(bfloat 1.5), $(i8 -2))", "bfloat 0.375"),
+        ("call float @llvm.fmuladd($(float 2.0), $(float 3.0), $(float 1.0))", "float 7"),
+        ("call float @llvm.arithmetic.fence($(float 2.0))", "float 2"),
+        ("%both = call { half, i16 } @llvm.frexp($(half 0xH0001))\n extractvalue { half, i16 } %both, 1", "i16 -23"),
+        ("%both = call { float, float } @llvm.modf($(float 0xFFF0000000000000))\n extractvalue { float, float } %both, 0", "float -0"),
+        ("call <3 x i7> @llvm.sdiv.fix($(<3 x i7> <i7 6, i7 -6, i7 1>), $(<3 x i7> <i7 2, i7 4, i7 1>), i32 1)", "<3 x i7> 6 -3 2"),
+        ("call i128 @llvm.umul.fix.sat($(i128 -1), $(i128 5), i32 2)", "i128 -1"),
+        ("call i8 @llvm.umul.fix($(i8 128), $(i8 128), i32 8)", "i8 64"),
+        ("call i128 @llvm.clmul($(i128 u0x30000000000000003), $(i128 3))", "i128 0x50000000000000005"),
+    ]);
+}
+
+#[rustfmt::skip]
+#[test]
+fn masks_and_lengths() {
+    assert_values("", &[
+        ("call <3 x i8> @llvm.vp.merge($(<3 x i1> <i1 1, i1 0, i1 1>), $(<3 x i8> splat (i8 1)), $(<3 x i8> splat (i8 2)), $(i32 2))",
+         "<3 x i8> 1 2 2"),
+        ("%all = call <3 x i8> @llvm.experimental.vp.reverse($(<3 x i8> <i8 1, i8 2, i8 3>), <3 x i1> splat (i1 1), $(i32 2))
+          extractelement <3 x i8> %all, i32 0", "i8 2"),
+        ("call <3 x i8> @llvm.experimental.vp.splice($(<3 x i8> <i8 1, i8 2, i8 3>), $(<3 x i8> <i8 4, i8 5, i8 6>), i32 -1, <3 x i1> splat (i1 1), $(i32 2), i32 3)",
+         "<3 x i8> 2 4 5"),
+        ("%all = call <2 x i32> @llvm.vp.udiv($(<2 x i32> splat (i32 6)), $(<2 x i32> <i32 2, i32 0>), <2 x i1> splat (i1 1), $(i32 1))
+          extractelement <2 x i32> %all, i32 0", "i32 3"),
+        ("call i32 @llvm.vp.cttz.elts($(<5 x i8> <i8 0, i8 1, i8 0, i8 4, i8 5>), i1 false, $(<5 x i1> <i1 1, i1 0, i1 1, i1 1, i1 1>), $(i32 4))",
+         "i32 3"),
+        ("call float @llvm.vp.reduce.fmaximum($(float 1.0), $(<3 x float> <float 2.0, float 9.0, float 8.0>), $(<3 x i1> <i1 1, i1 0, i1 1>), $(i32 2))",
+         "float 2"),
+        (r#"call <2 x i1> @llvm.vp.icmp($(<2 x i8> <i8 -1, i8 1>), $(<2 x i8> zeroinitializer), metadata !"slt", <2 x i1> splat (i1 1), i32 2)"#,
+         "<2 x i1> 1 0"),
+        ("call <2 x i1> @llvm.vp.is.fpclass($(<2 x float> <float 0.0, float 1.0>), i32 64, <2 x i1> splat (i1 1), i32 2)", "<2 x i1> 1 0"),
+        ("%sums = call <2 x i32> @llvm.vector.partial.reduce.add($(<2 x i32> splat (i32 10)), $(<6 x i32> splat (i32 3)))
+          call i32 @llvm.vector.reduce.add(<2 x i32> %sums)", "i32 38"),
+        ("call i32 @llvm.experimental.get.vector.length($(i64 u0x100000001), i32 8, i1 false)", "i32 8"),
+        ("call <3 x i1> @llvm.get.active.lane.mask($(i8 254), $(i8 255))", "<3 x i1> 1 0 0"),
+        ("call <5 x i3> @llvm.experimental.vector.compress($(<5 x i3> <i3 1, i3 2, i3 3, i3 4, i3 5>), $(<5 x i1> <i1 0, i1 1, i1 0, i1 0, i1 1>), <5 x i3> splat (i3 7))",
+         "<5 x i3> 2 5 7 7 7"),
+        ("call <2 x float> @llvm.matrix.multiply($(<4 x float> <float 1.0, float 2.0, float 3.0, float 4.0>), $(<2 x float> <float 10.0, float 1.0>), i32 2, i32 2, i32 1)",
+         "<2 x float> 13 24"),
+    ]);
+}
+
+#[rustfmt::skip]
+#[test]
+fn memory_under_masks_and_strides() {
+    let globals = "@bytes = addrspace(1) constant [8 x i8] c\"\\01\\02\\03\\04\\05\\06\\07\\08\"
+                   @relative = addrspace(2) constant [2 x i32] [i32 4, i32 77]";
+    assert_values(globals, &[
+        ("call <5 x i3> @llvm.masked.load(ptr addrspace(1) @bytes, $(<5 x i1> <i1 1, i1 0, i1 1, i1 1, i1 1>), <5 x i3> splat (i3 7))",
+         "<5 x i3> 1 7 0 1 0"),
+        ("call <2 x i24> @llvm.masked.load(ptr addrspace(1) @bytes, $(<2 x i1> <i1 0, i1 1>), <2 x i24> zeroinitializer)", "<2 x i24> 0 0x060504"),
+        ("%p = addrspacecast ptr addrspace(1) @bytes to ptr
+          call <3 x i24> @llvm.masked.expandload(ptr %p, $(<3 x i1> <i1 1, i1 0, i1 1>), <3 x i24> zeroinitializer)", "<3 x i24> 0x030201 0 0x070605"),
+        ("%end = getelementptr i8, ptr addrspace(1) @bytes, i32 7
+          call <3 x i8> @llvm.experimental.vp.strided.load(ptr addrspace(1) %end, $(i32 -3), <3 x i1> splat (i1 1), $(i32 3))", "<3 x i8> 8 5 2"),
+        ("%p = alloca i64\n store i64 0, ptr %p
+          call void @llvm.experimental.vp.strided.store($(<3 x i8> <i8 1, i8 2, i8 3>), ptr %p, $(i64 2), <3 x i1> splat (i1 1), $(i32 2))
+          load i64, ptr %p", "i64 0x20001"),
+        ("%p = addrspacecast ptr addrspace(1) @bytes to ptr
+          call <4 x i8> @llvm.matrix.column.major.load(ptr %p, $(i64 3), i1 false, i32 2, i32 2)", "<4 x i8> 1 2 4 5"),
+        ("%p = alloca i64\n store i64 0, ptr %p
+          call void @llvm.matrix.column.major.store($(<4 x i8> <i8 1, i8 2, i8 3, i8 4>), ptr %p, $(i64 3), i1 false, i32 2, i32 2)
+          load i64, ptr %p", "i64 0x0403000201"),
+        ("%p = alloca <2 x i32>\n store <2 x i32> zeroinitializer, ptr %p
+          %buckets = getelementptr i32, ptr %p, $(<4 x i8> <i8 1, i8 0, i8 1, i8 1>)
+          call void @llvm.experimental.vector.histogram.add(<4 x ptr> %buckets, $(i32 5), $(<4 x i1> <i1 1, i1 1, i1 0, i1 1>))
+          load <2 x i32>, ptr %p", "<2 x i32> 5 10"),
+        ("%p = alloca <4 x i32>\n store <4 x i32> zeroinitializer, ptr %p
+          call void @llvm.experimental.memset.pattern(ptr %p, $(i32 7), $(i64 3), i1 false)\n load <4 x i32>, ptr %p", "<4 x i32> 7 7 7 0"),
+        ("%p = alloca <4 x i16>\n store $(<4 x i16> <i16 1, i16 2, i16 3, i16 4>), ptr %p\n %q = getelementptr i16, ptr %p, i32 1
+          call void @llvm.memmove.element.unordered.atomic(ptr align 2 %q, ptr align 2 %p, $(i32 4), i32 2)\n load <4 x i16>, ptr %p",
+         "<4 x i16> 1 1 2 4"),
+        ("%p = alloca [8 x i32]\n %q = getelementptr i32, ptr %p, $(i32 2)
+          call <4 x i1> @llvm.loop.dependence.war.mask(ptr %p, ptr %q, i64 4)", "<4 x i1> 1 1 0 0"),
+        ("%table = addrspacecast ptr addrspace(2) @relative to ptr\n %p = call ptr @llvm.load.relative(ptr %table, $(i32 0))
+          load i32, ptr %p", "i32 77"),
+    ]);
+}
+
+#[rustfmt::skip]
+#[test]
+fn questions_to_the_optimizer_get_safe_answers() {
+    assert_values("", &[
+        ("call i1 @llvm.is.constant($(i32 1))", "i1 0"),
+        ("call i32 @llvm.expect($(i32 5), i32 1)", "i32 5"),
+        ("call i64 @llvm.objectsize(ptr addrspace(1) %out, i1 false, i1 true, i1 false)", "i64 -1"),
+        ("call i64 @llvm.objectsize(ptr addrspace(1) %out, i1 true, i1 true, i1 false)", "i64 0"),
+        ("call i32 @llvm.get.rounding()", "i32 1"),
+    ]);
+}

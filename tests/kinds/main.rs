@@ -1,0 +1,12 @@
+//! Each kind of IR that needs legalizing, run on the driver against values that are known to be right.
+
+mod atomics;
+mod control;
+mod floats;
+mod integers;
+mod intrinsic_list;
+mod intrinsics;
+mod memory;
+mod refusals;
+mod support;
+mod vectors;
