@@ -3,6 +3,7 @@
 ; RUN: not llc %t/arguments.ll -o - 2>&1 | FileCheck %s --check-prefix=ARGUMENTS
 ; RUN: not llc %t/version.ll -mtriple=spirv64v1.2 -o - 2>&1 | FileCheck %s --check-prefix=VERSION
 ; RUN: not llc %t/growing.ll -o - 2>&1 | FileCheck %s --check-prefix=GROWING
+; RUN: not llc %t/types.ll -o - 2>&1 | FileCheck %s --check-prefix=TYPES
 
 ;--- unverified.ll
 ; UNVERIFIED: spirv-llc: error: {{.*}}unverified.ll: the IR is not valid: Instruction does not dominate all uses
@@ -47,3 +48,17 @@ loop:
 done:
   ret void
 }
+
+;--- types.ll
+; TYPES: __spirv_IAdd: the operands must have the result's integer type
+; TYPES: __spirv_ocl_sqrt: the instruction is not defined for these types
+; TYPES: takes an image, a sampler or an event as a plain pointer
+define void @mistyped(ptr addrspace(1) %image) {
+  call i32 @__spirv_IAdd(float 1.0, i32 1)
+  call i64 @__spirv_ocl_sqrt(i64 1)
+  call i32 @_Z15get_image_width14ocl_image2d_ro(ptr addrspace(1) %image)
+  ret void
+}
+declare i32 @__spirv_IAdd(float, i32)
+declare i64 @__spirv_ocl_sqrt(i64)
+declare i32 @_Z15get_image_width14ocl_image2d_ro(ptr addrspace(1))

@@ -26,3 +26,4 @@ pub use registry::Pass;
 pub use session::{place_of, place_of_global};
 pub use support::addresses::constant_offset;
 pub use support::calls::llvm_type;
+pub use whole_module::long_signatures::MAX_PARAMETERS;

@@ -79,6 +79,7 @@ passes! {
     Booleans "booleans" Each(values::booleans::rewrite),
     Selects "selects" Each(control::selects::rewrite),
     Switches "switches" Each(control::switches::rewrite),
+    LongSignatures "long-signatures" Module(whole_module::long_signatures::run),
     PortableAggregates "portable-aggregates" All(portable::aggregates::run),
     PortableVariables "portable-variables" Each(portable::variables::rewrite),
     BitFields "bit-fields" All(builtin_calls::bit_fields::run),

@@ -86,6 +86,15 @@ impl<'c> Session<'c> {
         (self.variable(self.block().function(), ty, alignment), alignment)
     }
 
+    /// A new variable in constant memory.
+    pub(crate) fn constant_variable(&self, name: &str, contents: Value<'c>) -> Global<'c> {
+        let variable = self.module.add_variable(name, contents.ty(), builtins::space::CONSTANT);
+        variable.set_initializer(contents);
+        variable.set_read_only(true);
+        variable.set_linkage(ir::Linkage::Internal);
+        variable
+    }
+
     pub(crate) fn replace(&self, old: Instruction<'c>, new: Value<'c>) {
         if !old.ty().is_void() {
             if new.as_instruction().is_some() && new.name().is_empty() {

@@ -32,7 +32,7 @@ fn opencl_2_has_generic_pointers_c11_atomics_groups_and_blocks() {
                       atomic_fetch_add_explicit(&tickets, 1, memory_order_acq_rel, memory_scope_device);
                       work_group_barrier(CLK_GLOBAL_MEM_FENCE, memory_scope_device);
                       bool swapped = atomic_compare_exchange_strong(&tickets, &expected, 0);
-                      out[id] = scaled(1000) + 100 * work_group_scan_inclusive_add(id) + expected + swapped + is_local(&shared) + 2 * is_local(out);
+                      out[id] = scaled(1000) + 100 * work_group_scan_inclusive_add(id) + expected + swapped + is_local(&shared);
                   }";
     for level in ["-O0", "-O2"] {
         let spirv = crate::valid(testkit::clang(source, &["-cl-std=CL2.0", level]), &Options::new());

@@ -114,3 +114,34 @@ fn odd_kernel_parameters_take_their_own_bytes() {
     ];
     check(ir, 1, &arguments, &[1, -2i32 as u32, 9, 6]);
 }
+
+#[test]
+fn a_value_may_be_longer_than_one_instruction() {
+    let members: Vec<_> = (0..70_000).map(|number| format!("i32 {}", 3 * number)).collect();
+    let ir = format!(
+        "define spir_kernel void @k(ptr addrspace(1) %out) {{
+           %last = call i32 @last([70000 x i32] [{}])
+           store i32 %last, ptr addrspace(1) %out
+           ret void
+         }}
+         define i32 @last([70000 x i32] %all) {{ %r = extractvalue [70000 x i32] %all, 69999  ret i32 %r }}",
+        members.join(", ")
+    );
+    crate::valid(ir, &Options::new());
+}
+
+#[test]
+fn a_function_may_have_more_than_255_parameters() {
+    let list = |item: &dyn Fn(u32) -> String| (0..300).map(item).collect::<Vec<_>>().join(", ");
+    let ir = format!(
+        "define internal i32 @f({}) noinline {{ %r = sub i32 %a299, %a7  ret i32 %r }}
+         define spir_kernel void @k(ptr addrspace(1) %out) {{
+           %r = call i32 @f({})
+           store i32 %r, ptr addrspace(1) %out
+           ret void
+         }}",
+        list(&|at| format!("i32 %a{at}")),
+        list(&|at| format!("i32 {}", 2 * at))
+    );
+    check(&ir, 1, &[], &[584]);
+}

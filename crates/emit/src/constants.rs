@@ -118,8 +118,11 @@ impl<'c> Emitter<'c> {
             let number = self.operation(Op::ConvertPtrToU, size, &[id]).id;
             id = self.operation(Op::ConvertUToPtr, retyped, &[number]).id;
         }
-        let ty = self.ty(context.pointer(to))?;
-        Ok(self.space_cast(from, to).map_or(Typed { id, ty }, |op| self.operation(op, ty, &[id])))
+        for (op, space) in self.space_casts(from, to) {
+            let ty = self.ty(context.pointer(space))?;
+            id = self.operation(op, ty, &[id]).id;
+        }
+        Ok(Typed { id, ty: self.ty(context.pointer(to))? })
     }
 }
 

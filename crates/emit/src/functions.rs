@@ -8,14 +8,11 @@ use module::spirv::{Decoration, FunctionControl, FunctionParameterAttribute as P
 use module::{Code, Diagnostic, Error, ErrorKind, Id, Section};
 use passes::analysis::Callee;
 use passes::analysis::dependencies::post_order;
-use passes::place_of_global;
+use passes::{MAX_PARAMETERS, place_of_global};
 use rustc_hash::FxHashMap;
 
 use crate::pointees::{Pointees, Shape};
 use crate::{Emitter, Result, Typed, body};
-
-/// The specification's universal limit.
-const MAX_PARAMETERS: usize = 255;
 
 /// Attributes that change what a call means.
 const BINDING_ATTRIBUTES: [(&str, ParameterAttribute); 4] = [

@@ -147,14 +147,21 @@ impl<'c> Emitter<'c> {
         })
     }
 
-    /// The instruction that casts between two address spaces; `None` if they are one storage class.
-    pub(crate) fn space_cast(&self, from: u32, to: u32) -> Option<Op> {
-        Some(match (self.storage_class(from), self.storage_class(to)) {
-            (from, to) if from == to => return None,
-            (_, StorageClass::Generic) => Op::PtrCastToGeneric,
-            (StorageClass::Generic, _) => Op::GenericCastToPtr,
-            (_, StorageClass::CrossWorkgroup) => Op::PtrCastToCrossWorkgroupALTERA,
-            _ => Op::CrossWorkgroupCastToPtrALTERA,
-        })
+    /// The instructions that cast between two address spaces, each with the address space that it arrives in.
+    pub(crate) fn space_casts(&self, from: u32, to: u32) -> Vec<(Op, u32)> {
+        use StorageClass::{
+            CrossWorkgroup, DeviceOnlyALTERA as DeviceOnly, Generic, HostOnlyALTERA as HostOnly,
+        };
+        let op = match (self.storage_class(from), self.storage_class(to)) {
+            (from, to) if from == to => return Vec::new(),
+            (DeviceOnly | HostOnly, CrossWorkgroup) => Op::PtrCastToCrossWorkgroupALTERA,
+            (CrossWorkgroup, DeviceOnly | HostOnly) => Op::CrossWorkgroupCastToPtrALTERA,
+            (DeviceOnly | HostOnly, _) | (_, DeviceOnly | HostOnly) => {
+                return [self.space_casts(from, space::GLOBAL), self.space_casts(space::GLOBAL, to)].concat();
+            }
+            (_, Generic) => Op::PtrCastToGeneric,
+            _ => Op::GenericCastToPtr,
+        };
+        vec![(op, to)]
     }
 }

@@ -21,6 +21,8 @@ pub enum Callee {
     Friendly(Friendly, Rc<Signature>),
     /// A `__spirv_` name that stands for no known instruction.
     UnknownFriendly(Rc<Signature>),
+    /// A built-in that takes an image, a sampler or an event as a plain pointer, as LLVM 16 and older wrote them.
+    UntypedHandles,
     SamplerInitializer,
 }
 
@@ -58,7 +60,13 @@ fn identify(function: Function<'_>) -> Callee {
             (Builtin::unmangled(name), Signature { name: name.into(), parameters: Vec::new() })
         }
     };
+    let is_untyped = |(mangled, ty): (&builtins::Type, ir::Type<'_>)| {
+        ty.is_pointer() && matches!(mangled, builtins::Type::Named(name) if name.starts_with("ocl_"))
+    };
+    let has_untyped_handles =
+        signature.parameters.iter().zip(function.signature().parameters()).any(is_untyped);
     match (builtin, Friendly::parse(&signature.name)) {
+        (Some(_), _) | (_, Some(_)) if has_untyped_handles => Callee::UntypedHandles,
         (Some(builtin), _) if opencl::fits(builtin, &signature, function.signature()) => {
             Callee::OpenCl(builtin, signature.into())
         }

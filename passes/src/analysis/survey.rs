@@ -4,7 +4,7 @@ use builtins::friendly::Friendly;
 use ir::{Global, Instruction, Opcode, Ordering, ValueKind};
 
 use super::{Analyses, Callee, Facts};
-use crate::builtin_calls::{bit_fields, friendly, printf, variables};
+use crate::builtin_calls::{bit_fields, friendly, operand_types, printf, variables};
 use crate::control::{function_pointers, selects, switches};
 use crate::intrinsics;
 use crate::memory::{
@@ -39,8 +39,8 @@ pub(crate) fn work_for<'c>(analyses: &Analyses<'c>, config: &Config, instruction
             ValueKind::Function | ValueKind::InlineAssembly | ValueKind::Other => {
                 work.add_if(Pass::Refuse, true)
             }
-            ValueKind::Expression | ValueKind::Composite => {
-                work.add_if(Pass::ConstantExpressions, operand.is_computed())
+            ValueKind::Expression | ValueKind::Composite | ValueKind::Data => {
+                work.add_if(Pass::ConstantExpressions, operand.is_computed() || globals::is_too_long(operand))
             }
             _ => {}
         }
@@ -125,13 +125,14 @@ fn add_for_call<'c>(analyses: &Analyses<'c>, config: &Config, call: Instruction<
         }
         Callee::Friendly(meaning, _) => {
             work.add_if(Pass::Friendly, friendly::applies(config, meaning, call));
+            work.add_if(Pass::Refuse, operand_types::fault(meaning, call).is_some());
             work.add_if(Pass::Printf, printf::applies(config, meaning, call));
             if let Friendly::Core { form, .. } = meaning {
                 work.add_if(Pass::Atomics, atomics::applies_to_call(config, form, call));
                 work.add_if(Pass::BitFields, bit_fields::applies(config, form));
             }
         }
-        Callee::UnknownFriendly(_) => work.add_if(Pass::Refuse, true),
+        Callee::UnknownFriendly(_) | Callee::UntypedHandles => work.add_if(Pass::Refuse, true),
         Callee::SamplerInitializer => {}
     }
 }

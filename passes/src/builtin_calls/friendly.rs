@@ -14,7 +14,7 @@ use builtins::opencl::{groups, math};
 use builtins::variables::{Shape, Variable};
 use ir::{Attribute, FloatPredicate, Instruction, Slot, Type, Value};
 use module::grammar::{Form, OperandKind};
-use module::spirv::Op;
+use module::spirv::{Op, OpenclStd100Op as Std};
 use module::{Diagnostic, Opcode};
 
 use crate::Config;
@@ -26,9 +26,11 @@ pub(crate) fn applies(config: &Config, meaning: Friendly, call: Instruction<'_>)
     match meaning {
         Friendly::Variable(variable) => !is_plain_read(variable, config.target.pointer_bits, call),
         Friendly::Extended(instruction) => {
-            ty.is_vector()
-                && math::is_lanewise(instruction)
-                && arguments.iter().any(|argument| !argument.ty().is_vector())
+            size_operand(instruction, &arguments)
+                .is_some_and(|at| arguments[at].ty().bits() != config.target.pointer_bits)
+                || ty.is_vector()
+                    && math::is_lanewise(instruction)
+                    && arguments.iter().any(|argument| !argument.ty().is_vector())
         }
         Friendly::Core { form, .. } => {
             let is_removed = form.opcode == Op::LessOrGreater || form.opcode == Op::AtomicCompareExchangeWeak;
@@ -37,6 +39,7 @@ pub(crate) fn applies(config: &Config, meaning: Friendly, call: Instruction<'_>)
             };
             is_removed
                 || is_dynamic_broadcast(config, form, &arguments)
+                || converts_nothing(form, call)
                 || returned_through_pointer(call).is_some()
                 || result_type(form, ty) != ty
                 || arguments
@@ -46,6 +49,20 @@ pub(crate) fn applies(config: &Config, meaning: Friendly, call: Instruction<'_>)
                 || arguments.iter().any(is_elsewhere)
         }
     }
+}
+
+/// The position of the `size_t` that stands beside the pointer of a vector load or store, or of `prefetch`.
+fn size_operand(instruction: Std, arguments: &[Value<'_>]) -> Option<usize> {
+    let (pointer, _) = math::pointer_operand(instruction)?;
+    let is_access = builtins::opencl::memory::VECTOR_ACCESSES.iter().any(|row| row.3 == instruction);
+    let position = if is_access { pointer - 1 } else { (instruction == Std::prefetch).then_some(1)? };
+    arguments.get(position).filter(|size| size.ty().is_int()).map(|_| position)
+}
+
+/// SPIR-V forbids a conversion to the same width.
+fn converts_nothing(form: &Form, call: Instruction<'_>) -> bool {
+    matches!(form.opcode.op(), Some(Op::SConvert | Op::UConvert | Op::FConvert))
+        && call.arguments().first().is_some_and(|value| value.ty() == call.ty())
 }
 
 /// Before SPIR-V 1.5 a broadcast's id must be a constant. A shuffle does the same with any id.
@@ -134,6 +151,11 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcom
     };
     let form = match meaning {
         Friendly::Variable(variable) => return read_variable(session, variable, old).map(Rewrite::Replace),
+        Friendly::Extended(instruction) if let Some(position) = size_operand(instruction, &arguments) => {
+            let mut operands = arguments;
+            operands[position] = session.zext_or_trunc(operands[position], session.layout.size_type());
+            return Ok(call(&signature.name, ty, &operands).into());
+        }
         Friendly::Extended(_) => {
             return Ok(call(
                 &signature.name,
@@ -173,6 +195,7 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcom
         (Some(Op::AtomicCompareExchangeWeak), _) => {
             session.spirv_on(Op::AtomicCompareExchange, ty, ty, &operands)
         }
+        _ if converts_nothing(form, old) => operands[0],
         _ if is_dynamic_broadcast(session.config, form, &operands) => {
             session.spirv(Op::GroupNonUniformShuffle, ty, &operands)
         }

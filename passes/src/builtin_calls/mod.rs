@@ -4,6 +4,7 @@ pub(crate) mod bit_fields;
 pub(crate) mod blocks;
 pub(crate) mod friendly;
 pub(crate) mod opencl;
+pub(crate) mod operand_types;
 pub(crate) mod printf;
 mod variable_addresses;
 pub(crate) mod variables;

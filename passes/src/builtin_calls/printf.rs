@@ -8,7 +8,7 @@
 use builtins::friendly::{Friendly, extended_name};
 use builtins::opencl::Builtin;
 use builtins::{Number, Signature, space};
-use ir::{Instruction, Linkage, Opcode, Value, ValueKind};
+use ir::{Instruction, Opcode, Value, ValueKind};
 use module::Diagnostic;
 use module::requirements::RELAXED_PRINTF;
 use module::spirv::OpenclStd100Op as Std;
@@ -72,21 +72,14 @@ fn in_constant_memory<'c>(session: &Session<'c>, pointer: Value<'c>) -> Option<V
     let contents = string
         .initializer()
         .filter(|text| text.ty().kind() == ir::TypeKind::Array && text.ty().element() == session.int(8))?;
-    let copy = if string.ty().space() == space::CONSTANT {
-        string
-    } else {
-        *session.constant_strings.borrow_mut().entry(contents).or_insert_with(|| {
-            let copy = session.module.add_variable(
-                &format!("{}.constant", string.name()),
-                contents.ty(),
-                space::CONSTANT,
-            );
-            copy.set_initializer(contents);
-            copy.set_read_only(true);
-            copy.set_linkage(Linkage::Internal);
-            copy
-        })
-    };
+    let copy =
+        if string.ty().space() == space::CONSTANT {
+            string
+        } else {
+            *session.constant_strings.borrow_mut().entry(contents).or_insert_with(|| {
+                session.constant_variable(&format!("{}.constant", string.name()), contents)
+            })
+        };
     let steps: Vec<_> =
         std::iter::successors(pointer.as_instruction(), |step| step.operand(0).as_instruction()).collect();
     // Recorded, the old steps are erased once nothing uses them.

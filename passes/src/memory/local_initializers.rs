@@ -7,9 +7,9 @@
 //! Each kernel that reaches the variable starts with a loop in which its work-items share out the stores,
 //! and a barrier.
 
-use builtins::space::{CONSTANT, LOCAL};
+use builtins::space::LOCAL;
 use builtins::variables::Variable;
-use ir::{Global, Instruction, IntPredicate, Linkage, Value, ValueKind};
+use ir::{Global, Instruction, IntPredicate, Value, ValueKind};
 use module::Error;
 use module::spirv::{BuiltIn, MemorySemantics, Op, Scope};
 
@@ -27,10 +27,7 @@ pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<()
         let ty = variable.value_type();
         let alignment = variable.alignment().unwrap_or(session.layout.alignment(ty));
         let pattern = variable.initializer().filter(|value| !value.is_zero()).map(|value| {
-            let pattern = session.module.add_variable(&format!("{}.initial", variable.name()), ty, CONSTANT);
-            pattern.set_initializer(value);
-            pattern.set_linkage(Linkage::Internal);
-            pattern.set_read_only(true);
+            let pattern = session.constant_variable(&format!("{}.initial", variable.name()), value);
             pattern.set_alignment(alignment);
             *pattern
         });

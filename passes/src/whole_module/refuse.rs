@@ -7,6 +7,7 @@ use module::{Diagnostic, Error, ErrorKind};
 
 use crate::analysis::types::{MAX_INT_BITS, MAX_LANES, MAX_NESTING};
 use crate::analysis::{Analyses, Callee, Facts, survey};
+use crate::builtin_calls::operand_types;
 use crate::intrinsics::Lowering;
 use crate::session::{Session, place_of, place_of_global};
 
@@ -137,6 +138,16 @@ fn call_fault<'c>(analyses: &Analyses<'c>, call: Instruction<'c>) -> Option<Diag
         Callee::Intrinsic(_, Lowering::Refused(reason)) => {
             Some(cannot(&format!("{name}: {reason}"), "leave this code out of the device build"))
         }
+        Callee::UntypedHandles => Some(
+            Diagnostic::unsupported(format!(
+                "{name} takes an image, a sampler or an event as a plain pointer"
+            ))
+            .with_help("write them as target(\"spirv.Image\", …) types, as clang 17 and later do"),
+        ),
+        Callee::Friendly(meaning, signature) => operand_types::fault(meaning, call).map(|rule| {
+            Diagnostic::invalid(format!("{}: {rule}", signature.name))
+                .with_help("make the declaration match the instruction")
+        }),
         Callee::UnknownFriendly(signature) => Some(
             Diagnostic::unsupported(format!("{} names no SPIR-V instruction that is known", signature.name))
                 .with_help("check the name against the specification, or define the function"),

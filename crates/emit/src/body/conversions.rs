@@ -34,11 +34,13 @@ impl<'c> Body<'_, 'c> {
             );
             return Ok(self.push(op, ty, &[IdRef(source.id)]));
         }
-        let to = instruction.ty().space();
-        let Some(op) = self.emitter.space_cast(instruction.operand(0).ty().space(), to) else {
-            return Ok(source);
-        };
-        let ty = self.emitter.pointer_type(to, self.emitter.pointee_types[&source.ty]);
-        Ok(self.push(op, ty, &[IdRef(source.id)]))
+        let (pointee, from) = (self.emitter.pointee_types[&source.ty], instruction.operand(0).ty().space());
+        Ok(self.emitter.space_casts(from, instruction.ty().space()).into_iter().fold(
+            source,
+            |pointer, (op, space)| {
+                let ty = self.emitter.pointer_type(space, pointee);
+                self.push(op, ty, &[IdRef(pointer.id)])
+            },
+        ))
     }
 }

@@ -10,6 +10,8 @@ use ir::{Type, TypeKind};
 use module::grammar::{self, OPENCL_STD};
 use module::spirv::{Op, OpenclStd100Op as Std};
 
+use crate::builtin_calls::operand_types::suits;
+
 /// Whether a declaration with this mangled signature and this LLVM type is an overload of `builtin`.
 pub(crate) fn fits(builtin: Builtin, signature: &Signature, ty: Type<'_>) -> bool {
     let (parameters, result) = (ty.parameters(), ty.result());
@@ -54,19 +56,6 @@ pub(crate) fn fits(builtin: Builtin, signature: &Signature, ty: Type<'_>) -> boo
     has_right_types
         && arity(builtin).contains(&parameters.len())
         && signature.parameters.iter().all(is_builtin_type)
-}
-
-fn suits(instruction: Std, first: Type<'_>, result: Type<'_>) -> bool {
-    let number = instruction as u32;
-    let takes_integers =
-        (Std::s_abs as u32..=Std::u_mul24 as u32).contains(&number) || number >= Std::u_abs as u32;
-    match instruction {
-        Std::printf | Std::prefetch => first.is_pointer(),
-        Std::shuffle | Std::shuffle2 | Std::bitselect | Std::select => first.scalar() == result.scalar(),
-        Std::nan => first.is_int() && result.is_float(),
-        _ if takes_integers => first.is_int() && !first.is_bool() && result.is_int(),
-        _ => first.is_float() && !result.is_void(),
-    }
 }
 
 fn arity(builtin: Builtin) -> RangeInclusive<usize> {
