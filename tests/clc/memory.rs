@@ -89,10 +89,12 @@ fn indices_are_signed_and_may_leave_the_object() {
     let far = sheet.op("p_uint", "PtrAccessChain %own %uint_n1000");
     let home = sheet.op("p_uint", &format!("PtrAccessChain {far} %uint_1000"));
     sheet.check("uint", &format!("Load {home}"), &[5]);
-    let minus_eight = sheet.input("ulong", &[-8i64 as u64]);
-    let below = sheet.op("g_uint", &format!("ConvertUToPtr {minus_eight}"));
-    let null = sheet.op("g_uint", &format!("PtrAccessChain {below} %uint_2"));
-    sheet.check("bool", &format!("PtrEqual {null} %null_g_uint"), &[true]);
+    // With C's own indexing, an optimizer would know that this is not null.
+    let (address, bytes) = (sheet.op("ulong", "ConvertPtrToU %own"), sheet.op("p_uchar", "Bitcast %own"));
+    let zero = sheet.input("ulong", &[0]);
+    let distance = sheet.op("ulong", &format!("ISub {zero} {address}"));
+    let null = sheet.op("p_uchar", &format!("PtrAccessChain {bytes} {distance}"));
+    sheet.check("bool", &format!("PtrEqual {null} %null_p_uchar"), &[true]);
     sheet.run();
 }
 
