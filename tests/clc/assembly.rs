@@ -154,7 +154,8 @@ pub fn writing(body: &str) -> String {
 pub fn put(values: &[&str]) -> String {
     let store = |(index, value)| {
         format!(
-            "%slot{index} = OpInBoundsPtrAccessChain %g_uint %out %uint_{index}; OpStore %slot{index} %{value}\n"
+            "%slot{index} = OpInBoundsPtrAccessChain %g_uint %out %uint_{index}
+            OpStore %slot{index} %{value}\n"
         )
     };
     values.iter().enumerate().map(store).collect()

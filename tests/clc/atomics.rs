@@ -5,8 +5,10 @@ use testkit::Launch;
 use crate::assembly::{expect_of, kernel, translate, writing};
 use crate::sheet::{Sheet, f, signed};
 
-const CAPABILITIES: &str = "OpCapability Int64Atomics; OpCapability AtomicFloat32AddEXT; OpCapability AtomicFloat64AddEXT
-    OpCapability AtomicFloat16AddEXT; OpCapability AtomicFloat32MinMaxEXT; OpExtension \"SPV_EXT_shader_atomic_float_add\"
+const CAPABILITIES: &str = "OpCapability Int64Atomics; OpCapability AtomicFloat32AddEXT
+OpCapability AtomicFloat64AddEXT
+    OpCapability AtomicFloat16AddEXT; OpCapability AtomicFloat32MinMaxEXT
+    OpExtension \"SPV_EXT_shader_atomic_float_add\"
     OpExtension \"SPV_EXT_shader_atomic_float16_add\"; OpExtension \"SPV_EXT_shader_atomic_float_min_max\"\n";
 /// The device's scope, and no order.
 const RELAXED: &str = "%uint_1 %uint_0";

@@ -15,7 +15,8 @@ fn reads(variable: &Variable, suffix: &str) -> String {
     let (lanes, size) = (variable.shape.lanes(), variable.shape.lane_bits(64) / 8);
     let ty = crate::sheet::vector(lane, lanes as usize);
     let mut text = format!(
-        "%whole@ = OpLoad %{ty} %built_in; %bytes@ = OpBitcast %i_uchar %built_in; %lanes@ = OpBitcast %i_{lane} %bytes@\n"
+        "%whole@ = OpLoad %{ty} %built_in; %bytes@ = OpBitcast %i_uchar %built_in
+        %lanes@ = OpBitcast %i_{lane} %bytes@\n"
     );
     for index in 0..lanes {
         let (extract, chain) = match lanes {
@@ -84,12 +85,19 @@ fn every_built_in_reads_as_in_source() {
             reads(variable, "")
         );
         let program = translate(&format!(
-            "OpCapability Groups; OpCapability SubgroupDispatch; OpExecutionMode %test SubgroupSize 4; OpCapability GroupNonUniformBallot
+            "OpCapability Groups; OpCapability SubgroupDispatch; OpExecutionMode %test SubgroupSize 4
+            OpCapability GroupNonUniformBallot
             OpDecorate %built_in BuiltIn {:?}; OpDecorate %position BuiltIn GlobalLinearId
             %built_in = OpVariable %i_{ty} Input; %position = OpVariable %i_ulong Input\n{}{}",
             variable.built_in,
-            kernel(&[("out", "g_uint"), ("zero", "uint")], &body).replace("\"test\"", "\"test\" %built_in %position"),
-            function("callee", "void", &[("first_callee", "g_uint"), ("zero_callee", "uint")], &(reads(variable, "_callee") + "OpReturn")),
+            kernel(&[("out", "g_uint"), ("zero", "uint")], &body)
+                .replace("\"test\"", "\"test\" %built_in %position"),
+            function(
+                "callee",
+                "void",
+                &[("first_callee", "g_uint"), ("zero_callee", "uint")],
+                &(reads(variable, "_callee") + "OpReturn")
+            ),
         ));
         let is_old = !variable.opencl.contains("sub_group");
         assert_eq!(program.build_options(), if is_old { "-cl-std=CL1.2" } else { "-cl-std=CL2.0" });
@@ -120,7 +128,8 @@ fn a_pointer_to_a_built_in_may_be_returned_and_selected() {
 
 #[test]
 fn a_built_in_may_be_declared_in_global_memory() {
-    let body = "%words = OpBitcast %g_uint %size; %y = OpInBoundsPtrAccessChain %g_uint %words %uint_2; %rows = OpLoad %uint %y\n";
+    let body = "%words = OpBitcast %g_uint %size; %y = OpInBoundsPtrAccessChain %g_uint %words %uint_2
+    %rows = OpLoad %uint %y\n";
     let text = format!(
         "OpDecorate %size BuiltIn GlobalSize; %size = OpVariable %g_ulong3 CrossWorkgroup\n{}",
         writing(&(body.to_owned() + &put(&["rows"])))

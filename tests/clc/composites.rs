@@ -1,6 +1,6 @@
 //! Structs, arrays and vectors as values.
 
-use crate::assembly::function;
+use crate::assembly::{function, translate_binary, unchecked};
 use crate::sheet::Sheet;
 
 const NESTED: &str =
@@ -25,7 +25,8 @@ fn nested_parts_are_inserted_into_copies() {
 
 #[test]
 fn arrays_are_passed_returned_and_selected() {
-    let body = "%head = OpCompositeExtract %uint %given 0; %changed = OpCompositeInsert %a3_uint %head %given 2; OpReturnValue %changed";
+    let body = "%head = OpCompositeExtract %uint %given 0
+    %changed = OpCompositeInsert %a3_uint %head %given 2; OpReturnValue %changed";
     let mut sheet =
         Sheet::with(&format!("#version 1.4;{}", function("wrap", "a3_uint", &[("given", "a3_uint")], body)));
     let (word, no) = (sheet.input("uint", &[9]), sheet.input("bool", &[0]));
@@ -66,7 +67,8 @@ fn vectors_are_built_shuffled_and_indexed() {
 #[test]
 fn a_logical_copy_moves_parts_between_layouts() {
     let mut sheet = Sheet::with(
-        "#version 1.4; OpDecorate %tight CPacked; %loose = OpTypeStruct %uchar %ulong; %tight = OpTypeStruct %uchar %ulong
+        "#version 1.4; OpDecorate %tight CPacked; %loose = OpTypeStruct %uchar %ulong
+        %tight = OpTypeStruct %uchar %ulong
         %from = OpTypeArray %loose %uint_2; %to = OpTypeArray %tight %uint_2",
     );
     let value = sheet.input("ulong", &[0x1122_3344_5566_7788]);
@@ -92,6 +94,6 @@ fn composites_may_be_continued_or_replicated() {
     let word = sheet.input("uint", &[5]);
     sheet.check("uint3", &format!("CompositeConstructReplicateEXT {word}"), &[5; 3]);
     // The validator does not follow continuations.
-    let spirv = crate::assembly::unchecked(&sheet.text());
-    sheet.compare(&crate::assembly::translate_binary(&spirv, &Default::default()));
+    let spirv = unchecked(&sheet.text());
+    sheet.compare(&translate_binary(&spirv, &Default::default()));
 }

@@ -16,7 +16,8 @@ fn specialized() -> Vec<u8> {
     assemble(&format!(
         "OpDecorate %count SpecId 7; OpDecorate %switch SpecId 8; OpDecorate %scale SpecId 9
         %count = OpSpecConstant %uint 3; %switch = OpSpecConstantFalse %bool; %scale = OpSpecConstant %float 1
-        %twice = OpSpecConstantOp %uint IMul %count %uint_2; %both = OpSpecConstantComposite %uint2 %count %twice
+        %twice = OpSpecConstantOp %uint IMul %count %uint_2
+        %both = OpSpecConstantComposite %uint2 %count %twice
         %room = OpTypeArray %uint %twice; OpExecutionModeId %test LocalSizeHintId %count %uint_1 %uint_1\n{}",
         writing(&body)
     ))
@@ -77,7 +78,8 @@ fn operations_fold_into_initializers() {
     ];
     let mut sheet = Sheet::with(
         "%negative = OpConstant %float -5.5; %pair = OpConstantComposite %uint2 %uint_1 %uint_2
-        %less = OpSpecConstantOp %bool SLessThan %uint_n1 %uint_1; %below = OpSpecConstantOp %bool ULessThan %uint_n1 %uint_1
+        %less = OpSpecConstantOp %bool SLessThan %uint_n1 %uint_1
+        %below = OpSpecConstantOp %bool ULessThan %uint_n1 %uint_1
         %neither = OpSpecConstantOp %bool LogicalAnd %less %below
         %inserted = OpSpecConstantOp %uint2 CompositeInsert %uint_9 %null_uint2 1
         %shuffled = OpSpecConstantOp %uint2 VectorShuffle %pair %inserted 1 3
@@ -85,11 +87,13 @@ fn operations_fold_into_initializers() {
         %past_null = OpSpecConstantOp %g_uint PtrAccessChain %null_g_uint %uint_3
         %table = OpVariable %c_a3_uint UniformConstant %null_a3_uint
         %last = OpSpecConstantOp %c_uint InBoundsAccessChain %table %uint_2
-        %start = OpSpecConstantOp %ulong ConvertPtrToU %table; %end = OpSpecConstantOp %ulong ConvertPtrToU %last\n",
+        %start = OpSpecConstantOp %ulong ConvertPtrToU %table
+        %end = OpSpecConstantOp %ulong ConvertPtrToU %last\n",
     );
     for (index, (ty, operation, bits)) in rows.into_iter().enumerate() {
         sheet.outside += &format!(
-            "%folded{index} = OpSpecConstantOp %{ty} {operation}; %holder{index} = OpVariable %c_{ty} UniformConstant %folded{index}\n"
+            "%folded{index} = OpSpecConstantOp %{ty} {operation}
+            %holder{index} = OpVariable %c_{ty} UniformConstant %folded{index}\n"
         );
         sheet.check(ty, &format!("Load %holder{index}"), &[bits]);
     }
@@ -99,17 +103,21 @@ fn operations_fold_into_initializers() {
 #[test]
 fn initializers_hold_addresses_even_in_packed_structs() {
     let body = format!(
-        "%field = OpInBoundsAccessChain %c_c_uint %holder %uint_1; %pointer = OpLoad %c_uint %field; %second = OpLoad %uint %pointer
+        "%field = OpInBoundsAccessChain %c_c_uint %holder %uint_1; %pointer = OpLoad %c_uint %field
+        %second = OpLoad %uint %pointer
         %word = OpInBoundsAccessChain %c_ulong %holder %uint_2; %integer = OpLoad %ulong %word
         %revived = OpConvertUToPtr %c_uint %integer; %third = OpLoad %uint %revived
         %direct = OpCompositeExtract %c_uint %contents 1; %again = OpLoad %uint %direct\n{}",
         put(&["second", "third", "again"])
     );
     let text = format!(
-        "%values = OpConstantComposite %a3_uint %uint_10 %uint_20 %uint_30; %table = OpVariable %c_a3_uint UniformConstant %values
-        %bytes = OpSpecConstantOp %c_uchar Bitcast %table; %moved = OpSpecConstantOp %c_uchar InBoundsPtrAccessChain %bytes %uint_4
+        "%values = OpConstantComposite %a3_uint %uint_10 %uint_20 %uint_30
+        %table = OpVariable %c_a3_uint UniformConstant %values
+        %bytes = OpSpecConstantOp %c_uchar Bitcast %table
+        %moved = OpSpecConstantOp %c_uchar InBoundsPtrAccessChain %bytes %uint_4
         %middle = OpSpecConstantOp %c_uint Bitcast %moved
-        %address = OpSpecConstantOp %ulong ConvertPtrToU %middle; %further = OpSpecConstantOp %ulong IAdd %address %ulong_4
+        %address = OpSpecConstantOp %ulong ConvertPtrToU %middle
+        %further = OpSpecConstantOp %ulong IAdd %address %ulong_4
         OpDecorate %record CPacked; %record = OpTypeStruct %uchar %c_uint %ulong
         %contents = OpSpecConstantComposite %record %uchar_1 %middle %further
         %holder = OpVariable %c_record UniformConstant %contents\n{}",
@@ -121,13 +129,15 @@ fn initializers_hold_addresses_even_in_packed_structs() {
 #[test]
 fn a_function_computes_what_depends_on_an_address() {
     let body = format!(
-        "OpStore %lane %uint_6; %whole = OpLoad %uint2 %shared; %stored = OpCompositeExtract %uint %whole 1\n{}",
+        "OpStore %lane %uint_6; %whole = OpLoad %uint2 %shared
+        %stored = OpCompositeExtract %uint %whole 1\n{}",
         put(&["low", "stored"])
     );
     let text = format!(
         "OpDecorate %shared Alignment 64; %shared = OpVariable %l_uint2 Workgroup
         %lane = OpSpecConstantOp %l_uint InBoundsAccessChain %shared %uint_1
-        %address = OpSpecConstantOp %uint ConvertPtrToU %lane; %low = OpSpecConstantOp %uint BitwiseAnd %address %uint_63\n{}",
+        %address = OpSpecConstantOp %uint ConvertPtrToU %lane
+        %low = OpSpecConstantOp %uint BitwiseAnd %address %uint_63\n{}",
         writing(&body)
     );
     expect(&text, &[4, 6]);
@@ -136,12 +146,14 @@ fn a_function_computes_what_depends_on_an_address() {
 #[test]
 fn a_global_variable_keeps_its_value_between_runs() {
     let body = format!(
-        "%found = OpLoad %x_uint %link; %old = OpLoad %uint %found; %new = OpIAdd %uint %old %uint_1; OpStore %counter %new\n{}",
+        "%found = OpLoad %x_uint %link; %old = OpLoad %uint %found; %new = OpIAdd %uint %old %uint_1
+        OpStore %counter %new\n{}",
         put(&["old"])
     );
     let program = expect(
         &format!(
-            "%counter = OpVariable %g_uint CrossWorkgroup %uint_41; %generic = OpSpecConstantOp %x_uint PtrCastToGeneric %counter
+            "%counter = OpVariable %g_uint CrossWorkgroup %uint_41
+            %generic = OpSpecConstantOp %x_uint PtrCastToGeneric %counter
             %link = OpVariable %g_x_uint CrossWorkgroup %generic\n{}",
             writing(&body)
         ),
@@ -155,11 +167,13 @@ fn a_global_variable_keeps_its_value_between_runs() {
 
 #[test]
 fn a_global_that_is_only_read_needs_no_2_0() {
-    let table = "%values = OpConstantComposite %a2_uint %uint_5 %uint_6; %table = OpVariable %g_a2_uint CrossWorkgroup %values
+    let table = "%values = OpConstantComposite %a2_uint %uint_5 %uint_6
+    %table = OpVariable %g_a2_uint CrossWorkgroup %values
         %words = OpSpecConstantOp %g_uint Bitcast %table\n";
     let second = "%second = OpPtrAccessChain %g_uint %words %uint_1\n";
     let late_phi = format!(
-        "OpBranch %loop; %loop = OpLabel; %target = OpPhi %g_uint %out %test_entry %second %loop; OpStore %target %uint_7
+        "OpBranch %loop; %loop = OpLabel; %target = OpPhi %g_uint %out %test_entry %second %loop
+        OpStore %target %uint_7
         {second} %at = OpConvertPtrToU %ulong %target; %start = OpConvertPtrToU %ulong %out
         %again = OpIEqual %bool %at %start; OpBranchConditional %again %loop %done; %done = OpLabel"
     );

@@ -2,7 +2,9 @@
 
 use testkit::{Argument, Launch};
 
-use crate::assembly::{expect, expect_of, function, kernel, put, translate, writing};
+use crate::assembly::{
+    expect, expect_of, function, kernel, put, translate, translate_binary, unchecked, writing,
+};
 
 #[test]
 fn phis_are_parallel_copies_on_their_own_edge() {
@@ -77,9 +79,8 @@ fn random_graph(seed: u32) -> (String, [u32; 2]) {
 fn irreducible_graphs_run_as_an_interpreter_says() {
     for seed in 0..8 {
         let (text, expected) = random_graph(seed);
-        // The order of the blocks is not always that of their dominators, but only phis cross between them.
-        let program =
-            crate::assembly::translate_binary(&crate::assembly::unchecked(&text), &Default::default());
+        // The validator wants blocks after their dominators, and some producers do not keep to that.
+        let program = translate_binary(&unchecked(&text), &Default::default());
         expect_of(&program, Launch::ONE, &[], &expected);
     }
 }
@@ -88,7 +89,8 @@ fn irreducible_graphs_run_as_an_interpreter_says() {
 fn switches_compare_at_the_width_of_their_selector() {
     let switch = |name: &str, cases: &str| {
         format!(
-            "OpSwitch %{name} %{name}_other {cases}\n%{name}_hit = OpLabel; OpBranch %{name}_end; %{name}_other = OpLabel; OpBranch %{name}_end
+            "OpSwitch %{name} %{name}_other {cases}\n%{name}_hit = OpLabel; OpBranch %{name}_end
+            %{name}_other = OpLabel; OpBranch %{name}_end
             %{name}_end = OpLabel; %{name}_result = OpPhi %uint %uint_1 %{name}_hit %uint_2 %{name}_other\n"
         )
     };
@@ -125,4 +127,14 @@ fn functions_come_in_any_order_and_may_have_dead_ends() {
             + &inner),
         &[49],
     );
+}
+
+#[test]
+fn a_block_may_stand_before_its_dominator() {
+    let body = format!(
+        "OpBranch %define; %use = OpLabel; {} OpReturn; %define = OpLabel
+        %value = OpIAdd %uint %uint_1 %uint_2; OpBranch %use; %dead = OpLabel",
+        put(&["value"])
+    );
+    expect_of(&translate_binary(&unchecked(&writing(&body)), &Default::default()), Launch::ONE, &[], &[3u32]);
 }

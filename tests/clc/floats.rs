@@ -52,7 +52,8 @@ fn halves_round_after_each_operation() {
     sheet
         .lanewise(("FConvert", "FPRoundingMode RTP"), ("half", ["float"]), &just_above_one, |_| HALF_ONE + 1);
     sheet.lanewise(("FConvert", ""), ("half", ["float"]), &just_above_one, |_| HALF_ONE);
-    sheet.outside += ";%tiny = OpConstant %half 0x1p-24; %nan = OpConstant %half -0x1.404p+16; %infinity = OpConstant %half 0x1p+16
+    sheet.outside += ";%tiny = OpConstant %half 0x1p-24; %nan = OpConstant %half -0x1.404p+16
+    %infinity = OpConstant %half 0x1p+16
         %lanes = OpConstantComposite %half3 %tiny %nan %infinity";
     sheet.check("ushort3", "Bitcast %lanes", &[1, 0xfd01, 0x7c00]);
     assert!(sheet.run().source.contains("#pragma OPENCL EXTENSION cl_khr_fp16 : enable"));
@@ -173,7 +174,8 @@ fn constants_keep_every_bit() {
         }
         // An initializer is a constant expression, where `as_float` is not allowed.
         sheet.outside += &format!(
-            "%all_{ty} = OpConstantComposite %a{count}_{ty}{names}; %table_{ty} = OpVariable %c_a{count}_{ty} UniformConstant %all_{ty};"
+            "%all_{ty} = OpConstantComposite %a{count}_{ty}{names}
+            %table_{ty} = OpVariable %c_a{count}_{ty} UniformConstant %all_{ty};"
         );
         for (index, &bits) in values.iter().enumerate() {
             let position = sheet.input("uint", &[index as u64]);
@@ -199,7 +201,8 @@ fn contraction_off_keeps_both_roundings() {
 #[test]
 fn dot_products_and_matrices() {
     let mut sheet = Sheet::with(
-        "OpCapability Matrix; %tall = OpTypeMatrix %float3 2; %wide = OpTypeMatrix %float2 3; %square = OpTypeMatrix %float3 3",
+        "OpCapability Matrix; %tall = OpTypeMatrix %float3 2; %wide = OpTypeMatrix %float2 3
+        %square = OpTypeMatrix %float3 3",
     );
     let counting: Vec<u64> = (1..=16u8).map(|value| f(value.into())).collect();
     let (long, first, second) = (

@@ -15,16 +15,22 @@ fn called_functions_share_work_group_variables() {
         "write",
         "void",
         &[],
-        "%own = OpLoad %ulong %index; %own32 = OpUConvert %uint %own; %mine = OpInBoundsAccessChain %l_uint %shared %own; OpStore %mine %own32; OpReturn",
+        "%own = OpLoad %ulong %index; %own32 = OpUConvert %uint %own
+        %mine = OpInBoundsAccessChain %l_uint %shared %own; OpStore %mine %own32; OpReturn",
     );
     let exchange = function(
         "exchange",
         "uint",
         &[("from", "ulong")],
-        &format!("%done = OpFunctionCall %void %write; {BARRIER}; %theirs = OpInBoundsAccessChain %l_uint %shared %from
-        %got = OpLoad %uint %theirs; %zero = OpLoad %uint %cleared; %sum = OpIAdd %uint %got %zero; OpReturnValue %sum"),
+        &format!(
+            "%done = OpFunctionCall %void %write; {BARRIER}
+        %theirs = OpInBoundsAccessChain %l_uint %shared %from
+        %got = OpLoad %uint %theirs; %zero = OpLoad %uint %cleared; %sum = OpIAdd %uint %got %zero
+        OpReturnValue %sum"
+        ),
     );
-    let body = "%item = OpLoad %ulong %index; %mirror = OpISub %ulong %ulong_3 %item; %value = OpFunctionCall %uint %exchange %mirror
+    let body = "%item = OpLoad %ulong %index; %mirror = OpISub %ulong %ulong_3 %item
+    %value = OpFunctionCall %uint %exchange %mirror
         %slot = OpInBoundsPtrAccessChain %g_uint %out %item; OpStore %slot %value";
     let program = translate(&format!(
         "{INDEX}%shared = OpVariable %l_a4_uint Workgroup; %cleared = OpVariable %l_uint Workgroup %null_uint
@@ -49,13 +55,16 @@ fn called_functions_share_work_group_variables() {
 #[test]
 fn asynchronous_copies_wait_on_arrays_of_events() {
     let body = "%events = OpVariable %p_a2_event Function
-        %first = OpInBoundsAccessChain %p_event %events %uint_0; %second = OpInBoundsAccessChain %p_event %events %uint_1
-        %low = OpInBoundsAccessChain %l_uint %shared %uint_0; %high = OpInBoundsAccessChain %l_uint %shared %uint_2
+        %first = OpInBoundsAccessChain %p_event %events %uint_0
+        %second = OpInBoundsAccessChain %p_event %events %uint_1
+        %low = OpInBoundsAccessChain %l_uint %shared %uint_0
+        %high = OpInBoundsAccessChain %l_uint %shared %uint_2
         %a = OpGroupAsyncCopy %event %uint_2 %low %in %ulong_2 %ulong_1 %null_event; OpStore %first %a
         %b = OpGroupAsyncCopy %event %uint_2 %high %in %ulong_2 %ulong_3 %null_event; OpStore %second %b
         OpGroupWaitEvents %uint_2 %uint_2 %first
         %c = OpGroupAsyncCopy %event %uint_2 %out %low %ulong_4 %ulong_1 %null_event
-        %both = OpCompositeConstruct %a2_event %c %c; %same = OpCompositeExtract %event %both 1; OpStore %first %same
+        %both = OpCompositeConstruct %a2_event %c %c; %same = OpCompositeExtract %event %both 1
+        OpStore %first %same
         OpGroupWaitEvents %uint_2 %uint_1 %first";
     let text = format!(
         "%event = OpTypeEvent; %shared = OpVariable %l_a4_uint Workgroup\n{}",
@@ -69,8 +78,10 @@ type Row<'a> = (&'a str, &'a str, [i64; ITEMS]);
 
 /// `%word`, `%byte` and `%real` are 5, -2, 7 and 1, and `%positive` says which are.
 fn check(rows: &[Row<'_>]) {
-    let mut body = "%item = OpLoad %ulong %index; %own = OpInBoundsPtrAccessChain %g_uint %in %item; %word = OpLoad %uint %own
-        %byte = OpUConvert %uchar %word; %real = OpConvertSToF %float %word; %positive = OpSGreaterThan %bool %word %uint_0
+    let mut body = "%item = OpLoad %ulong %index; %own = OpInBoundsPtrAccessChain %g_uint %in %item
+    %word = OpLoad %uint %own
+        %byte = OpUConvert %uchar %word; %real = OpConvertSToF %float %word
+        %positive = OpSGreaterThan %bool %word %uint_0
         %pair = OpCompositeConstruct %uint2 %uint_0 %word; %first = OpInBoundsPtrAccessChain %g_ulong %out %item
         %ballot = OpCompositeConstruct %uint4 %uint_6 %uint_0 %uint_0 %uint_0\n"
         .to_owned();
@@ -97,8 +108,10 @@ fn check(rows: &[Row<'_>]) {
     let capabilities: String =
         capabilities.split_whitespace().map(|name| format!("OpCapability {name};")).collect();
     let program = translate(&format!(
-        "{capabilities} OpExtension \"SPV_KHR_subgroup_rotate\"; OpExtension \"SPV_KHR_uniform_group_instructions\"
-        OpExtension \"SPV_INTEL_subgroups\"; OpCapability SubgroupDispatch; OpExecutionMode %test SubgroupSize {ITEMS}\n{INDEX}{}",
+        "{capabilities} OpExtension \"SPV_KHR_subgroup_rotate\"
+        OpExtension \"SPV_KHR_uniform_group_instructions\"
+        OpExtension \"SPV_INTEL_subgroups\"; OpCapability SubgroupDispatch
+        OpExecutionMode %test SubgroupSize {ITEMS}\n{INDEX}{}",
         kernel(&[("out", "g_ulong"), ("in", "g_uint")], &body).replace("\"test\"", "\"test\" %index")
     ));
     let Some(built) = build(&program) else { return };

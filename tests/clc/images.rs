@@ -9,10 +9,13 @@ const SIGNED: u32 = 0x10d9;
 const UNSIGNED: u32 = 0x10dc;
 
 const TYPES: &str = "OpCapability ImageBasic; OpCapability LiteralSampler; OpCapability ImageReadWrite
-    %image = OpTypeImage %void 2D 0 0 0 0 Unknown ReadOnly; %target = OpTypeImage %void 2D 0 0 0 0 Unknown WriteOnly
+    %image = OpTypeImage %void 2D 0 0 0 0 Unknown ReadOnly
+    %target = OpTypeImage %void 2D 0 0 0 0 Unknown WriteOnly
     %sampler = OpTypeSampler; %sampled = OpTypeSampledImage %image
-    %nearest = OpConstantSampler %sampler ClampToEdge 0 Nearest; %linear = OpConstantSampler %sampler ClampToEdge 0 Linear
-    %right = OpConstantComposite %uint2 %uint_1 %uint_0; %quarter = OpConstant %float 0.75; %middle = OpConstant %float 0.5
+    %nearest = OpConstantSampler %sampler ClampToEdge 0 Nearest
+    %linear = OpConstantSampler %sampler ClampToEdge 0 Linear
+    %right = OpConstantComposite %uint2 %uint_1 %uint_0; %quarter = OpConstant %float 0.75
+    %middle = OpConstant %float 0.5
     %between = OpConstantComposite %float2 %quarter %middle\n";
 
 /// Two texels side by side.
@@ -26,7 +29,8 @@ fn ramp(start: f32) -> Argument {
 
 #[test]
 fn images_are_sampled_written_and_measured() {
-    let body = "%with = OpSampledImage %sampled %in %linear; %mixed = OpImageSampleExplicitLod %float4 %with %between Lod %float_0
+    let body = "%with = OpSampledImage %sampled %in %linear
+    %mixed = OpImageSampleExplicitLod %float4 %with %between Lod %float_0
         OpImageWrite %written %right %mixed
         %plain = OpImage %image %with; %size = OpImageQuerySizeLod %uint2 %plain %uint_0
         %format = OpImageQueryFormat %uint %in; %order = OpImageQueryOrder %uint %in
@@ -48,7 +52,8 @@ fn integer_texels_take_their_sign_from_the_format_or_an_operand() {
         [(SIGNED, ""), (UNSIGNED, ""), (SIGNED, "SignExtend"), (UNSIGNED, "ZeroExtend")]
     {
         let body = format!(
-            "%texel = OpImageRead %uint4 %in %right {operand}; OpImageWrite %written %null_uint2 %texel {operand}"
+            "%texel = OpImageRead %uint4 %in %right {operand}
+            OpImageWrite %written %null_uint2 %texel {operand}"
         );
         let program = translate(&format!(
             "#version 1.4;{TYPES}{}",
@@ -73,7 +78,8 @@ fn handles_are_chosen_at_run_time() {
         "float",
         &[("given", "image"), ("how", "sampler")],
         "%spill = OpVariable %p_image Function; OpStore %spill %given; %same = OpLoad %image %spill
-        %with = OpSampledImage %sampled %same %how; %texel = OpImageSampleExplicitLod %float4 %with %between Lod %float_0
+        %with = OpSampledImage %sampled %same %how
+        %texel = OpImageSampleExplicitLod %float4 %with %between Lod %float_0
         %red = OpCompositeExtract %float %texel 0; OpReturnValue %red",
     );
     let body = "%held = OpVariable %p_sampler Function %nearest
@@ -143,7 +149,8 @@ fn every_image_type_has_its_name_and_coordinates() {
     ] {
         let both = if body.contains("SAMPLE") { "%both = OpTypeSampledImage %kind" } else { "" };
         let text = format!(
-            "OpCapability ImageBasic; OpCapability LiteralSampler; OpCapability ImageReadWrite; OpCapability Image1D
+            "OpCapability ImageBasic; OpCapability LiteralSampler; OpCapability ImageReadWrite
+            OpCapability Image1D
             OpCapability ImageBuffer; OpCapability ImageMipmap; %kind = OpTypeImage %void {ty}; {both}
             %sampler = OpTypeSampler; %nearest = OpConstantSampler %sampler Repeat 1 Nearest
             %right = OpConstantNull %uint2; %between = OpConstantNull %float2\n{}",

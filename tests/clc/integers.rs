@@ -216,7 +216,8 @@ fn booleans_and_their_vectors() {
 #[test]
 fn integer_dot_products() {
     let mut sheet = Sheet::with(
-        "#version 1.6; OpCapability DotProduct; OpCapability DotProductInputAll; OpCapability DotProductInput4x8BitPacked; OpCapability DotProductInput4x8Bit",
+        "#version 1.6; OpCapability DotProduct; OpCapability DotProductInputAll
+        OpCapability DotProductInput4x8BitPacked; OpCapability DotProductInput4x8Bit",
     );
     let (left, right) = (sheet.input("uchar4", &[0xff, 2, 3, 0x80]), sheet.input("uchar4", &[0xfe, 5, 6, 1]));
     let packed = [0x8003_02ff, 0x0106_05fe].map(|word| sheet.input("uint", &[word])).join(" ");

@@ -7,7 +7,8 @@ use crate::assembly::{build, expect_of, function, kernel, put, translate, writin
 #[test]
 fn by_value_structs_arrive_intact_with_their_pointers() {
     let body = "%a = OpLoad %plain %first; %b = OpLoad %holder %second
-        %tag = OpCompositeExtract %uchar %a 0; %tag64 = OpUConvert %ulong %tag; %count = OpCompositeExtract %ulong %a 1
+        %tag = OpCompositeExtract %uchar %a 0; %tag64 = OpUConvert %ulong %tag
+        %count = OpCompositeExtract %ulong %a 1
         %pointer = OpCompositeExtract %g_uint %b 1 1; %address = OpConvertPtrToU %ulong %pointer
         %real = OpCompositeExtract %half %b 0; %real64 = OpConvertFToU %ulong %real
         %all = OpCompositeConstruct %ulong4 %tag64 %count %address %real64; OpStore %out %all";
@@ -32,7 +33,8 @@ fn by_value_structs_arrive_intact_with_their_pointers() {
 
 #[test]
 fn execution_modes_become_attributes() {
-    let modes = "OpCapability SubgroupDispatch; OpExecutionMode %test LocalSize 2 1 1; OpExecutionMode %test LocalSizeHint 8 4 2
+    let modes = "OpCapability SubgroupDispatch; OpExecutionMode %test LocalSize 2 1 1
+    OpExecutionMode %test LocalSizeHint 8 4 2
         OpExecutionMode %test VecTypeHint 0x40005; OpExecutionMode %test SubgroupSize 8\n";
     let program = translate(&(modes.to_owned() + &writing(&put(&["uint_1"]))));
     for attribute in [
@@ -64,12 +66,20 @@ fn imports_and_exports_link_with_source() {
     let body =
         format!("%base = OpLoad %uint %offset; %sum = OpFunctionCall %uint %theirs %base\n{}", put(&["sum"]));
     let mut program = translate(&format!(
-        "OpDecorate %theirs LinkageAttributes \"from_source\" Import; OpDecorate %offset LinkageAttributes \"OFFSET\" Import
+        "OpDecorate %theirs LinkageAttributes \"from_source\" Import
+        OpDecorate %offset LinkageAttributes \"OFFSET\" Import
         OpDecorate %ours LinkageAttributes \"from_module\" Export; OpDecorate %narrow FuncParamAttr Sext
         OpDecorate %table LinkageAttributes \"table\" Export
         %offset = OpVariable %c_uint UniformConstant; %table = OpVariable %c_uint UniformConstant %uint_1000
-        %unary = OpTypeFunction %uint %uint; %theirs = OpFunction %uint None %unary; %x = OpFunctionParameter %uint; OpFunctionEnd\n{}{}",
-        function("ours", "uint", &[("narrow", "uchar")], "%wide = OpUConvert %uint %narrow; OpReturnValue %wide"),
+        %unary = OpTypeFunction %uint %uint; %theirs = OpFunction %uint None %unary
+        %x = OpFunctionParameter %uint; OpFunctionEnd\n{}{}",
+        function(
+            "ours",
+            "uint",
+            &[("narrow", "uchar")],
+            "%wide = OpUConvert %uint %narrow
+        OpReturnValue %wide"
+        ),
         writing(&body)
     ));
     program.source += "constant uint OFFSET = 20000; uint from_module(char);
@@ -81,7 +91,8 @@ fn imports_and_exports_link_with_source() {
 fn the_output_is_readable_and_needs_no_more_than_it_uses() {
     let body =
         format!("%total = OpIAdd %uint %count %uint_1; OpBranch %end; %end = OpLabel\n{}", put(&["total"]));
-    let names = "OpName %total \"total\"; OpName %count \"count\"; OpName %test \"add one\"; %unused = OpConstant %double 1\n";
+    let names = "OpName %total \"total\"; OpName %count \"count\"; OpName %test \"add one\"
+    %unused = OpConstant %double 1\n";
     let source =
         translate(&(names.to_owned() + &kernel(&[("out", "g_uint"), ("count", "uint")], &body))).source;
     assert!(source.starts_with("// Translated from SPIR-V. Build with -cl-std=CL1.2\n\n"), "{source}");

@@ -29,10 +29,12 @@ fn long_chains_fit_a_small_stack_and_give_linear_output() {
     let cases: String = (0..COUNT).map(|case| format!(" {case} %end")).collect();
     let body = format!(
         "%list = OpVariable %p_s{COUNT} Function; %call = OpFunctionCall %void %f{COUNT}
-        OpBranch %b0; %b0 = OpLabel; %p0 = OpCopyObject %ulong %k{COUNT}\n{blocks} OpSwitch %p{COUNT} %end{cases}; %end = OpLabel"
+        OpBranch %b0; %b0 = OpLabel
+        %p0 = OpCopyObject %ulong %k{COUNT}\n{blocks} OpSwitch %p{COUNT} %end{cases}; %end = OpLabel"
     );
     let spirv = unchecked(&format!(
-        "%shared = OpVariable %l_uint Workgroup; %k0 = OpSpecConstantOp %ulong ConvertPtrToU %shared; %s0 = OpTypeStruct\n{constants}{lists}{}{calls}{}",
+        "%shared = OpVariable %l_uint Workgroup; %k0 = OpSpecConstantOp %ulong ConvertPtrToU %shared
+        %s0 = OpTypeStruct\n{constants}{lists}{}{calls}{}",
         function("f0", "void", &[], "OpStore %shared %uint_1; OpReturn"),
         writing(&body)
     ));
@@ -55,17 +57,35 @@ fn what_would_explode_is_past_a_limit() {
     for (text, what) in [
         (nested(300, |this, last| format!("%t{this} = OpTypeArray %t{last} %uint_1")), "nesting"),
         (nested(300, |this, last| format!("%t{this} = OpTypePointer Function %t{last}")), "nesting"),
-        (nested(3, |this, last| format!("%t{this} = OpTypeArray %t{last} %uint_4000000000")), "size of a type"),
-        ("%big = OpSpecConstantOp %a1000000000_uchar CompositeInsert %uchar_1 %null_a1000000000_uchar 5".into(), "copied constants"),
+        (
+            nested(3, |this, last| format!("%t{this} = OpTypeArray %t{last} %uint_4000000000")),
+            "size of a type",
+        ),
+        (
+            "%big = OpSpecConstantOp %a1000000000_uchar CompositeInsert %uchar_1 %null_a1000000000_uchar 5"
+                .into(),
+            "copied constants",
+        ),
         (
             format!(
-                "%t0 = OpTypeStruct %uchar; %k0 = OpConstantComposite %t0 %uchar_1\n{}%v = OpVariable %c_t40 UniformConstant %k40
+                "%t0 = OpTypeStruct %uchar
+                %k0 = OpConstantComposite %t0 %uchar_1\n{}%v = OpVariable %c_t40 UniformConstant %k40
                 OpDecorate %v LinkageAttributes \"v\" Export",
-                chain(40, |this, last| format!("%t{this} = OpTypeStruct %t{last} %t{last}; %k{this} = OpConstantComposite %t{this} %k{last} %k{last}"))
+                chain(40, |this, last| format!(
+                    "%t{this} = OpTypeStruct %t{last} %t{last}
+                %k{this} = OpConstantComposite %t{this} %k{last} %k{last}"
+                ))
             ),
             "copied constants",
         ),
-        (format!("#version 1.4; %t0 = OpTypeStruct; %u0 = OpTypeStruct\n{doubling}{}", writing("%x = OpCopyLogical %u40 %null_t40")), "copied constants"),
+        (
+            format!(
+                "#version 1.4; %t0 = OpTypeStruct
+        %u0 = OpTypeStruct\n{doubling}{}",
+                writing("%x = OpCopyLogical %u40 %null_t40")
+            ),
+            "copied constants",
+        ),
     ] {
         let error = refusal(&text);
         assert!(error.kind() == ErrorKind::Limit && error.to_string().contains(what), "{what}: {error}");

@@ -11,7 +11,8 @@ use crate::sheet::{Sheet, f};
 fn memory_has_no_type_when_the_driver_optimizes() {
     // The compiler cannot see that the pointers are equal, and with types it could assume that they are not.
     let body = "%later = OpInBoundsPtrAccessChain %g_uint %out %zero
-        %real = OpBitcast %g_float %later; %short = OpBitcast %g_ushort %later; %long = OpBitcast %g_ulong %later
+        %real = OpBitcast %g_float %later; %short = OpBitcast %g_ushort %later
+        %long = OpBitcast %g_ulong %later
         %pointer = OpBitcast %g_g_uint %later; %record = OpBitcast %g_two %later
         OpStore %out %uint_1; OpStore %real %float_2; %a = OpLoad %uint %out
         OpStore %short %ushort_7; %b = OpLoad %uint %out
@@ -89,13 +90,13 @@ fn indices_are_signed_and_may_leave_the_object() {
     let far = sheet.op("p_uint", "PtrAccessChain %own %uint_n1000");
     let home = sheet.op("p_uint", &format!("PtrAccessChain {far} %uint_1000"));
     sheet.check("uint", &format!("Load {home}"), &[5]);
-    // With C's own indexing, an optimizer would know that this is not null.
+    // With C's own indexing, an optimizer may assume that this is not null.
     let (address, bytes) = (sheet.op("ulong", "ConvertPtrToU %own"), sheet.op("p_uchar", "Bitcast %own"));
     let zero = sheet.input("ulong", &[0]);
     let distance = sheet.op("ulong", &format!("ISub {zero} {address}"));
     let null = sheet.op("p_uchar", &format!("PtrAccessChain {bytes} {distance}"));
     sheet.check("bool", &format!("PtrEqual {null} %null_p_uchar"), &[true]);
-    sheet.run();
+    assert!(sheet.run().source.contains("+ (uintptr_t)-1000 * 4u"));
 }
 
 #[test]
@@ -110,7 +111,8 @@ fn a_list_links_through_forward_pointers() {
     );
     expect(
         &format!(
-            "OpTypeForwardPointer %link Function; %node = OpTypeStruct %uint %link; %link = OpTypePointer Function %node\n{}",
+            "OpTypeForwardPointer %link Function; %node = OpTypeStruct %uint %link
+            %link = OpTypePointer Function %node\n{}",
             writing(&body)
         ),
         &[8],
@@ -120,7 +122,8 @@ fn a_list_links_through_forward_pointers() {
 #[test]
 fn copies_have_fixed_or_variable_sizes() {
     let mut sheet = Sheet::with(
-        "%text = OpConstantComposite %a3_uchar %uchar_7 %uchar_8 %uchar_9; %fixed = OpVariable %c_a3_uchar UniformConstant %text",
+        "%text = OpConstantComposite %a3_uchar %uchar_7 %uchar_8 %uchar_9
+        %fixed = OpVariable %c_a3_uchar UniformConstant %text",
     );
     sheet.body += "%own = OpVariable %p_float3 Function\n";
     let (target, count) = (sheet.memory("uchar8", &[1; 8]), sheet.input("ulong", &[2]));
@@ -128,7 +131,8 @@ fn copies_have_fixed_or_variable_sizes() {
     let bytes = sheet.op("g_uchar", &format!("Bitcast {target}"));
     let later = sheet.op("g_uchar", &format!("InBoundsPtrAccessChain {bytes} %uint_5"));
     sheet.body += &format!(
-        "OpCopyMemorySized {target} %fixed %uint_3 Aligned 1; OpCopyMemorySized {later} %fixed {count}; OpCopyMemory %own {lanes}\n"
+        "OpCopyMemorySized {target} %fixed %uint_3 Aligned 1; OpCopyMemorySized {later} %fixed {count}
+        OpCopyMemory %own {lanes}\n"
     );
     sheet.check("uchar8", &format!("Load {target}"), &[7, 8, 9, 1, 1, 7, 8, 1]);
     sheet.check("float3", "Load %own", &[1.0, 2.0, 3.0].map(f));
@@ -170,14 +174,16 @@ fn a_by_value_parameter_is_a_copy() {
         "change",
         "uint",
         &[("copy", "p_a2_uint")],
-        "%lane = OpAccessChain %p_uint %copy %uint_1; %seen = OpLoad %uint %lane; OpStore %lane %uint_0; OpReturnValue %seen",
+        "%lane = OpAccessChain %p_uint %copy %uint_1; %seen = OpLoad %uint %lane; OpStore %lane %uint_0
+        OpReturnValue %seen",
     );
     let body = format!(
         "%own = OpVariable %p_a2_uint Function %start; %got = OpFunctionCall %uint %change %own
         %second = OpAccessChain %p_uint %own %uint_1; %kept = OpLoad %uint %second\n{}",
         put(&["got", "kept"])
     );
-    let declarations = "OpDecorate %copy FuncParamAttr ByVal; OpDecorate %copy Alignment 32; %start = OpConstantComposite %a2_uint %uint_3 %uint_4\n";
+    let declarations = "OpDecorate %copy FuncParamAttr ByVal; OpDecorate %copy Alignment 32
+    %start = OpConstantComposite %a2_uint %uint_3 %uint_4\n";
     expect(&format!("{declarations}{callee}{}", writing(&body)), &[4, 4]);
 }
 

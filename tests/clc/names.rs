@@ -35,7 +35,8 @@ fn no_name_changes_the_program() {
                 "f#",
                 "uint",
                 &[("given#", "uint")],
-                "OpBranch %block#; %skipped# = OpLabel; OpUnreachable; %block# = OpLabel; %one# = OpLoad %uint %global#
+                "OpBranch %block#; %skipped# = OpLabel; OpUnreachable; %block# = OpLabel
+                %one# = OpLoad %uint %global#
                 %both# = OpCompositeConstruct %record# %given# %one#; %back# = OpCompositeExtract %uint %both# 0
                 %least# = OpExtInst %uint %std u_min %one# %uint_5; %mod# = OpSMod %uint %least# %uint_3
                 %next# = OpIAdd %uint %back# %mod#; OpReturnValue %next#",
@@ -84,7 +85,8 @@ fn kernels_keep_every_name_that_c_can_spell() {
     ];
     let names = [&kept[..], &renamed].concat();
     let kernel = |index| {
-        let body = "%least# = OpExtInst %uint %std u_min %uint_# %uint_100; %signed# = OpSConvert %ulong %least#; OpStore %out# %least#; OpReturn";
+        let body = "%least# = OpExtInst %uint %std u_min %uint_# %uint_100
+        %signed# = OpSConvert %ulong %least#; OpStore %out# %least#; OpReturn";
         ("OpEntryPoint Kernel %k# \"#\"\n".to_owned() + &function("k#", "void", &[("out#", "g_uint")], body))
             .replace('#', &format!("{index}"))
     };

@@ -10,7 +10,8 @@ fn string(name: &str, text: &str) -> String {
     let (bytes, count): (String, _) =
         (text.bytes().chain([0]).map(|byte| format!(" %uchar_{byte}")).collect(), text.len() + 1);
     format!(
-        "%{name}_bytes = OpConstantComposite %a{count}_uchar{bytes}; %{name}_all = OpVariable %c_a{count}_uchar UniformConstant %{name}_bytes
+        "%{name}_bytes = OpConstantComposite %a{count}_uchar{bytes}
+        %{name}_all = OpVariable %c_a{count}_uchar UniformConstant %{name}_bytes
         %{name} = OpSpecConstantOp %c_uchar Bitcast %{name}_all\n"
     )
 }
@@ -18,8 +19,10 @@ fn string(name: &str, text: &str) -> String {
 /// The driver prints to the process's own output, so the test runs itself again to read that.
 #[test]
 fn formats_and_strings_are_printed_as_they_are() {
-    let body = "%tail = OpInBoundsPtrAccessChain %c_uchar %word %uint_2; %pair = OpCompositeConstruct %uint2 %uint_n1 %uint_2
-        %status = OpExtInst %uint %std printf %format %uint_n7 %tail %ulong_n1 %double_2 %pair; OpStore %out %status";
+    let body = "%tail = OpInBoundsPtrAccessChain %c_uchar %word %uint_2
+    %pair = OpCompositeConstruct %uint2 %uint_n1 %uint_2
+        %status = OpExtInst %uint %std printf %format %uint_n7 %tail %ulong_n1 %double_2 %pair
+        OpStore %out %status";
     let strings =
         string("format", "<%d%% %s %lx %.1f %v2hld \"); ??/ \\ */ é1>\n") + &string("word", "a \"b\"\t1");
     let program = translate(&(strings + &writing(body)));

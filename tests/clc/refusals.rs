@@ -29,12 +29,18 @@ fn a_shader_is_refused_at_its_capability() {
 #[test]
 fn what_c_cannot_say_is_named_with_its_offset() {
     let image = "%image = OpTypeImage %void 2D 0 0 0 0 Unknown ReadOnly\n";
-    let import = "OpDecorate %f LinkageAttributes \"llvm.foo\" Import; %t = OpTypeFunction %void; %f = OpFunction %void None %t; OpFunctionEnd\n";
+    let import = "OpDecorate %f LinkageAttributes \"llvm.foo\" Import; %t = OpTypeFunction %void
+    %f = OpFunction %void None %t; OpFunctionEnd\n";
     for (text, cause, instruction) in [
         (writing("%x = OpDPdx %float %float_1"), "OpDPdx", "OpDPdx"),
         (writing("OpKill").replace("OpReturn", ""), "OpKill", "OpKill"),
         (writing("%odd = OpTypeInt 24 0; %x = OpUConvert %odd %uint_1"), "OpTypeInt 24", "OpUConvert"),
         (writing("%x = OpIAdd %uint5 %null_uint5 %null_uint5"), "OpTypeVector", "OpIAdd"),
+        (
+            writing("%own = OpConstantFunctionPointerINTEL %p_uchar %test; %x = OpCopyObject %p_uchar %own"),
+            "cannot express OpConstantFunctionPointerINTEL",
+            "OpConstantFunctionPointerINTEL",
+        ),
         (writing("%x = OpFunctionCall %void %test %out"), "recursion", "OpFunctionCall"),
         (writing("OpControlBarrier %uint_1 %uint_1 %uint_0"), "execution scope Device", "OpControlBarrier"),
         (writing("%x = OpBitcast %l_uint %out"), "from global to local", "OpBitcast"),

@@ -10,7 +10,8 @@ const TOOL: &str = env!("CARGO_BIN_EXE_spirv-clc");
 
 fn module() -> String {
     format!(
-        "OpDecorate %size SpecId 3; %size = OpSpecConstant %uint 7; OpDecorate %real SpecId 4; %real = OpSpecConstant %float 1\n{}",
+        "OpDecorate %size SpecId 3; %size = OpSpecConstant %uint 7; OpDecorate %real SpecId 4
+        %real = OpSpecConstant %float 1\n{}",
         writing(&format!("%bits = OpBitcast %uint %real\n{}", put(&["size", "bits"])))
     )
 }

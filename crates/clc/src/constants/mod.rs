@@ -31,7 +31,7 @@ pub enum Data {
         offset: i64,
     },
     Sampler(Sampler),
-    /// An operation whose result depends on where variables lie.
+    /// What only a function can compute, if anything can.
     Unfolded,
 }
 
@@ -115,8 +115,8 @@ impl<'m> Program<'m> {
         self.known(id).ok_or_else(|| Diagnostic::invalid(format!("%{id} is not a constant integer")))
     }
 
-    /// The constant that `instruction` defines, or `None` if it is no constant.
-    pub fn evaluate(&self, instruction: Instruction<'_>, given: Option<&[u8]>) -> Result<Option<Constant>> {
+    /// The constant that `instruction` defines.
+    pub fn evaluate(&self, instruction: Instruction<'_>, given: Option<&[u8]>) -> Result<Constant> {
         use Op::*;
         let (op, ty) = (instruction.op().unwrap_or(Nop), self.types.get(instruction.result_type)?);
         let data = match (op, instruction.operands) {
@@ -149,11 +149,12 @@ impl<'m> Program<'m> {
                 })
             }
             (SpecConstantOp, _) => self.fold(operation(instruction)?, ty)?,
-            _ => return Ok(None),
+            // Such as a pointer to a function, which is a fault only where it is used.
+            _ => Data::Unfolded,
         };
         let given = given.filter(|_| matches!(op, SpecConstant | SpecConstantTrue | SpecConstantFalse));
         let data = given.zip(ty.number()).map_or(Ok(data), |(bytes, number)| specialized(bytes, number))?;
-        Ok(Some(self::Constant::new(ty, data)))
+        Ok(self::Constant::new(ty, data))
     }
 
     /// The operands that fill `composite` with `part`.

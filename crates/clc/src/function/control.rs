@@ -1,5 +1,8 @@
 //! Blocks as labels, branches as `goto`, and phis as copies on the edges. Any graph can be written so.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use module::spirv::Op;
 use module::{Diagnostic, Id, Instruction};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -17,7 +20,6 @@ struct Block {
     /// Whether it ends in a switch, whose cases cannot fall out of it.
     is_switch: bool,
     phis: Vec<Id>,
-    is_reached: bool,
     /// Whether any edge is a `goto`.
     is_jumped_to: bool,
 }
@@ -73,20 +75,19 @@ impl Graph {
                 .map_err(|fault| fault.at(program.module.place(instruction)))?;
         }
         ensure(!is_open, "the last block has no terminator")?;
-        let mut pending = vec![0];
-        while let Some(position) = pending.pop() {
-            let block = &mut graph.blocks[position];
-            if std::mem::replace(&mut block.is_reached, true) {
-                continue;
-            }
+        // Always the earliest block that has a predecessor written. Its dominators then are too.
+        let mut unwritten: Vec<Option<Block>> = graph.blocks.drain(..).map(Some).collect();
+        let mut pending = BinaryHeap::from([Reverse(0)]);
+        while let Some(Reverse(position)) = pending.pop() {
+            let Some(block) = unwritten[position].take() else { continue };
             for target in &block.successors {
                 let found = graph.positions.get(target).filter(|&&position| position > 0);
                 let stray =
                     || Diagnostic::invalid(format!("%{target} is no block that this one can branch to"));
-                pending.push(*found.ok_or_else(|| program.at_definition(block.label, stray()))?);
+                pending.push(Reverse(*found.ok_or_else(|| program.at_definition(block.label, stray()))?));
             }
+            graph.blocks.push(block);
         }
-        graph.blocks.retain(|block| block.is_reached);
         graph.positions =
             graph.blocks.iter().enumerate().map(|(position, block)| (block.label, position)).collect();
         for position in 0..graph.blocks.len() {

@@ -1,6 +1,6 @@
 //! Writes functions: one variable for each result and one statement for each instruction, where C allows.
 //!
-//! Blocks keep their order, in which every value is declared before its uses. C lets a `goto` pass a
+//! Each block follows its dominators, so every value is declared before its uses. C lets a `goto` pass a
 //! declaration, so only the phis are declared ahead.
 
 mod arithmetic;
@@ -147,7 +147,8 @@ impl<'p> Body<'p, '_> {
             let declared = match definition.op() {
                 Some(Op::Variable | Op::UntypedVariableKHR) => self.outer_variable(id),
                 Some(Op::SpecConstantOp) => self.instruction(operation(definition)?),
-                _ => self.construct(definition),
+                _ if definition.form.name.contains("Composite") => self.construct(definition),
+                _ => Err(no_equivalent(definition)),
             };
             declared.map_err(|fault| self.program.at_definition(id, fault))?;
         }

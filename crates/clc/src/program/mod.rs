@@ -124,7 +124,7 @@ impl<'m> Program<'m> {
             }
             _ if form.has_type => {
                 let constant = self.evaluate(instruction, given)?;
-                self.constants.extend(constant.map(|constant| (instruction.result, constant)));
+                self.constants.insert(instruction.result, constant);
                 Ok(())
             }
             _ => Ok(()),
