@@ -7,6 +7,7 @@ mod bit_operations;
 mod builtin_variables;
 mod catalogue;
 mod front_ends;
+mod header;
 mod opencl_c;
 mod pointers;
 mod tool;

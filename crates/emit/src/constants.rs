@@ -48,6 +48,11 @@ impl<'c> Emitter<'c> {
         Ok(Typed { id: self.out.intern(op, Some(ty), &operands), ty })
     }
 
+    pub(crate) fn literal_zero(&mut self, int: Type<'c>) -> Result<Id> {
+        let ty = self.ty(int)?;
+        Ok(self.out.intern(Op::Constant, Some(ty), &[number(int, 0)]))
+    }
+
     /// A null or undefined `value`, as any type.
     pub(crate) fn blank(&mut self, value: Value<'c>, ty: Id) -> Id {
         // Images and samplers have no null.

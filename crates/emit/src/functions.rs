@@ -110,6 +110,7 @@ impl<'c> Emitter<'c> {
             code.push(Op::FunctionParameter, &[ty, id], &[]);
             self.name(id, &parameter.name());
             self.parameter_attributes(id, function, Slot::Parameter(position));
+            self.stated_parameter_decorations(id, function, position);
             parameters.insert(parameter, Typed { id, ty });
         }
         let summary = body::write(self, &mut code, &blocks, &pointees, parameters, declared.types[0])?;

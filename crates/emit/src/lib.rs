@@ -6,6 +6,7 @@
 
 mod body;
 mod constants;
+mod decorations;
 mod entry_points;
 mod functions;
 mod pipeline;
@@ -39,6 +40,8 @@ struct Emitter<'c> {
     analyses: &'c Analyses<'c>,
     out: Builder,
     warnings: Vec<Diagnostic>,
+    /// Whether anything may have `!spirv.Decorations`. Asking each instruction is slow.
+    has_stated_decorations: bool,
     types: FxHashMap<Type<'c>, Id>,
     pointer_types: FxHashMap<(StorageClass, Id), Id>,
     /// By pointer type, the type that it points to.
@@ -62,6 +65,7 @@ fn emit<'c>(module: Module<'c>, target: &'c Target) -> Result<(Vec<u32>, Vec<Dia
         analyses: &analyses,
         out: Builder::default(),
         warnings: Vec::new(),
+        has_stated_decorations: module.context().has_metadata_kind(decorations::KIND),
         types: FxHashMap::default(),
         pointer_types: FxHashMap::default(),
         pointee_types: FxHashMap::default(),

@@ -145,6 +145,12 @@ LLVMMetadataRef SpvAttachment(LLVMValueRef Owner, Text Kind) {
   return wrap(Local && Local->hasMetadata() ? Local->getMetadata(string(Kind)) : nullptr);
 }
 
+bool SpvHasMetadataKind(LLVMContextRef Context, Text Kind) {
+  SmallVector<StringRef> Names;
+  unwrap(Context)->getMDKindNames(Names);
+  return is_contained(Names, string(Kind));
+}
+
 unsigned SpvNodeSize(LLVMMetadataRef Node) {
   auto *List = dyn_cast<MDNode>(unwrap(Node));
   return List ? List->getNumOperands() : 0;

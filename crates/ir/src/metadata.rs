@@ -53,6 +53,11 @@ impl<'c> Metadata<'c> {
 }
 
 impl Context {
+    /// False only if nothing has metadata of this kind.
+    pub fn has_metadata_kind(&self, kind: &str) -> bool {
+        llvm!(shim::SpvHasMetadataKind(self.raw, Text::new(kind)))
+    }
+
     pub fn metadata_string(&self, text: &str) -> Metadata<'_> {
         Metadata(llvm!(LLVMMDStringInContext2(self.raw, text.as_ptr().cast(), text.len())), PhantomData)
     }

@@ -76,6 +76,7 @@ unsafe extern "C" {
     pub(crate) fn SpvIsTargetIntrinsic(id: c_uint) -> bool;
     pub(crate) fn SpvHasSideEffects(instruction: LLVMValueRef) -> bool;
     pub(crate) fn SpvAttachment(owner: LLVMValueRef, kind: Text) -> LLVMMetadataRef;
+    pub(crate) fn SpvHasMetadataKind(context: LLVMContextRef, kind: Text) -> bool;
     pub(crate) fn SpvNodeSize(node: LLVMMetadataRef) -> c_uint;
     pub(crate) fn SpvNodeOperand(node: LLVMMetadataRef, index: c_uint) -> LLVMMetadataRef;
     pub(crate) fn SpvMetadataString(node: LLVMMetadataRef) -> Text;

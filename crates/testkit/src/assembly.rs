@@ -24,6 +24,12 @@ impl Assembly {
         self.operands_of("OpExtension")
     }
 
+    /// The names that the module expects from other modules, built-in variables among them.
+    pub fn imports(&self) -> BTreeSet<&str> {
+        let links = self.lines.iter().filter(|line| line.last().is_some_and(|last| last == "Import"));
+        links.map(|line| &*line[line.len() - 2]).collect()
+    }
+
     /// The number of instructions that have `word` as their opcode or among their operands.
     pub fn count(&self, word: &str) -> usize {
         self.lines.iter().filter(|line| line.iter().any(|other| other == word)).count()

@@ -81,6 +81,14 @@ fn core_rule<'c>(op: Op, result: Type<'c>, arguments: &[Value<'c>]) -> Option<(b
                 "it takes a pointer, and scalars like its result",
             )
         }
+        _ if op == GroupNonUniformRotateKHR
+            || (GroupNonUniformIAdd..=GroupNonUniformLogicalXor).contains(&op) =>
+        {
+            (
+                arguments.get(3)?.as_uint().is_some_and(u64::is_power_of_two),
+                "the cluster size must be a constant power of two",
+            )
+        }
         _ => return None,
     })
 }

@@ -69,8 +69,14 @@ impl<'c> Body<'_, 'c> {
     pub(super) fn access_chain(&mut self, gep: Instruction<'c>) -> Result<Typed> {
         let (source, indexed) = (self.emitter.ty(gep.source_type())?, self.emitter.ty(indexed_type(gep))?);
         let mut operands = List::from_iter([self.pointer_to(gep.operand(0), source)?]);
+        let mut outer: Option<Type<'c>> = None;
         for index in gep.operands().skip(1) {
-            operands.push(self.operand(index)?);
+            // A member's number must be an OpConstant, even where other zeros are OpConstantNull.
+            operands.push(match outer.filter(|outer| outer.kind() == TypeKind::Struct && index.is_zero()) {
+                Some(_) => IdRef(self.emitter.literal_zero(index.ty())?),
+                None => self.operand(index)?,
+            });
+            outer = Some(outer.map_or(gep.source_type(), |outer| outer.member(index.as_uint().unwrap_or(0))));
         }
         let ty = self.emitter.pointer_type(gep.ty().space(), indexed);
         Ok(self.push(

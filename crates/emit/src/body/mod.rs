@@ -87,6 +87,7 @@ pub(crate) fn write<'c>(
 impl<'c> Body<'_, 'c> {
     fn instruction(&mut self, instruction: Instruction<'c>) -> Result<()> {
         use Opcode::*;
+        let start = self.code.position();
         let result = match instruction.opcode() {
             Load => self.load(instruction),
             Store => self.store(instruction),
@@ -110,6 +111,10 @@ impl<'c> Body<'_, 'c> {
         };
         let result = result.map_err(|fault| fault.at(place_of(instruction)))?;
         if result != NOTHING {
+            // An instruction that needed no code has an older value's id, which is not its to decorate.
+            if self.emitter.has_stated_decorations && self.code.position() > start {
+                self.emitter.stated_decorations(result.id, *instruction);
+            }
             self.values.insert(*instruction, result);
         }
         Ok(())

@@ -114,7 +114,13 @@ fn sample<'c>(call: &Call<'_, 'c>, texel: Number) -> Value<'c> {
     let level = match &arguments[3..] {
         [] => operands(call, texel, ImageOperands::LOD, &[call.context.float(32).zero()]),
         level @ [_] => operands(call, texel, ImageOperands::LOD, level),
-        gradients => operands(call, texel, ImageOperands::GRAD, gradients),
+        gradients => {
+            // OpenCL C pads a 3D gradient to four lanes.
+            let unpadded = |&gradient: &Value<'c>| {
+                if gradient.ty().lanes() == 4 { call.swizzle(gradient, 0..3) } else { gradient }
+            };
+            operands(call, texel, ImageOperands::GRAD, &gradients.iter().map(unpadded).collect::<Vec<_>>())
+        }
     };
     // The instruction always gives four channels, even from a depth image.
     let channels = call.ty.scalar().vector(4);
