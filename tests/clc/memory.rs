@@ -219,3 +219,11 @@ fn a_32_bit_module_fails_to_build_only_where_the_width_matters() {
     assert_eq!(check("--target=spir").status, Some(0));
     assert!(check("--target=spir64").stderr.contains("global_pointers_must_have_32_bits"));
 }
+
+#[test]
+fn an_alignment_that_llc_sign_extended_still_holds() {
+    let body = "OpDecorate %own Alignment 0xffffff80; %own = OpVariable %p_uchar Function
+        %address = OpConvertPtrToU %uint %own; %low = OpBitwiseAnd %uint %address %uint_127\n";
+    let program = expect(&writing(&(body.to_owned() + &put(&["low"]))), &[0]);
+    assert!(program.source.contains("aligned(128)"), "{}", program.source);
+}

@@ -6,7 +6,7 @@ use module::spirv::{BuiltIn, Decoration, FPRoundingMode, FunctionParameterAttrib
 use module::{Id, Instruction, Module, literal_string};
 use rustc_hash::FxHashMap;
 
-use crate::{Result, ensure, string};
+use crate::string;
 
 #[derive(Clone, Copy)]
 pub enum Alignment {
@@ -63,17 +63,17 @@ pub struct Annotations<'m> {
 }
 
 impl<'m> Annotations<'m> {
-    pub fn read(module: &'m Module) -> Result<Self> {
+    pub fn read(module: &'m Module) -> Self {
         let mut annotations = Self::default();
         for instruction in
             module.instructions().take_while(|instruction| instruction.opcode() != Op::Function)
         {
-            annotations.note(instruction).map_err(|fault| fault.at(module.place(instruction)))?;
+            annotations.note(instruction);
         }
-        Ok(annotations)
+        annotations
     }
 
-    fn note(&mut self, instruction: Instruction<'m>) -> Result<()> {
+    fn note(&mut self, instruction: Instruction<'m>) {
         match (instruction.op(), instruction.operands) {
             (Some(Op::Name), [target, name @ ..]) => _ = self.names.insert(*target, name),
             (Some(Op::MemberName), [ty, index, name @ ..]) => {
@@ -81,7 +81,7 @@ impl<'m> Annotations<'m> {
             }
             (Some(Op::EntryPoint), [_, _, name @ ..]) => self.external_names.push(string(name)),
             (Some(Op::Decorate | Op::DecorateId), [target, kind, parameters @ ..]) => {
-                self.decorate(*target, *kind, parameters)?
+                self.decorate(*target, *kind, parameters)
             }
             (Some(Op::MemberDecorate), &[ty, index, kind, offset]) if kind == Decoration::Offset as u32 => {
                 self.member_offsets.insert((ty, index), offset);
@@ -94,16 +94,15 @@ impl<'m> Annotations<'m> {
             }
             _ => {}
         }
-        Ok(())
     }
 
-    fn decorate(&mut self, target: Id, kind: u32, parameters: &[u32]) -> Result<()> {
+    fn decorate(&mut self, target: Id, kind: u32, parameters: &[u32]) {
         let decorations = self.decorations.entry(target).or_default();
         let first = parameters.first().copied().unwrap_or(0);
         match Decoration::from_u32(kind) {
-            Some(Decoration::Alignment) => {
-                ensure(first.is_power_of_two(), "the alignment is not a power of two")?;
-                decorations.alignment = Some(Alignment::Bytes(first));
+            // A multiple of any number is one of its lowest bit. llc writes 128 as 0xffffff80.
+            Some(Decoration::Alignment) if first != 0 => {
+                decorations.alignment = Some(Alignment::Bytes(1 << first.trailing_zeros()));
             }
             Some(Decoration::AlignmentId) => decorations.alignment = Some(Alignment::Constant(first)),
             Some(Decoration::ArrayStride) => decorations.array_stride = Some(first),
@@ -130,7 +129,6 @@ impl<'m> Annotations<'m> {
             }
             _ => {}
         }
-        Ok(())
     }
 
     pub fn of(&self, id: Id) -> &Decorations {

@@ -55,7 +55,7 @@ pub struct Program<'m> {
 impl<'m> Program<'m> {
     pub fn read(module: &'m Module, dialect: Dialect, spec_values: &SpecValues) -> Result<Self> {
         let pointer_bits = pointer_bits(module)?;
-        let mut annotations = Annotations::read(module)?;
+        let mut annotations = Annotations::read(module);
         let (names, dialect) = (Rc::new(Names::new(annotations.external_names.drain(..))), Rc::new(dialect));
         let mut program = Self {
             module,
