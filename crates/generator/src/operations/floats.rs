@@ -45,22 +45,25 @@ pub(super) fn extremum(w: &Writer<'_>, ty: Shape) -> Option<Value> {
     Some(if name.len() == "minnum".len() { without_negative_zero(w, &result) } else { result })
 }
 
-/// LLVM's x86 back end crashes on these for 16-bit floats. In float they give the same numbers.
+/// LLVM's x86 back end crashes on these for 16-bit floats, and mixes up the two results for vectors. Lane by
+/// lane in double they give the same numbers.
 fn split(w: &Writer<'_>, name: &str, value: &Value, second: Shape) -> Value {
     let (ty, both) = (value.shape(), Type::structure([value.shape(), second]));
-    let tested = || w.call(&both, name, &[value]);
-    if ty.bits() > 16 {
-        return tested();
-    }
-    w.with_equivalent(tested, || {
-        let widen = |shape: Shape| if shape.is_float() { shape.with(Scalar::Float) } else { shape };
-        let wide =
-            w.call(Type::structure([ty, second].map(widen)), name, &[&w.cast("fpext", value, widen(ty))]);
-        (0..).zip([ty, second]).fold(Value::zero(&both), |whole, (index, shape)| {
-            let member = w.cast("fptrunc", &w.member(&wide, index), shape);
-            w.emit(&both, format!("insertvalue {whole}, {member}, {index}"))
-        })
-    })
+    let widen = |shape: Shape| if shape.is_float() { shape.with(Scalar::Double) } else { shape }.lane();
+    let split_lane = |index| {
+        let lane = w.cast("fpext", &w.lane(value, index), widen(ty));
+        w.call(Type::structure([ty, second].map(widen)), name, &[&lane])
+    };
+    w.with_equivalent(
+        || w.call(&both, name, &[value]),
+        || {
+            let lanes: Vec<_> = (0..ty.lanes()).map(split_lane).collect();
+            (0..).zip([ty, second]).fold(Value::zero(&both), |whole, (part, shape)| {
+                let lane = |index| w.cast("fptrunc", &w.member(&lanes[index as usize], part), shape.lane());
+                w.emit(&both, format!("insertvalue {whole}, {}, {part}", w.join_lanes(shape, lane)))
+            })
+        },
+    )
 }
 
 pub(super) fn parts(w: &Writer<'_>, ty: Shape) -> Option<Value> {

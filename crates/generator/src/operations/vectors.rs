@@ -103,7 +103,7 @@ pub(super) fn rearrange(w: &Writer<'_>, ty: Shape) -> Option<Value> {
             w.member(&all, w.below(factor))
         }
         // LLVM's x86 back end cannot compress these.
-        _ if ty.bits() < 8 || !ty.bits().is_power_of_two() || !(2..=9).contains(&lanes) => return None,
+        _ if ![8, 16, 32, 64].contains(&ty.bits()) || !(2..=9).contains(&lanes) => return None,
         _ => w.call(
             ty,
             "experimental.vector.compress",

@@ -78,15 +78,7 @@ fn body(name: &str, ty: &str, parameters: &[String]) -> Option<String> {
                  %h = lshr {wide} %m, {shift}\n%r = trunc {wide} %h to {ty}"
             )
         }
-        "frexp" => {
-            let ints = with_lane("i32");
-            let pair = format!("{{ {ty}, {ints} }}");
-            format!(
-                "%b = call {pair} @llvm.frexp({first})\n%e = extractvalue {pair} %b, 1
-                 store {ints} %e, {}\n%r = extractvalue {pair} %b, 0",
-                parameters[1]
-            )
-        }
+        "frexp" => frexp(ty, parameters[1].strip_suffix(" %p1")?),
         "MemoryBarrier" => "fence seq_cst".into(),
         "AtomicLoad" => format!("%r = load {ty}, {first}"),
         "AtomicStore" => format!("store {}, {first}", parameters[3]),
@@ -101,4 +93,27 @@ fn body(name: &str, ty: &str, parameters: &[String]) -> Option<String> {
             None => call(find(&INTRINSICS, name)?, list(parameters)),
         },
     })
+}
+
+/// Lane by lane in double, since LLVM's x86 back end gets other types wrong.
+fn frexp(ty: &str, pointer: &str) -> String {
+    let vector = ty.trim_matches(['<', '>']).split_once(" x ");
+    let (length, lane) = vector.map_or((1, ty), |(length, lane)| (length.parse().unwrap_or(1), lane));
+    let (widen, narrow) = if lane == "double" { ("bitcast", "bitcast") } else { ("fpext", "fptrunc") };
+    let split = |index: u32| {
+        format!(
+            "%at{index} = getelementptr {lane}, ptr %lanes, i32 {index}
+             %lane{index} = load {lane}, ptr %at{index}
+             %wide{index} = {widen} {lane} %lane{index} to double
+             %both{index} = call {{ double, i32 }} @llvm.frexp(double %wide{index})
+             %fraction{index} = extractvalue {{ double, i32 }} %both{index}, 0
+             %narrow{index} = {narrow} double %fraction{index} to {lane}
+             store {lane} %narrow{index}, ptr %at{index}
+             %exponent{index} = extractvalue {{ double, i32 }} %both{index}, 1
+             %to{index} = getelementptr i32, {pointer} %p1, i32 {index}
+             store i32 %exponent{index}, {pointer} %to{index}\n"
+        )
+    };
+    let splits: String = (0..length).map(split).collect();
+    format!("%lanes = alloca {ty}\nstore {ty} %p0, ptr %lanes\n{splits}%r = load {ty}, ptr %lanes")
 }
