@@ -120,6 +120,7 @@ fn add_for_call<'c>(analyses: &Analyses<'c>, config: &Config, call: Instruction<
                 work.add_if(pass, true);
             }
         }
+        Callee::OpenCl(builtin, _) if config.is_portable && portable::keeps_its_name(builtin) => {}
         Callee::OpenCl(builtin, _) => {
             work.add_if(if printf::is(builtin) { Pass::Printf } else { Pass::OpenCl }, true)
         }

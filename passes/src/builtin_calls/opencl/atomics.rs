@@ -60,6 +60,13 @@ pub(super) fn rewrite<'c>(call: &Call<'_, 'c>, atomic: Atomic) -> Value<'c> {
         [value] if op == Op::AtomicISub && value.ty().is_float() => {
             apply(Op::AtomicFAddEXT, call.ty, &[call.fneg(value)])
         }
+        // llc 22 knows no name for these two.
+        [] if op == Op::AtomicIIncrement && call.config.is_portable => {
+            apply(Op::AtomicIAdd, call.ty, &[call.ty.uint(1)])
+        }
+        [] if op == Op::AtomicIDecrement && call.config.is_portable => {
+            apply(Op::AtomicISub, call.ty, &[call.ty.uint(1)])
+        }
         _ => apply(op, call.ty, values),
     }
 }
