@@ -185,3 +185,12 @@ fn operations_of_sub_groups_only() {
         ("uint", "SubgroupBlockReadINTEL %in", [5, -2, 7, 1]),
     ]);
 }
+
+#[test]
+fn dont_inline_is_dropped_where_work_group_variables_are_passed() {
+    for (body, is_kept) in [("", true), ("OpStore %shared %uint_1", false)] {
+        let kernel = writing(body).replace(" None ", " DontInline ");
+        let source = translate(&format!("%shared = OpVariable %l_uint Workgroup\n{kernel}")).source;
+        assert_eq!(source.contains("noinline"), is_kept, "{source}");
+    }
+}

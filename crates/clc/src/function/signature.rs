@@ -31,7 +31,10 @@ impl Writer<'_> {
         };
         let attribute = match function.control {
             _ if function.linkage == Linkage::Import => "",
-            control if control.contains(FunctionControl::DONT_INLINE) => "__attribute__((noinline)) ",
+            // PoCL crashes if a kernel's local variable reaches a function that it may not inline.
+            control if control.contains(FunctionControl::DONT_INLINE) && function.passed.is_empty() => {
+                "__attribute__((noinline)) "
+            }
             control if control.contains(FunctionControl::INLINE) => "__attribute__((always_inline)) ",
             _ => "",
         };
