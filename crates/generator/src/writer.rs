@@ -128,8 +128,7 @@ impl<'r> Writer<'r> {
             self.available.borrow().iter().filter(|value| value.ty == ty).cloned().collect();
         match own.below(12) {
             0..3 if !earlier.is_empty() => own.pick(&earlier),
-            // The host may load a constant from memory.
-            3 | 4 if !ty.has_pointers() && ty.suits_host_memory() => Value::new(&ty, own.constant(&ty)),
+            3 | 4 if !ty.has_pointers() => Value::new(&ty, own.constant(&ty)),
             5..10 if self.depth.get() > 0 => self.grow(&Node { seed, ty, depth: self.depth.get() - 1 }),
             _ => {
                 let outer = self.random.0.replace(seed);

@@ -95,6 +95,10 @@ fn true_promise(w: &Writer<'_>, ty: &Type) -> &'static str {
 
 /// A function with any types in its signature, one of them perhaps `byval`.
 pub(super) fn call(w: &Writer<'_>, ty: &Type) -> Option<Value> {
+    // The host returns a long vector through memory.
+    if !ty.suits_host_memory() {
+        return None;
+    }
     let (name, other) = (w.symbol("callee"), w.ty(1));
     let is_copied = w.one_in(3) && other.suits_host_memory();
     let (first, mut second) = (w.operand(ty), w.operand(&other));
