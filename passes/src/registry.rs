@@ -68,6 +68,7 @@ passes! {
     Accesses "accesses" Each(memory::accesses::rewrite),
     BfloatArithmetic "bfloat-arithmetic" Each(values::bfloat_arithmetic::rewrite),
     NativeIntrinsics "native-intrinsics" Each(intrinsics::native::rewrite),
+    Remainders "remainders" Each(values::remainders::rewrite),
     Bitcasts "bitcasts" Each(values::bitcasts::rewrite),
     Lanes "lane-indices" Each(values::lane_indices::rewrite),
     Vectors "vectors" Module(values::vectors::run),

@@ -25,6 +25,17 @@ fn half_and_bfloat_round_once() {
 
 #[rustfmt::skip]
 #[test]
+fn a_remainder_has_the_sign_of_the_dividend() {
+    assert_values("", &[
+        ("frem $(float -7.5), #(float 2.0)", "float -1.5"),
+        ("frem $(double 7.5), #(double -2.0)", "double 1.5"),
+        ("frem $(half 2048.0), #(half 3.0)", "half 0x4000"),
+        ("frem $(bfloat 256.0), #(bfloat 3.0)", "bfloat 1"),
+    ]);
+}
+
+#[rustfmt::skip]
+#[test]
 fn only_fma_is_fused() {
     // The square of 1 + 2^-12 loses its last term, 2^-24, when it is rounded.
     assert_values("", &[

@@ -95,6 +95,7 @@ pub(crate) fn work_for<'c>(analyses: &Analyses<'c>, config: &Config, instruction
             work.add_if(Pass::Selects, selects::applies(config, instruction, result))
         }
         Opcode::Switch => work.add_if(Pass::Switches, switches::applies(instruction)),
+        Opcode::FRem => work.add_if(Pass::Remainders, true),
         Opcode::Freeze => work.add_if(Pass::Freeze, true),
         Opcode::Call => add_for_call(analyses, config, instruction, &mut work),
         _ => work.add_if(Pass::Refuse, refuse::opcode_fault(opcode).is_some()),

@@ -13,7 +13,7 @@ use builtins::friendly::Friendly;
 use builtins::opencl::math::{self, BIT_FIELDS, BIT_INSTRUCTIONS, Pointee};
 use ir::{Function, Instruction, Opcode, Value};
 use module::grammar::{Form, OperandKind};
-use module::spirv::Op;
+use module::spirv::{BuiltIn, Op};
 use module::{Diagnostic, Error};
 
 use crate::Config;
@@ -73,6 +73,10 @@ fn suits_shader<'c>(session: &Session<'c>, function: Function<'c>) -> bool {
                 let mut operands = form.operands.iter().zip(instruction.arguments());
                 conversion.rounding.is_none()
                     && operands.all(|(operand, value)| !is_order(operand.kind) || value.is_constant())
+            }
+            // Under Shader this one must be a constant.
+            Some(Callee::Friendly(Friendly::Variable(variable), _)) => {
+                variable.built_in != BuiltIn::WorkgroupSize
             }
             // Shader forbids most uses of a half type that has only Float16Buffer behind it.
             Some(Callee::Friendly(Friendly::Extended(function), _)) => {

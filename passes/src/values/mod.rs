@@ -9,6 +9,7 @@ pub(crate) mod empty_arrays;
 pub(crate) mod freeze;
 pub(crate) mod lane_indices;
 pub(crate) mod odd_integers;
+pub(crate) mod remainders;
 pub(crate) mod vectors;
 pub(crate) mod wide_arithmetic;
 pub(crate) mod wide_integers;

@@ -69,8 +69,8 @@ impl<'c> Body<'_, 'c> {
             Opcode::FSub => Op::FSub,
             Opcode::FMul => Op::FMul,
             Opcode::FDiv => Op::FDiv,
-            Opcode::FRem => Op::FRem,
-            _ => return self.push_like(Op::FNegate, instruction),
+            Opcode::FNeg => return self.push_like(Op::FNegate, instruction),
+            _ => return Err(Diagnostic::internal("not a legal float operation")),
         };
         let (result, flags) = (self.push_like(op, instruction)?, instruction.fast_math());
         if matches!(op, Op::FAdd | Op::FSub | Op::FMul) {

@@ -6,8 +6,7 @@ use crate::writer::{Value, Writer};
 const PREDICATES: &str = "oeq one ogt oge olt ole ord ueq une ugt uge ult ule uno true false";
 
 pub(super) fn arithmetic(w: &Writer<'_>, ty: Shape) -> Option<Value> {
-    // There is no `frem`, since Intel's driver fails to build any module with an OpFRem.
-    Some(w.settle(w.binary(w.name("fadd fsub fmul fdiv"), &w.operand(ty), &w.operand(ty))))
+    Some(w.settle(w.binary(w.name("fadd fsub fmul fdiv frem"), &w.operand(ty), &w.operand(ty))))
 }
 
 /// Also for square roots: Intel's driver drops the select that settles the NaN from a negative number.

@@ -64,6 +64,7 @@ fn body(name: &str, ty: &str, parameters: &[String]) -> Option<String> {
     };
     Some(match name {
         _ if SAME_NAME.split(' ').any(|same| same == name) => call(name, list(parameters)),
+        "fmod" => format!("%r = frem {first}, %p1"),
         "s_abs" => call("abs", format!("{first}, i1 false")),
         "clz" => call("ctlz", format!("{first}, i1 false")),
         "ctz" => call("cttz", format!("{first}, i1 false")),
