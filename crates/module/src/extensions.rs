@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashMap;
+
 use crate::{Diagnostic, Error, ErrorKind, grammar};
 
 /// An extension's name, such as `SPV_KHR_bit_instructions`.
@@ -11,31 +13,42 @@ pub type Extension = &'static str;
 /// Names that llc or llvm-spirv accept and that no enumerant of the grammar mentions.
 const OTHER_NAMES: &[Extension] = &[
     "SPV_EXT_image_raw10_raw12",
-    "SPV_EXT_ocp_microscaling_types",
     "SPV_EXT_relaxed_printf_string_address_space",
-    "SPV_INTEL_16bit_atomics",
     "SPV_INTEL_arithmetic_fence",
-    "SPV_INTEL_bfloat16_arithmetic",
-    "SPV_INTEL_complex_float_mul_div",
-    "SPV_INTEL_device_barrier",
     "SPV_INTEL_fast_composite",
-    "SPV_INTEL_float4",
-    "SPV_INTEL_fp_conversions",
     "SPV_INTEL_global_variable_decorations",
-    "SPV_INTEL_hw_thread_queries",
-    "SPV_INTEL_joint_matrix",
     "SPV_INTEL_long_constant_composite",
     "SPV_INTEL_optimization_hints",
-    "SPV_INTEL_predicated_io",
     "SPV_INTEL_rounded_divide_sqrt",
-    "SPV_INTEL_sigmoid",
-    "SPV_INTEL_subgroup_matrix_multiply_accumulate_float4",
-    "SPV_INTEL_subgroup_matrix_multiply_accumulate_float8",
     "SPV_INTEL_subgroup_requirements",
-    "SPV_INTEL_subgroup_scaled_matrix_multiply_accumulate",
-    "SPV_INTEL_token_type",
     "SPV_KHR_non_semantic_info",
 ];
+
+/// Extensions that have two names, besides those that went from INTEL to ALTERA.
+const RENAMED: [[Extension; 2]; 4] = [
+    ["SPV_EXT_arithmetic_fence", "SPV_INTEL_arithmetic_fence"],
+    ["SPV_EXT_optnone", "SPV_INTEL_optnone"],
+    ["SPV_INTEL_long_composites", "SPV_INTEL_long_constant_composite"],
+    ["SPV_KHR_expect_assume", "SPV_INTEL_optimization_hints"],
+];
+
+fn are_one(first: &str, second: &str) -> bool {
+    fn topic(name: &str) -> Option<&str> {
+        name.strip_prefix("SPV_INTEL_").or_else(|| name.strip_prefix("SPV_ALTERA_"))
+    }
+    topic(first).is_some() && topic(first) == topic(second)
+        || RENAMED.iter().any(|pair| pair.contains(&first) && pair.contains(&second))
+}
+
+/// By name, an extension's other name.
+static TWINS: LazyLock<FxHashMap<Extension, Extension>> = LazyLock::new(|| {
+    let is_newer =
+        |name: &&Extension| name.starts_with("SPV_ALTERA_") || RENAMED.iter().any(|pair| pair[0] == **name);
+    let twin = |&name: &Extension| {
+        Some((name, *KNOWN.iter().find(|&&other| other != name && are_one(name, other))?))
+    };
+    KNOWN.iter().filter(is_newer).filter_map(twin).flat_map(|(new, old)| [(new, old), (old, new)]).collect()
+});
 
 static KNOWN: LazyLock<BTreeSet<Extension>> =
     LazyLock::new(|| grammar::extension_names().chain(OTHER_NAMES.iter().copied()).collect());
@@ -49,8 +62,20 @@ impl Extensions {
         Self(KNOWN.clone())
     }
 
+    /// Whether the extension is enabled under either of its names.
     pub fn contains(&self, name: &str) -> bool {
-        self.0.contains(name)
+        !self.0.is_empty()
+            && (self.0.contains(name) || TWINS.get(name).is_some_and(|twin| self.0.contains(twin)))
+    }
+
+    /// Which of `names` a module declares: the one that was enabled, and INTEL before ALTERA, since only the
+    /// newest consumers know the latter.
+    pub fn choose(&self, names: &[Extension]) -> Option<Extension> {
+        let exact = names
+            .iter()
+            .filter(|name| self.0.contains(*name))
+            .min_by_key(|name| name.starts_with("SPV_ALTERA_"));
+        exact.or_else(|| names.iter().find(|name| self.contains(name))).copied()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Extension> + '_ {
@@ -72,7 +97,10 @@ impl Extensions {
             match (item, item.strip_prefix('-')) {
                 ("+all", _) => *self = Self::all(),
                 ("-all", _) => self.0.clear(),
-                (_, Some(name)) => _ = self.0.remove(known(name)?),
+                (_, Some(name)) => {
+                    let name = known(name)?;
+                    self.0.retain(|&enabled| enabled != name && TWINS.get(name) != Some(&enabled));
+                }
                 (_, None) => _ = self.0.insert(known(item.strip_prefix('+').unwrap_or(item))?),
             }
         }
@@ -105,6 +133,19 @@ mod tests {
         }
         for list in ["", "-SPV_KHR_fma,all", "+all,-SPV_KHR_fma", "+SPV_KHR_fma,-all"] {
             assert!(!enables_fma(list), "{list}");
+        }
+    }
+
+    #[test]
+    fn either_name_enables_and_disables_an_extension() {
+        let names = ["SPV_ALTERA_fpga_reg", "SPV_INTEL_fpga_reg"];
+        for (list, chosen) in
+            [("+SPV_ALTERA_fpga_reg", Some(0)), ("all", Some(1)), ("all,-SPV_INTEL_fpga_reg", None)]
+        {
+            let mut extensions = Extensions::default();
+            extensions.apply(list).unwrap();
+            assert_eq!(extensions.choose(&names), chosen.map(|at| names[at]), "{list}");
+            assert!(names.iter().all(|name| extensions.contains(name) == chosen.is_some()), "{list}");
         }
     }
 

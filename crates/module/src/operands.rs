@@ -4,6 +4,9 @@ use crate::grammar::{self, Enumerant, LogicalOperand, OperandKind, OperandQuanti
 use crate::spirv::Op;
 use crate::{Diagnostic, Instruction, Module, Opcode};
 
+/// The loop control that is followed by a count and that many pairs of an array and a distance.
+const DEPENDENCY_ARRAY: u32 = crate::spirv::LoopControl::DEPENDENCY_ARRAY_ALTERA.bits();
+
 /// The bytes of the literal string at the start of `words` and the words after it, if it has an end.
 pub fn literal_string(words: &[u32]) -> Option<(Vec<u8>, &[u32])> {
     let (string, rest) = words.split_at(string_length(words)?);
@@ -80,6 +83,11 @@ impl<'m, Visit: FnMut(OperandKind, &'m [u32])> Cursor<'m, Visit> {
             _ if grammar::is_enumerant(kind) => {
                 for value in grammar::enumerant_values(kind, self.take(kind, 1)?) {
                     match Enumerant::find(kind, value) {
+                        Some(_) if (kind, value) == (LoopControl, DEPENDENCY_ARRAY) => {
+                            for _ in 0..self.take(LiteralInteger, 1)? {
+                                self.operand(PairIdRefLiteralInteger)?;
+                            }
+                        }
                         Some(enumerant) => self.sequence(enumerant.parameters)?,
                         None => return Err(format!("{value} is no known {kind:?}")),
                     }

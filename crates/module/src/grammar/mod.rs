@@ -1,10 +1,11 @@
 //! The shape and the gate of every instruction and enumerant, found in constant time.
 //!
 //! Instruction shapes come from rspirv. It has no versions, and offers enumerants only through closed
-//! enums, so those come from `generated`.
+//! enums, so those come from `generated`. `preview` adds to both and corrects them.
 
 #[rustfmt::skip]
 mod generated;
+pub mod preview;
 mod rows;
 
 use std::borrow::Cow;
@@ -96,10 +97,15 @@ struct Forms {
     position: Vec<u16>,
 }
 
+static PREVIEW_OPERANDS: LazyLock<Vec<Vec<LogicalOperand>>> =
+    LazyLock::new(|| preview::INSTRUCTIONS.iter().map(|row| rows::operands(row.2)).collect());
+
 static FORMS: LazyLock<Forms> = LazyLock::new(|| {
     let core: FxHashMap<u16, Versions> = generated::CORE_INSTRUCTIONS.iter().copied().collect();
-    let rows: Vec<Form> = INSTRUCTION_TABLE
+    let is_corrected = |opcode: u16| preview::INSTRUCTIONS.iter().any(|row| row.0 == opcode);
+    let mut rows: Vec<Form> = INSTRUCTION_TABLE
         .iter()
+        .filter(|row| !is_corrected(row.opcode as u16))
         .map(|row| {
             let opcode = Opcode::from(row.opcode);
             let gate = Gate {
@@ -110,6 +116,10 @@ static FORMS: LazyLock<Forms> = LazyLock::new(|| {
             Form::new(row.opname, opcode, row.operands, gate)
         })
         .collect();
+    rows.extend(preview::INSTRUCTIONS.iter().zip(&*PREVIEW_OPERANDS).map(|(row, operands)| {
+        let gate = Gate { capabilities: vec![row.3].into(), extensions: &[], versions: None };
+        Form::new(row.1, Opcode(row.0), operands, gate)
+    }));
     let last = rows.iter().map(|form| form.opcode.0).max().unwrap_or(0);
     let mut position = vec![u16::MAX; usize::from(last) + 1];
     for (index, form) in rows.iter().enumerate() {
@@ -138,7 +148,7 @@ impl Enumerant {
     }
 
     pub fn named(kind: OperandKind, name: &str) -> Option<&'static Self> {
-        enumerants().find(|row| row.kind == kind && row.names.contains(&name))
+        Self::find(kind, enumerants().find(|row| row.kind == kind && row.names.contains(&name))?.value)
     }
 
     pub fn name(&self) -> &'static str {
@@ -147,7 +157,7 @@ impl Enumerant {
 }
 
 fn enumerants() -> impl Iterator<Item = &'static Enumerant> {
-    generated::ENUMERANTS.iter()
+    generated::ENUMERANTS.iter().chain(preview::ENUMERANTS)
 }
 
 /// The enumerant values in one operand word: the word itself, or each set bit of a mask, lowest first.

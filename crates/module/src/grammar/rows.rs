@@ -39,3 +39,49 @@ pub(super) const fn enumerant(
 ) -> Enumerant {
     Enumerant { kind, value, names, parameters, gate }
 }
+
+/// A capability that `extensions` add, and that implies `implied`.
+pub(super) const fn new_capability(
+    value: u32,
+    names: &'static [&'static str],
+    implied: &'static [u32],
+    extensions: &'static [Extension],
+) -> Enumerant {
+    enumerant(OperandKind::Capability, value, names, &[], gate(implied, extensions, EXTENSION_ONLY))
+}
+
+/// An enumerant that comes with any one of `capabilities`.
+pub(super) const fn gated(
+    kind: OperandKind,
+    value: u32,
+    names: &'static [&'static str],
+    parameters: &'static [LogicalOperand],
+    capabilities: &'static [u32],
+) -> Enumerant {
+    enumerant(kind, value, names, parameters, gate(capabilities, &[], EXTENSION_ONLY))
+}
+
+/// An enumerant that an extension adds without a capability.
+pub(super) const fn bare(
+    kind: OperandKind,
+    value: u32,
+    names: &'static [&'static str],
+    extensions: &'static [Extension],
+) -> Enumerant {
+    enumerant(kind, value, names, &[], gate(&[], extensions, EXTENSION_ONLY))
+}
+
+/// Reads the letters of `preview::INSTRUCTIONS`.
+pub(super) fn operands(letters: &str) -> Vec<LogicalOperand> {
+    let (needed, optional) = letters.split_once('?').unwrap_or((letters, ""));
+    let kind = |letter| match letter {
+        'T' => OperandKind::IdResultType,
+        'R' => OperandKind::IdResult,
+        'l' => OperandKind::LiteralInteger,
+        'm' => OperandKind::MemoryAccess,
+        'x' => OperandKind::MatrixMultiplyAccumulateOperands,
+        _ => OperandKind::IdRef,
+    };
+    let maybe = |kind| LogicalOperand { kind, quantifier: OperandQuantifier::ZeroOrOne };
+    needed.chars().map(kind).map(one).chain(optional.chars().map(kind).map(maybe)).collect()
+}

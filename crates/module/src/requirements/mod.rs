@@ -95,8 +95,8 @@ impl Requirements {
         {
             return Ok(());
         }
-        match (gate.extensions.iter().find(|name| target.has(name)), gate.versions) {
-            (Some(&name), _) => self.extensions.push(name),
+        match (target.extensions.choose(gate.extensions), gate.versions) {
+            (Some(name), _) => self.extensions.push(name),
             (None, Some((first, _))) if self.version < first && first <= target.max_version => {
                 self.version = first
             }
