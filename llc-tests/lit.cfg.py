@@ -3,6 +3,7 @@
 import importlib
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -32,3 +33,6 @@ config.substitutions += [
 ]
 if shutil.which("spirv-val"):
     config.available_features.add("spirv-tools")
+# `REQUIRES: llvm-20` is LLVM 20 or later.
+major = int(subprocess.check_output([llvm / "llvm-config", "--version"], text=True).split(".")[0])
+config.available_features.update(f"llvm-{version}" for version in range(18, major + 1))

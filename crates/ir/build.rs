@@ -1,3 +1,4 @@
 fn main() {
-    llvm_config::Llvm::find().compile("spirvpasses_ir", &["cpp/read.cpp", "cpp/edit.cpp", "cpp/checked.cpp"]);
+    llvm_config::Llvm::find()
+        .compile("spirvpasses_ir", &["cpp/read.cpp", "cpp/edit.cpp", "cpp/checked.cpp", "cpp/versions.cpp"]);
 }

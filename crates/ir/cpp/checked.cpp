@@ -31,15 +31,27 @@ unsigned opcode(LLVMOpcode Code) {
 }
 
 Constant *fold(Instruction &Folded) {
-  if (!all_of(Folded.operands(), IsaPred<Constant>))
+  if (!all_of(Folded.operands(), [](Value *Operand) { return isa<Constant>(Operand); }))
     return nullptr;
   // LLVM's folder would turn the indices into a byte offset.
   if (auto *Address = dyn_cast<GetElementPtrInst>(&Folded)) {
     SmallVector<Value *> Indices(Address->indices());
     return ConstantExpr::getGetElementPtr(Address->getSourceElementType(), cast<Constant>(Address->getOperand(0)),
-                                          Indices, Address->getNoWrapFlags());
+                                          Indices, Address->isInBounds());
   }
-  return ConstantFoldInstruction(&Folded, Folded.getDataLayout());
+  return ConstantFoldInstruction(&Folded, Folded.getModule()->getDataLayout());
+}
+
+bool findOverloads(Intrinsic::ID Id, FunctionType *Signature, SmallVectorImpl<Type *> &Overloads) {
+#if LLVM_VERSION_MAJOR >= 19
+  return Intrinsic::getIntrinsicSignature(Id, Signature, Overloads);
+#else
+  SmallVector<Intrinsic::IITDescriptor> Table;
+  Intrinsic::getIntrinsicInfoTableEntries(Id, Table);
+  ArrayRef<Intrinsic::IITDescriptor> Rest = Table;
+  return Intrinsic::matchIntrinsicSignature(Signature, Rest, Overloads) == Intrinsic::MatchIntrinsicTypes_Match &&
+         !Intrinsic::matchIntrinsicVarArg(Signature->isVarArg(), Rest);
+#endif
 }
 
 } // namespace
@@ -151,11 +163,11 @@ bool SpvClaimName(LLVMValueRef Claimant, const char *Data, size_t Size) {
 
 LLVMValueRef SpvMatchIntrinsic(LLVMModuleRef Owner, const char *Data, size_t Size, LLVMTypeRef Signature) {
   StringRef Name(Data, Size);
-  Intrinsic::ID Id = Name.starts_with("llvm.") ? Intrinsic::lookupIntrinsicID(Name) : Intrinsic::not_intrinsic;
+  Intrinsic::ID Id = Name.starts_with("llvm.") ? LLVMLookupIntrinsicID(Data, Size) : 0;
   SmallVector<Type *> Overloads;
-  if (Id == Intrinsic::not_intrinsic || !Intrinsic::getIntrinsicSignature(Id, unwrap<FunctionType>(Signature), Overloads))
+  if (Id == Intrinsic::not_intrinsic || !findOverloads(Id, unwrap<FunctionType>(Signature), Overloads))
     return nullptr;
-  return wrap(Intrinsic::getOrInsertDeclaration(unwrap(Owner), Id, Overloads));
+  return LLVMGetIntrinsicDeclaration(Owner, Id, wrap(Overloads.data()), Overloads.size());
 }
 
 void SpvRepeatCalleeAttributes(LLVMValueRef Site) {

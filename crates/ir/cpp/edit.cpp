@@ -137,7 +137,8 @@ void SpvRemoveIncoming(LLVMValueRef Phi, unsigned Index) {
 }
 
 void SpvMoveBefore(LLVMValueRef Moved, LLVMValueRef Next) {
-  unwrap<Instruction>(Moved)->moveBefore(unwrap<Instruction>(Next)->getIterator());
+  auto *Place = unwrap<Instruction>(Next);
+  unwrap<Instruction>(Moved)->moveBefore(*Place->getParent(), Place->getIterator());
 }
 
 void SpvSetType(LLVMValueRef Unused, LLVMTypeRef Result) { unwrap(Unused)->mutateType(unwrap(Result)); }

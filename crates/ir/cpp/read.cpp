@@ -15,6 +15,11 @@
 
 using namespace llvm;
 
+#if LLVM_VERSION_MAJOR >= 22
+// APFloat's inline code names this variable. Older hosts lack it, and the plugin must load there in order to say so.
+asm(".weak _ZN4llvm11APFloatBase18semPPCDoubleDoubleE");
+#endif
+
 namespace {
 
 struct Text {
@@ -134,7 +139,13 @@ Text SpvIntrinsicName(unsigned Id) {
   return Id > 0 && Id < Intrinsic::num_intrinsics ? text(Intrinsic::getBaseName(Id)) : Text{nullptr, 0};
 }
 
-bool SpvIsTargetIntrinsic(unsigned Id) { return Intrinsic::isTargetIntrinsic(Id); }
+bool SpvIsTargetIntrinsic(unsigned Id) {
+#if LLVM_VERSION_MAJOR >= 20
+  return Intrinsic::isTargetIntrinsic(Id);
+#else
+  return Function::isTargetIntrinsic(Id);
+#endif
+}
 
 bool SpvHasSideEffects(LLVMValueRef Checked) { return unwrap<Instruction>(Checked)->mayHaveSideEffects(); }
 

@@ -46,6 +46,7 @@ impl<'c> Attribute<'c> {
 
 /// Zero for a name that this LLVM does not know.
 fn kind(name: &str) -> u32 {
+    let name = crate::versions::native_attribute_name(name);
     llvm!(LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()))
 }
 

@@ -7,7 +7,7 @@ use crate::{Context, List, Opcode, Type, TypeKind, Value, ValueKind, shim};
 impl Context {
     /// An array of `i8`.
     pub fn bytes(&self, bytes: &[u8]) -> Value<'_> {
-        Value::new(llvm!(LLVMConstStringInContext2(self.raw, bytes.as_ptr().cast(), bytes.len(), 1)))
+        Value::new(llvm!(crate::versions::SpvConstantBytes(self.raw, bytes.as_ptr().cast(), bytes.len())))
     }
 }
 

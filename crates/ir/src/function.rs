@@ -107,7 +107,8 @@ impl<'c> Function<'c> {
 }
 
 fn intrinsic_name(id: u32) -> Option<&'static str> {
-    std::str::from_utf8(llvm!(shim::SpvIntrinsicName(id)).bytes()?).ok()?.strip_prefix("llvm.")
+    let name = std::str::from_utf8(llvm!(shim::SpvIntrinsicName(id)).bytes()?).ok()?;
+    name.strip_prefix("llvm.").map(crate::versions::current_intrinsic_name)
 }
 
 /// The names, as [`Function::intrinsic_name`] gives them, of all intrinsics that belong to no target.

@@ -6,7 +6,7 @@ use llvm_sys::core::*;
 
 use crate::{
     AtomicOp, Block, FastMath, FloatPredicate, Function, IntPredicate, List, Opcode, Ordering, Type, Value,
-    shim,
+    shim, versions,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -180,7 +180,7 @@ impl<'c> Instruction<'c> {
     }
 
     pub fn atomic_op(self) -> AtomicOp {
-        AtomicOp::from_raw(llvm!(LLVMGetAtomicRMWBinOp(self.expect(&[Opcode::AtomicRmw]))))
+        AtomicOp::from_raw(llvm!(versions::SpvAtomicOperation(self.expect(&[Opcode::AtomicRmw]))))
     }
 
     /// Empty for the whole system.
@@ -228,7 +228,7 @@ impl<'c> Instruction<'c> {
         let raw = self.expect(&[Opcode::Switch]);
         let targets = (0..).zip(self.successors()).skip(1);
         targets
-            .map(|(index, target)| (Value::new(llvm!(LLVMGetSwitchCaseValue(raw, index))), target))
+            .map(|(index, target)| (Value::new(llvm!(versions::SpvCaseValue(raw, index))), target))
             .collect()
     }
 

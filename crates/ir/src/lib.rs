@@ -41,6 +41,7 @@ mod operations;
 mod shim;
 mod types;
 mod value;
+mod versions;
 
 pub use attributes::{Attribute, Slot};
 pub use block::Block;
@@ -55,6 +56,7 @@ pub use module::Module;
 pub use operations::{AtomicOp, FastMath, FloatPredicate, IntPredicate, Opcode, Ordering};
 pub use types::{Type, TypeKind};
 pub use value::{Value, ValueKind};
+pub use versions::llvm_version;
 
 /// A short list that needs no allocation.
 pub type List<T> = smallvec::SmallVec<[T; 4]>;

@@ -8,7 +8,7 @@ use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 use llvm_sys::{LLVMType, LLVMTypeKind};
 
-use crate::{Context, List, shim};
+use crate::{Context, List, shim, versions};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(transparent)]
@@ -118,7 +118,7 @@ impl<'c> Type<'c> {
     #[inline]
     pub fn kind(self) -> TypeKind {
         use LLVMTypeKind::*;
-        match llvm!(LLVMGetTypeKind(self.raw())) {
+        match llvm!(versions::SpvTypeKind(self.raw())) {
             LLVMVoidTypeKind => TypeKind::Void,
             LLVMIntegerTypeKind => TypeKind::Int,
             LLVMHalfTypeKind => TypeKind::Half,
@@ -282,7 +282,11 @@ impl<'c> Type<'c> {
             TypeKind::Struct if llvm!(LLVMIsLiteralStruct(self.raw())) == 0 => {
                 shim::copy_string(llvm!(LLVMGetStructName(self.raw())))
             }
-            TypeKind::TargetExtension => shim::copy_string(llvm!(LLVMGetTargetExtTypeName(self.raw()))),
+            TypeKind::TargetExtension => {
+                shim::Text::fetch(|size| llvm!(versions::SpvTargetTypeName(self.raw(), size)))
+                    .string()
+                    .into_owned()
+            }
             _ => String::new(),
         }
     }
@@ -290,8 +294,9 @@ impl<'c> Type<'c> {
     /// The integer parameters of a target extension type.
     pub fn integer_parameters(self) -> Vec<u32> {
         assert_eq!(self.kind(), TypeKind::TargetExtension);
-        let count = llvm!(LLVMGetTargetExtTypeNumIntParams(self.raw()));
-        (0..count).map(|index| llvm!(LLVMGetTargetExtTypeIntParam(self.raw(), index))).collect()
+        let mut count = 0;
+        let first = llvm!(versions::SpvTargetTypeIntegers(self.raw(), &mut count));
+        (0..count).map(|index| llvm!(*first.add(index))).collect()
     }
 
     /// The address space of a pointer, or of a vector of them.

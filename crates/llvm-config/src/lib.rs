@@ -3,36 +3,30 @@
 //! `llvm-sys` would link LLVM into everything that uses it, but the plugin must use its host's. So it links
 //! nothing, and only the crate with the tools calls [`Llvm::link`].
 
+mod search;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const MAJOR: &str = "22";
-/// The variable that users of `llvm-sys` know.
-const PREFIX_VARIABLE: &str = "LLVM_SYS_221_PREFIX";
 const COMPONENTS: [&str; 4] = ["irreader", "bitwriter", "target", "transformutils"];
+/// Of the system libraries that llvm-config lists, those that [`COMPONENTS`] use, with their Debian packages.
+const SYSTEM_LIBRARIES: [(&str, &str); 2] = [("z", "zlib1g-dev"), ("zstd", "libzstd-dev")];
 
 /// An installation of LLVM.
 pub struct Llvm {
     config: PathBuf,
 }
 
+/// Ends the build script with advice that Cargo shows as its own error.
+fn stop(advice: &str) -> ! {
+    advice.lines().for_each(|line| println!("cargo::error={line}"));
+    std::process::exit(0)
+}
+
 impl Llvm {
-    /// Ends the build with advice if there is none.
+    /// The version that the cargo features pick. Ends the build with advice if it is not installed.
     pub fn find() -> Self {
-        println!("cargo:rerun-if-env-changed={PREFIX_VARIABLE}");
-        let candidates: Vec<PathBuf> = match std::env::var_os(PREFIX_VARIABLE) {
-            Some(prefix) => vec![Path::new(&prefix).join("bin/llvm-config")],
-            None => vec![format!("llvm-config-{MAJOR}").into(), "llvm-config".into()],
-        };
-        let is_right = |llvm: &Self| {
-            llvm.ask(&["--version"]).is_some_and(|version| version.split('.').next() == Some(MAJOR))
-        };
-        candidates.into_iter().map(|config| Self { config }).find(is_right).unwrap_or_else(|| {
-            panic!(
-                "LLVM {MAJOR} was not found. Install llvm-{MAJOR}-dev and libzstd-dev (scripts/setup does), \
-                 or set {PREFIX_VARIABLE} to the folder that holds bin/llvm-config."
-            )
-        })
+        search::find().unwrap_or_else(|advice| stop(&advice))
     }
 
     fn ask(&self, arguments: &[&str]) -> Option<String> {
@@ -41,7 +35,7 @@ impl Llvm {
     }
 
     fn answer(&self, argument: &str) -> String {
-        self.ask(&[argument]).unwrap_or_else(|| panic!("{} {argument} failed", self.config.display()))
+        self.ask(&[argument]).unwrap_or_else(|| stop(&format!("{} {argument} failed", self.config.display())))
     }
 
     /// Compiles `sources` into the static library `name`, with the flags that LLVM was built with.
@@ -51,8 +45,9 @@ impl Llvm {
         for flag in self.answer("--cxxflags").split_whitespace().filter(|flag| !flag.starts_with("-I")) {
             build.flag(flag);
         }
-        for source in sources {
-            println!("cargo:rerun-if-changed={source}");
+        // The folders, so that headers count too.
+        for folder in sources.iter().filter_map(|source| Path::new(source).parent()) {
+            println!("cargo:rerun-if-changed={}", folder.display());
         }
         build.define("NDEBUG", None).files(sources).compile(name);
     }
@@ -60,22 +55,55 @@ impl Llvm {
     /// Links statically where LLVM has archives: the tools then start in 4 ms instead of 28.
     pub fn link(&self) {
         println!("cargo:rustc-link-search=native={}", self.answer("--libdir"));
-        let libraries = |mode| self.ask(&[&[mode, "--libs"], &COMPONENTS[..]].concat());
-        let (kind, names) = match libraries("--link-static") {
+        let (kind, names) = match self.libraries("--link-static") {
             Some(names) => ("static:-bundle", names),
             None => {
-                ("dylib", libraries("--link-shared").expect("LLVM has neither static nor shared libraries"))
+                ("dylib", self.libraries("--link-shared").unwrap_or_else(|| stop("LLVM has no libraries")))
             }
         };
         for name in names.split_whitespace().filter_map(|flag| flag.strip_prefix("-l")) {
             println!("cargo:rustc-link-lib={kind}={name}");
         }
-        // The components above use only these of the system libraries that llvm-config lists.
         let system = self.ask(&["--link-static", "--system-libs"]).unwrap_or_default();
-        for name in
-            ["z", "zstd"].into_iter().filter(|name| system.contains(&format!("-l{name}"))).chain(["stdc++"])
-        {
+        // An item is a flag, or the path of a library.
+        let is_used = |name: &str| {
+            system
+                .split(' ')
+                .any(|item| item == format!("-l{name}") || item.contains(&format!("/lib{name}.")))
+        };
+        for (name, package) in SYSTEM_LIBRARIES.into_iter().filter(|row| kind != "dylib" && is_used(row.0)) {
+            if !self.linker_finds(name) {
+                stop(&format!(
+                    "LLVM needs lib{name}, which was not found. On Debian or Ubuntu, install {package}."
+                ));
+            }
             println!("cargo:rustc-link-lib={name}");
         }
+        println!("cargo:rustc-link-lib=stdc++");
+        self.set_run_path();
+    }
+
+    /// Lets this package's programs find a shared LLVM, or the C++ library that came with a conda environment.
+    pub fn set_run_path(&self) {
+        let folder = self.answer("--libdir");
+        let is_needed =
+            Path::new(&folder).join("libstdc++.so.6").exists() || self.libraries("--link-static").is_none();
+        if is_needed && !["/usr/lib", "/usr/lib64"].contains(&folder.as_str()) {
+            println!("cargo:rustc-link-arg=-Wl,-rpath,{folder}");
+        }
+    }
+
+    fn libraries(&self, mode: &str) -> Option<String> {
+        self.ask(&[&[mode, "--libs"], &COMPONENTS[..]].concat())
+    }
+
+    fn linker_finds(&self, library: &str) -> bool {
+        let probe = Path::new(&std::env::var_os("OUT_DIR").unwrap_or_default()).join("probe.so");
+        let mut linker = cc::Build::new().cargo_metadata(false).get_compiler().to_command();
+        linker.args(["-shared", "-L", &self.answer("--libdir"), &format!("-l{library}"), "-o"]).arg(probe);
+        // Flags that only the real link gets may name more folders.
+        let has_more_folders =
+            std::env::var("CARGO_ENCODED_RUSTFLAGS").is_ok_and(|flags| flags.contains("-L"));
+        has_more_folders || linker.output().is_ok_and(|output| output.status.success())
     }
 }

@@ -1,52 +1,29 @@
-// What a plugin must do in C++: register passes, options and the code generator. src/lib.rs does the work.
+// The entry for LLVM 19 and later: registers the passes and, from 22 on, the code generator. src/entry.rs is its
+// other side.
 
-#include "llvm/IR/DiagnosticInfo.h"
-#include "llvm/IR/Module.h"
+#include "host.h"
+
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Plugins/PassPlugin.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Target/TargetMachine.h"
+#if LLVM_VERSION_MAJOR >= 22
+#include "llvm/Plugins/PassPlugin.h"
+#else
+#include "llvm/Passes/PassPlugin.h"
+#endif
 
 using namespace llvm;
 
-// How Rust answers. Mirrors `Host` in src/lib.rs.
-struct Host {
-  Module *Subject;
-  raw_ostream *Output;
-  void (*Report)(Module *, bool IsError, const char *Text, size_t Size);
-  void (*Write)(raw_ostream *, const char *Bytes, size_t Size);
-};
+using Reporter = void (*)(Module *, bool IsError, const char *Text, size_t Size);
+using Writer = void (*)(raw_ostream *, const char *Bytes, size_t Size);
 
 extern "C" {
 bool SpvPluginHasPass(const char *Name);
-void SpvPluginRunPass(const Host *, const char *Name);
-void SpvPluginCompile(const Host *, const char *Triple, bool AsAssembly);
+void SpvPluginRunPass(Module *, const char *Name);
+void SpvPluginCompile(Module *, Reporter, const char *Triple, bool AsAssembly, raw_ostream *, Writer);
 }
 
 namespace {
-
-// Rust reads these from the command line, beside --spirv-ext. They are declared so that the host accepts them.
-cl::list<std::string> Extensions("spirvpasses-ext",
-                                 cl::desc("Like --spirv-ext, with every name and spelling of spirv-llc"));
-cl::list<std::string> Emulated("spirvpasses-emulate",
-                               cl::desc("SPIR-V extensions whose built-ins are expanded when not enabled"));
-
-void report(Module *Subject, bool IsError, const char *Text, size_t Size) {
-  Subject->getContext().diagnose(DiagnosticInfoGeneric(StringRef(Text, Size), IsError ? DS_Error : DS_Warning));
-}
-
-// llc exits on an error without unwinding, which would leave its empty output file behind.
-void reportFromCodeGen(Module *Subject, bool IsError, const char *Text, size_t Size) {
-  if (IsError)
-    sys::RunInterruptHandlers();
-  report(Subject, IsError, Text, Size);
-}
-
-void write(raw_ostream *Output, const char *Bytes, size_t Size) {
-  if (Output)
-    Output->write(Bytes, Size);
-}
 
 struct SpirvPass : PassInfoMixin<SpirvPass> {
   std::string Name;
@@ -54,8 +31,7 @@ struct SpirvPass : PassInfoMixin<SpirvPass> {
   explicit SpirvPass(StringRef Name) : Name(Name) {}
 
   PreservedAnalyses run(Module &Subject, ModuleAnalysisManager &) {
-    Host Answers{&Subject, nullptr, report, write};
-    SpvPluginRunPass(&Answers, Name.c_str());
+    SpvPluginRunPass(&Subject, Name.c_str());
     return PreservedAnalyses::none();
   }
 
@@ -74,16 +50,51 @@ void registerPasses(PassBuilder &Builder) {
       });
 }
 
+#if LLVM_VERSION_MAJOR >= 22
+// llc exits on an error without unwinding, which would leave its empty output file behind.
+void reportFromCodeGen(Module *Subject, bool IsError, const char *Text, size_t Size) {
+  if (IsError)
+    sys::RunInterruptHandlers();
+  SpvHostReport(Subject, IsError, Text, Size);
+}
+
+void write(raw_ostream *Output, const char *Bytes, size_t Size) {
+  if (Output)
+    Output->write(Bytes, Size);
+}
+
 bool generateCode(Module &Subject, TargetMachine &Machine, CodeGenFileType Kind, raw_pwrite_stream &Output) {
   if (!Machine.getTargetTriple().isSPIRV())
     return false;
-  Host Answers{&Subject, Kind == CodeGenFileType::Null ? nullptr : &Output, reportFromCodeGen, write};
-  SpvPluginCompile(&Answers, Machine.getTargetTriple().str().c_str(), Kind == CodeGenFileType::AssemblyFile);
+  SpvPluginCompile(&Subject, reportFromCodeGen, Machine.getTargetTriple().str().c_str(),
+                   Kind == CodeGenFileType::AssemblyFile, Kind == CodeGenFileType::Null ? nullptr : &Output, write);
   return true;
 }
+#endif
 
 } // namespace
 
-extern "C" void SpvPluginDescribe(PassPluginLibraryInfo *Info, const char *Version) {
-  *Info = {LLVM_PLUGIN_API_VERSION, "spirvpasses", Version, registerPasses, generateCode};
-}
+// LLVM's PassPluginLibraryInfo, built in the host's own memory. Before LLVM 22 that has no room for the last field.
+struct Info {
+  uint32_t ApiVersion;
+  const char *Name, *Version;
+  void (*RegisterPasses)(PassBuilder &);
+#if LLVM_VERSION_MAJOR >= 22
+  decltype(&generateCode) GenerateCode;
+#endif
+
+  // No host accepts version 0 of the API.
+  explicit Info(const char *Version)
+      : ApiVersion(SpvHostIsRight() ? LLVM_PLUGIN_API_VERSION : 0), Name("spirvpasses"), Version(Version),
+        RegisterPasses(registerPasses) {
+#if LLVM_VERSION_MAJOR >= 22
+    if (SpvHostIsRight())
+      GenerateCode = generateCode;
+#endif
+  }
+
+  Info(const Info &) = delete;
+};
+static_assert(sizeof(Info) == sizeof(PassPluginLibraryInfo));
+
+extern "C" Info SpvPluginDescribe(const char *Version) { return Info(Version); }

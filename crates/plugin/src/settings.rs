@@ -8,6 +8,7 @@ use passes::Pass;
 pub(crate) enum Action {
     Legalize,
     Check,
+    Emit,
     Run(Pass),
 }
 
@@ -19,6 +20,7 @@ impl Action {
         let action = match name {
             "spirv-legalize" => Self::Legalize,
             "spirv-check" => Self::Check,
+            "spirv-emit" => Self::Emit,
             _ => Self::Run(Pass::named(name)?),
         };
         Some((action, parameters))

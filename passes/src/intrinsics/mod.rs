@@ -128,6 +128,12 @@ pub(crate) fn expand<'c>(session: &Session<'c>, instruction: Instruction<'c>) ->
         Some(Callee::Intrinsic(name, Lowering::Native(_))) => (name, Expander(floats::extremum)),
         _ => return Ok(Rewrite::Keep),
     };
-    let call = Call { session, instruction, name, arguments: instruction.arguments(), ty: instruction.ty() };
+    let call = Call {
+        session,
+        instruction,
+        name,
+        arguments: instruction.intrinsic_arguments(),
+        ty: instruction.ty(),
+    };
     expander.0(&call).map(Rewrite::Replace)
 }

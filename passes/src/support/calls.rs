@@ -159,8 +159,7 @@ impl<'c> Session<'c> {
 
 /// The `align` of a pointer argument.
 pub(crate) fn argument_alignment(call: Instruction<'_>, position: u32) -> u32 {
-    let stated = call.attribute(Slot::Parameter(position), "align").and_then(Attribute::number);
-    stated.map_or(1, |bytes| bytes.min(1 << 30) as u32)
+    call.argument_alignment(position).map_or(1, |bytes| bytes.min(1 << 30) as u32)
 }
 
 /// The scalar of an LLVM type, taking integers as signed.

@@ -75,7 +75,8 @@ impl<'c> Builder<'c> {
 
     /// Calls `llvm.<name>` at the types that it is overloaded on.
     pub fn intrinsic(&self, name: &str, overloads: &[Type<'c>], arguments: &[Value<'c>]) -> Value<'c> {
-        *self.call(self.module.intrinsic(&format!("llvm.{name}"), overloads), arguments)
+        let callee = self.module.intrinsic(&format!("llvm.{name}"), overloads);
+        *self.call(callee, &crate::versions::native_arguments(callee, arguments))
     }
 
     /// Moves `first` and what follows it to a new block, which is returned. The builder is left at the end of

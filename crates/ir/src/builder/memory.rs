@@ -55,14 +55,14 @@ impl<'c> Builder<'c> {
     ) -> Instruction<'c> {
         assert!(value.ty().is_sized() && address.ty().is_pointer());
         self.block();
-        let scope = llvm!(LLVMGetSyncScopeID(self.module.context.raw, scope.as_ptr().cast(), scope.len()));
-        self.instruction(llvm!(LLVMBuildAtomicRMWSyncScope(
+        self.instruction(llvm!(crate::versions::SpvBuildAtomic(
             self.raw,
             op.raw(),
             address.raw(),
             value.raw(),
             ordering.raw(),
-            scope
+            scope.as_ptr().cast(),
+            scope.len()
         )))
     }
 

@@ -1,0 +1,33 @@
+//! `spirv-emit`: the whole back end as a pass, for hosts that let no plugin generate code.
+
+use std::io::Write;
+
+use emit::Request;
+use ir::Module;
+use module::{Diagnostic, Error, ErrorKind};
+
+/// The parameter that asks for assembly instead of a binary.
+pub(crate) const ASSEMBLY: &str = "asm";
+
+/// Writes SPIR-V where `--spirvpasses-output` says, and leaves the module legalized.
+pub(crate) fn run(
+    module: Module<'_>,
+    request: &Request,
+    as_assembly: bool,
+) -> Result<Vec<Diagnostic>, Error> {
+    let path = crate::host::output_path().ok_or_else(|| {
+        Diagnostic::error(ErrorKind::InvalidOption, "spirv-emit does not know where to write")
+            .with_help("pass --spirvpasses-output=FILE after -load-pass-plugin, or - for standard output")
+    })?;
+    let output = request.compile(module)?;
+    let bytes = if as_assembly { output.assembly()?.into_bytes() } else { output.binary() };
+    let written = if path.as_os_str() == "-" {
+        std::io::stdout().write_all(&bytes).and_then(|()| std::io::stdout().flush())
+    } else {
+        std::fs::write(&path, bytes)
+    };
+    written.map_err(|cause| {
+        Diagnostic::error(ErrorKind::InvalidOption, format!("cannot write {}: {cause}", path.display()))
+    })?;
+    Ok(output.warnings)
+}
