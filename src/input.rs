@@ -2,38 +2,29 @@
 
 use emit::Request;
 use ir::{Context, Module};
-use module::{Diagnostic, Error};
+use module::limits::INPUT_BYTES;
+use module::{Diagnostic, Error, FileKind};
 
 const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
-
-/// How other files start, what they are, and what to do with them.
-const MISTAKEN_INPUTS: [(&[u8], &str, &str); 5] = [
-    (b"\x03\x02\x23\x07", "SPIR-V", "spirv-translate -r turns SPIR-V into LLVM IR"),
-    (b"\x07\x23\x02\x03", "SPIR-V", "spirv-translate -r turns SPIR-V into LLVM IR"),
-    (b"\xFF\xFE", "UTF-16 text", "save it as UTF-8"),
-    (b"\xFE\xFF", "UTF-16 text", "save it as UTF-8"),
-    (b"\x7FELF", "an object file", "make IR with clang -emit-llvm"),
-];
 
 pub(crate) fn read_ir<'c>(
     context: &'c Context,
     bytes: &[u8],
     request: &Request,
 ) -> Result<Module<'c>, Error> {
+    INPUT_BYTES.check(bytes.len() as u64)?;
     let bytes = bytes.strip_prefix(UTF8_MARK).unwrap_or(bytes);
     if bytes.trim_ascii().is_empty() {
         return Err(Diagnostic::invalid("the input is empty")
             .with_help("pass LLVM IR, as text or bitcode")
             .into());
     }
-    if let Some((_, what, help)) = MISTAKEN_INPUTS.iter().find(|row| bytes.starts_with(row.0)) {
-        return Err(Diagnostic::invalid(format!("the input is {what}, not LLVM IR")).with_help(*help).into());
+    if let Some(kind) = FileKind::by_start(bytes).filter(|&kind| kind != FileKind::LlvmBitcode) {
+        return Err(kind.instead_of("LLVM IR").into());
     }
     let parsed = tracing::info_span!("parse")
         .in_scope(|| context.parse(bytes, "input", &|triple, layout| request.data_layout(triple, layout)));
-    let module = parsed.map_err(|cause| {
-        Diagnostic::invalid(format!("cannot parse the input: {cause}")).with_help(advice(bytes))
-    })?;
+    let module = parsed.map_err(|cause| unparsable(bytes, &cause))?;
     tracing::info_span!("verify").in_scope(|| module.verify()).map_err(|faults| {
         Diagnostic::invalid(format!("the IR is not valid: {}", faults.replace('\n', "\n  ")))
             .with_help("LLVM's verifier rejects it, so the tool that wrote it is at fault")
@@ -41,15 +32,39 @@ pub(crate) fn read_ir<'c>(
     Ok(module)
 }
 
-fn advice(unparsable: &[u8]) -> &'static str {
-    let text = String::from_utf8_lossy(unparsable);
-    if ["kernel void", "#include", "#pragma OPENCL"].iter().any(|sign| text.contains(sign))
-        && !text.contains("spir_kernel")
-    {
-        "this looks like OpenCL C; make IR from it with clang --target=spirv64 -c -emit-llvm"
-    } else if text.contains("OpCapability") && !text.contains("define ") {
-        "this looks like SPIR-V assembly; spirv-translate -r turns that into LLVM IR"
-    } else {
-        "pass the text or bitcode of LLVM 22, or the bitcode of an older LLVM"
+fn unparsable(bytes: &[u8], cause: &str) -> Diagnostic {
+    let cannot_parse = |cause| Diagnostic::invalid(format!("cannot parse the input: {cause}"));
+    match FileKind::guess(bytes) {
+        Some(FileKind::LlvmBitcode) => match (release(cause, "Producer: '"), release(cause, "Reader: '")) {
+            (Some(writer), Some(reader)) if writer > reader => Diagnostic::invalid(format!(
+                "the bitcode is from LLVM {writer}, which is newer than the LLVM {reader} that reads it: {cause}"
+            ))
+            .with_help(format!("use a spirvpasses built for LLVM {writer}, or a front end built on LLVM {reader}")),
+            _ => cannot_parse(cause).with_help("the bitcode is damaged or cut short; make it again"),
+        },
+        Some(FileKind::LlvmText) | None => {
+            let mut fault = cannot_parse(cause.lines().next().unwrap_or_default()).with_help(
+                "if another LLVM wrote this text, pass bitcode, which LLVM reads from all older releases",
+            );
+            fault.place.input_position = position(cause);
+            let line = position(cause).and_then(|(line, _)| {
+                bytes.split(|&byte| byte == b'\n').nth((line as usize).checked_sub(1)?)
+            });
+            fault.place.source_text = line.map(|line| String::from_utf8_lossy(line).trim_end().into());
+            fault
+        }
+        Some(other) => other.instead_of("LLVM IR"),
     }
+}
+
+/// Reads the start of `line 2, column 3: expected type`.
+fn position(cause: &str) -> Option<(u32, u32)> {
+    let (line, rest) = cause.strip_prefix("line ")?.split_once(", column ")?;
+    Some((line.parse().ok()?, rest.split_once(':')?.0.parse().ok()?))
+}
+
+/// The major version after `label` in `(Producer: 'LLVM23.1.0' Reader: 'LLVM 22.1.0')`.
+fn release(cause: &str, label: &str) -> Option<u32> {
+    let version = cause.rsplit_once(label)?.1.strip_prefix("LLVM")?.trim_start();
+    version.split_once('.')?.0.parse().ok()
 }

@@ -18,7 +18,7 @@ pub(crate) enum Body {
 }
 
 macro_rules! passes {
-    ($($variant:ident $name:literal $body:expr,)*) => {
+    ($($variant:ident $name:literal $body:expr => $summary:literal,)*) => {
         /// A legalization pass.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum Pass { $($variant),* }
@@ -31,6 +31,11 @@ macro_rules! passes {
                 match self { $(Self::$variant => concat!("spirv-", $name)),* }
             }
 
+            /// What it rewrites, and into what, for `--list-passes` and `--explain`.
+            pub fn summary(self) -> &'static str {
+                match self { $(Self::$variant => $summary),* }
+            }
+
             pub(crate) fn body(self) -> Body {
                 use Body::*;
                 match self { $(Self::$variant => $body),* }
@@ -40,50 +45,94 @@ macro_rules! passes {
 }
 
 passes! {
-    Cleanup "cleanup" Module(whole_module::cleanup::run),
-    Constructors "constructors" Module(whole_module::constructors::run),
-    Blocks "blocks" Module(builtin_calls::blocks::run),
-    FunctionPointers "function-pointers" Module(control::function_pointers::run),
-    PrivateSpace "private-space" Module(memory::private_space::run),
-    Refuse "refuse" Module(whole_module::refuse::run),
-    Kernels "kernels" Module(whole_module::kernels::run),
-    ConstantExpressions "constant-expressions" Each(values::constant_expressions::rewrite),
-    Allocas "allocas" All(memory::allocas::run),
-    Hints "hints" Each(intrinsics::hints::rewrite),
-    Freeze "freeze" All(values::freeze::run),
-    Traps "traps" All(control::traps::run),
-    Printf "printf" Each(builtin_calls::printf::rewrite),
-    OpenCl "opencl-builtins" Each(builtin_calls::opencl::rewrite),
-    Friendly "friendly-builtins" Each(builtin_calls::friendly::rewrite),
-    Intrinsics "intrinsics" Each(intrinsics::expand),
-    BuiltinVariables "builtin-variables" Module(builtin_calls::variables::run),
-    Transfers "memory-transfers" Each(memory::transfers::rewrite),
-    AddressSpaces "address-spaces" Module(memory::address_spaces::run),
-    LocalInitializers "local-initializers" Module(memory::local_initializers::run),
-    CyclicInitializers "cyclic-initializers" Module(memory::cyclic_initializers::run),
-    Atomics "atomics" Each(memory::atomics::rewrite),
-    PointerCasts "pointer-casts" Each(memory::pointer_casts::rewrite),
-    Globals "globals" Module(memory::globals::run),
-    Layout "layout" Module(memory::layout::run),
-    Accesses "accesses" Each(memory::accesses::rewrite),
-    BfloatArithmetic "bfloat-arithmetic" Each(values::bfloat_arithmetic::rewrite),
-    NativeIntrinsics "native-intrinsics" Each(intrinsics::native::rewrite),
-    Remainders "remainders" Each(values::remainders::rewrite),
-    Bitcasts "bitcasts" Each(values::bitcasts::rewrite),
-    Lanes "lane-indices" Each(values::lane_indices::rewrite),
-    Vectors "vectors" Module(values::vectors::run),
-    BfloatBits "bfloat-bits" Module(values::bfloat_bits::run),
-    WideArithmetic "wide-arithmetic" Each(values::wide_arithmetic::rewrite),
-    OddIntegers "odd-integers" Module(values::odd_integers::run),
-    WideIntegers "wide-integers" Module(values::wide_integers::run),
-    EmptyArrays "empty-arrays" Module(values::empty_arrays::run),
-    Booleans "booleans" Each(values::booleans::rewrite),
-    Selects "selects" Each(control::selects::rewrite),
-    Switches "switches" Each(control::switches::rewrite),
-    LongSignatures "long-signatures" Module(whole_module::long_signatures::run),
-    PortableAggregates "portable-aggregates" All(portable::aggregates::run),
-    PortableVariables "portable-variables" Each(portable::variables::rewrite),
-    BitFields "bit-fields" All(builtin_calls::bit_fields::run),
+    Cleanup "cleanup" Module(whole_module::cleanup::run)
+        => "aliases, linker lists and unreachable blocks, removed",
+    Constructors "constructors" Module(whole_module::constructors::run)
+        => "global constructors and destructors, as kernels",
+    Blocks "blocks" Module(builtin_calls::blocks::run)
+        => "enqueued blocks, as kernels",
+    FunctionPointers "function-pointers" Module(control::function_pointers::run)
+        => "function pointers, as numbers and switches",
+    PrivateSpace "private-space" Module(memory::private_space::run)
+        => "allocas in the generic address space, as private ones",
+    Refuse "refuse" Module(whole_module::refuse::run)
+        => "reports what a kernel cannot express",
+    Kernels "kernels" Module(whole_module::kernels::run)
+        => "kernels that are called or have odd parameters, by a wrapper",
+    ConstantExpressions "constant-expressions" Each(values::constant_expressions::rewrite)
+        => "constant expressions, as instructions",
+    Allocas "allocas" All(memory::allocas::run)
+        => "allocas, with a fixed size in the entry block",
+    Hints "hints" Each(intrinsics::hints::rewrite)
+        => "intrinsics that only inform an optimizer",
+    Freeze "freeze" All(values::freeze::run)
+        => "freeze, by making its operand well defined",
+    Traps "traps" All(control::traps::run)
+        => "traps, as returns from the kernel",
+    Printf "printf" Each(builtin_calls::printf::rewrite)
+        => "printf, with its strings in constant memory",
+    OpenCl "opencl-builtins" Each(builtin_calls::opencl::rewrite)
+        => "OpenCL C's built-ins, as __spirv_ calls",
+    Friendly "friendly-builtins" Each(builtin_calls::friendly::rewrite)
+        => "__spirv_ calls, with the types of their instructions",
+    Intrinsics "intrinsics" Each(intrinsics::expand)
+        => "intrinsics, by several instructions",
+    BuiltinVariables "builtin-variables" Module(builtin_calls::variables::run)
+        => "loads of built-in variables, as calls",
+    Transfers "memory-transfers" Each(memory::transfers::rewrite)
+        => "memset and memmove, by copies or loops",
+    AddressSpaces "address-spaces" Module(memory::address_spaces::run)
+        => "shared memory in address space 0, as global or generic",
+    LocalInitializers "local-initializers" Module(memory::local_initializers::run)
+        => "initializers of local memory, by stores and a barrier",
+    CyclicInitializers "cyclic-initializers" Module(memory::cyclic_initializers::run)
+        => "initializers that mention each other, by stores",
+    Atomics "atomics" Each(memory::atomics::rewrite)
+        => "atomics, as instructions or compare-exchange loops",
+    PointerCasts "pointer-casts" Each(memory::pointer_casts::rewrite)
+        => "casts between address spaces, through integers",
+    Globals "globals" Module(memory::globals::run)
+        => "globals with an odd layout, as their bytes",
+    Layout "layout" Module(memory::layout::run)
+        => "memory with an odd layout, as words and byte offsets",
+    Accesses "accesses" Each(memory::accesses::rewrite)
+        => "loads and stores of odd types, piece by piece",
+    BfloatArithmetic "bfloat-arithmetic" Each(values::bfloat_arithmetic::rewrite)
+        => "arithmetic on bfloat, through float",
+    NativeIntrinsics "native-intrinsics" Each(intrinsics::native::rewrite)
+        => "float intrinsics, as OpenCL.std instructions",
+    Remainders "remainders" Each(values::remainders::rewrite)
+        => "frem, by fmod",
+    Bitcasts "bitcasts" Each(values::bitcasts::rewrite)
+        => "bitcasts of odd types, by shifts",
+    Lanes "lane-indices" Each(values::lane_indices::rewrite)
+        => "lane indices, in range and of a legal type",
+    Vectors "vectors" Module(values::vectors::run)
+        => "vectors of odd lengths or lanes, as legal pieces",
+    BfloatBits "bfloat-bits" Module(values::bfloat_bits::run)
+        => "bfloat, as 16-bit integers",
+    WideArithmetic "wide-arithmetic" Each(values::wide_arithmetic::rewrite)
+        => "division and conversion past 64 bits, by loops and shifts",
+    OddIntegers "odd-integers" Module(values::odd_integers::run)
+        => "integers of odd widths, in the next legal width",
+    WideIntegers "wide-integers" Module(values::wide_integers::run)
+        => "integers past 64 bits, as 64-bit words",
+    EmptyArrays "empty-arrays" Module(values::empty_arrays::run)
+        => "arrays of no elements, as empty structs",
+    Booleans "booleans" Each(values::booleans::rewrite)
+        => "arithmetic on i1, as logic",
+    Selects "selects" Each(control::selects::rewrite)
+        => "selects that the version lacks, by parts or branches",
+    Switches "switches" Each(control::switches::rewrite)
+        => "very long switches, as several",
+    LongSignatures "long-signatures" Module(whole_module::long_signatures::run)
+        => "parameters past the 255th, in a struct",
+    PortableAggregates "portable-aggregates" All(portable::aggregates::run)
+        => "aggregate values, as scalars for llc",
+    PortableVariables "portable-variables" Each(portable::variables::rewrite)
+        => "allocas, kept whole for llc",
+    BitFields "bit-fields" All(builtin_calls::bit_fields::run)
+        => "bit instructions, by shifts and masks",
 }
 
 impl Pass {

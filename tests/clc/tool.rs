@@ -88,7 +88,7 @@ fn the_wrong_kind_of_file_is_named() {
         (&["--asm"], b"OpNonsense", "spirv-as refused it"),
         (&[], b"BC\xc0\xde\0\0\0\0", "LLVM bitcode"),
         (&[], b"define spir_kernel void @k()", "LLVM IR"),
-        (&[], b"kernel void k() {}", "OpenCL C already"),
+        (&[], b"kernel void k() {}", "is OpenCL C"),
         (&[], b"", "empty"),
     ] {
         assert_fails(&run(TOOL, flags, input), cause);

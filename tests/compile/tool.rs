@@ -69,7 +69,7 @@ fn a_failure_names_the_file_and_leaves_outputs_alone() {
         (b"", "the input is empty"),
         (b"define void @f() {\n  nonsense\n}", "line 2, column 3"),
         (b"define void @f(x86_fp80 %x) { ret void }", "in function f"),
-        (b"kernel void k() {}", "looks like OpenCL C"),
+        (b"kernel void k() {}", "is OpenCL C"),
         (&binary(KERNEL.as_bytes()), "the input is SPIR-V"),
         (&utf16, "UTF-16"),
     ];

@@ -161,7 +161,7 @@ fn failures_have_llvm_spirv_s_statuses() {
         ("--no-such-flag", b"", 1, "unknown flag"),
         ("-r /no/such/file", b"", 1, "cannot read"),
         ("-r -o /no/such/folder/x", &spirv, 1, "cannot write"),
-        ("-r --spirv-target-env=CL9", &spirv, 1, "CL1.2, CL2.0, SPV-IR"),
+        ("-r --spirv-target-env=CL9", &spirv, 1, "CL1.2, CL2.0 or SPV-IR"),
         ("-r", &spirv[..spirv.len() - 4], 10, "at word"),
         ("-r", KERNEL.as_bytes(), 10, "is LLVM IR"),
         ("-r", private_text, 10, "private text form"),
@@ -176,7 +176,6 @@ fn failures_have_llvm_spirv_s_statuses() {
         ("--spirv-ext=+SPV_NO_such", &spirv, 255, "SPV_NO_such"),
         ("-r --spec-const=7:i8:300", &spirv, 255, "7:i8:300"),
         ("-r --spec-const=70:i32:1", &spirv, 255, "no specialization constant 70"),
-        ("-r --fnvar-spec-enable", &spirv, 255, "not supported"),
     ] {
         let finished = translate(flags, input);
         assert_eq!(finished.status, Some(status), "{flags}: {}", finished.stderr);

@@ -6,84 +6,177 @@ use std::path::PathBuf;
 
 use module::{Diagnostic, ErrorKind};
 
-#[derive(Debug, PartialEq, Eq)]
-pub enum Argument {
-    /// A file name, or `-` for a standard stream.
-    Path(PathBuf),
-    Flag(Flag),
-}
+use crate::STANDARD_STREAM;
+use crate::tools::{self, FlagRow, Role, Tool, Value};
 
-#[derive(Debug, PartialEq, Eq)]
+/// A flag of the tool's table, with a value of the kind that the table asks for.
+#[derive(Debug)]
 pub struct Flag {
-    /// Without dashes and value.
-    pub name: String,
-    /// What follows the `=`.
-    pub attached: Option<OsString>,
+    row: &'static FlagRow,
+    value: OsString,
+    is_on: bool,
 }
 
 impl Flag {
-    /// The state of a switch: `-flag`, `-flag=true` or `-flag=0`.
-    pub fn switch(&self) -> Result<bool, Diagnostic> {
-        match self.attached.as_deref().map(|value| value.to_string_lossy().to_lowercase()).as_deref() {
-            None | Some("true" | "1") => Ok(true),
-            Some("false" | "0") => Ok(false),
-            Some(other) => Err(self.bad_value(other, "true or false")),
-        }
+    /// Without dashes.
+    pub fn name(&self) -> &'static str {
+        self.row.name
     }
 
-    pub fn unknown(&self) -> Diagnostic {
-        Diagnostic::error(ErrorKind::InvalidOption, format!("unknown flag '-{}'", self.name))
-            .with_help("--help lists the flags")
+    /// False only for a switch that was given `=false` or `=0`.
+    pub fn is_on(&self) -> bool {
+        self.is_on
+    }
+
+    pub fn text(&self) -> String {
+        self.value.to_string_lossy().into_owned()
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.value.clone().into()
+    }
+
+    /// What a [`Value::Choice`] means. `meanings` are in the order of the table's choices.
+    pub fn choose<T: Copy>(&self, meanings: &[T]) -> T {
+        let Value::Choice(choices) = self.row.value else { panic!("-{} has no choices", self.name()) };
+        assert_eq!(choices.len(), meanings.len(), "the choices of -{}", self.name());
+        meanings[choices.iter().position(|&choice| self.value == choice).expect("the parser checked it")]
     }
 
     pub fn bad_value(&self, value: &str, expected: &str) -> Diagnostic {
-        Diagnostic::error(ErrorKind::InvalidOption, format!("'{value}' is no value for -{}", self.name))
+        wrong(format!("'{value}' is no value for {}", self.row.spelling()))
             .with_help(format!("it takes {expected}"))
     }
+
+    /// For a flag that is in a tool's table and that its code does not know.
+    pub fn unhandled(&self) -> Diagnostic {
+        Diagnostic::internal(format!("{} is listed but not implemented", self.row.spelling()))
+    }
 }
 
-pub struct Arguments {
-    rest: std::vec::IntoIter<OsString>,
-    /// After `--`.
-    only_paths: bool,
+/// A command line, with the flags that every tool has taken out.
+#[derive(Debug)]
+pub struct CommandLine {
+    pub tool: &'static Tool,
+    pub input: PathBuf,
+    pub output: Option<PathBuf>,
+    /// The tool's own, in order.
+    pub flags: Vec<Flag>,
+    /// What to print instead of doing any work.
+    pub answer: Option<Answer>,
+    /// The first mistake. The rest is read all the same, since it may say how to report that.
+    pub fault: Option<Diagnostic>,
+    pub validates: bool,
+    pub(crate) times_passes: bool,
+    pub(crate) writes_json: bool,
+    /// `None` leaves it to the terminal.
+    pub(crate) has_colour: Option<bool>,
 }
 
-impl Arguments {
+#[derive(Debug)]
+pub enum Answer {
+    Help(String),
+    Version,
+}
+
+impl CommandLine {
     /// `words` are without the program's name.
-    pub fn new(words: impl IntoIterator<Item = OsString>) -> Self {
-        Self { rest: words.into_iter().collect::<Vec<_>>().into_iter(), only_paths: false }
+    pub fn parse(tool: &'static Tool, words: impl IntoIterator<Item = OsString>) -> Self {
+        let mut line = Self {
+            tool,
+            input: STANDARD_STREAM.into(),
+            output: None,
+            flags: Vec::new(),
+            answer: None,
+            fault: None,
+            validates: false,
+            times_passes: false,
+            writes_json: false,
+            has_colour: None,
+        };
+        let (mut words, mut inputs) = (words.into_iter(), Vec::new());
+        while let Some(word) = words.next() {
+            let bytes = word.as_bytes();
+            match bytes.strip_prefix(b"--").or(bytes.strip_prefix(b"-")) {
+                _ if word == "--" => inputs.extend(words.by_ref()),
+                None | Some([]) => inputs.push(word),
+                Some(flag) => match read_flag(tool, flag, &mut words) {
+                    Ok((Role::Ignored, _)) => {}
+                    Ok((_, flag)) => line.take(flag),
+                    Err(fault) => _ = line.fault.get_or_insert(fault),
+                },
+            }
+        }
+        match inputs.as_slice() {
+            [] => {}
+            [input] => line.input = input.into(),
+            [first, second, ..] => {
+                let cause = format!("there are two inputs, {} and {}", first.display(), second.display());
+                line.fault.get_or_insert(wrong(cause).with_help(tool.two_inputs));
+            }
+        }
+        line
     }
 
-    /// The value of a flag that must have one.
-    pub fn path(&mut self, flag: &Flag) -> Result<PathBuf, Diagnostic> {
-        let missing = || Diagnostic::error(ErrorKind::InvalidOption, format!("-{} needs a value", flag.name));
-        flag.attached.clone().or_else(|| self.rest.next()).map(PathBuf::from).ok_or_else(missing)
-    }
-
-    pub fn text(&mut self, flag: &Flag) -> Result<String, Diagnostic> {
-        Ok(self.path(flag)?.to_string_lossy().into_owned())
+    fn take(&mut self, flag: Flag) {
+        match flag.name() {
+            "o" => self.output = Some(flag.path()),
+            "h" | "help" => self.answer = Some(Answer::Help(self.tool.help(false))),
+            "help-hidden" => self.answer = Some(Answer::Help(self.tool.help(true))),
+            "version" => self.answer = Some(Answer::Version),
+            "validate" => self.validates = flag.is_on(),
+            "time-passes" => self.times_passes = flag.is_on(),
+            "diagnostics-format" => self.writes_json = flag.choose(&[false, true]),
+            "color" => self.has_colour = flag.choose(&[None, Some(true), Some(false)]),
+            _ => self.flags.push(flag),
+        }
     }
 }
 
-impl Iterator for Arguments {
-    type Item = Argument;
-
-    fn next(&mut self) -> Option<Argument> {
-        let mut word = self.rest.next()?;
-        if word == "--" && !self.only_paths {
-            self.only_paths = true;
-            word = self.rest.next()?;
+/// `word` is without its dashes.
+fn read_flag(
+    tool: &Tool,
+    word: &[u8],
+    rest: &mut impl Iterator<Item = OsString>,
+) -> Result<(Role, Flag), Diagnostic> {
+    let mut parts = word.splitn(2, |&byte| byte == b'=');
+    let name = String::from_utf8_lossy(parts.next().unwrap_or_default());
+    let attached = parts.next().map(|value| OsStr::from_bytes(value).to_owned());
+    let (role, row) = tool.flags().find(|(_, row)| row.name == name).ok_or_else(|| unknown(tool, &name))?;
+    let value = match row.value {
+        Value::Switch => attached.unwrap_or_else(|| "true".into()),
+        Value::OptionalText(_) => attached.unwrap_or_default(),
+        _ => attached.or_else(|| rest.next()).ok_or_else(|| {
+            wrong(format!("{} needs a value", row.spelling())).with_help(format!("write {}", row.synopsis()))
+        })?,
+    };
+    let mut flag = Flag { row, value, is_on: true };
+    let text = flag.text();
+    match (row.value, text.to_lowercase().as_str()) {
+        (Value::Switch, "true" | "1") => {}
+        (Value::Switch, "false" | "0") => flag.is_on = false,
+        (Value::Switch, _) => return Err(flag.bad_value(&text, "true or false")),
+        (Value::Choice(choices @ [others @ .., last]), _) if !choices.contains(&&*text) => {
+            let fault = flag.bad_value(&text, &format!("{} or {last}", others.join(", ")));
+            return Err(fault.suggesting(&text, choices.iter().copied()));
         }
-        let bytes = word.as_bytes();
-        let flag = bytes.strip_prefix(b"--").or(bytes.strip_prefix(b"-"));
-        let Some(flag) = flag.filter(|flag| !flag.is_empty() && !self.only_paths) else {
-            return Some(Argument::Path(word.into()));
-        };
-        let mut parts = flag.splitn(2, |&byte| byte == b'=');
-        let name = String::from_utf8_lossy(parts.next()?).into_owned();
-        Some(Argument::Flag(Flag {
-            name,
-            attached: parts.next().map(|value| OsStr::from_bytes(value).into()),
-        }))
+        _ => {}
     }
+    Ok((role, flag))
+}
+
+fn unknown(tool: &Tool, name: &str) -> Diagnostic {
+    let named = |tool: &Tool, name: &str| tool.flags().find(|(_, row)| row.name == name);
+    let closest = module::closest(name, tool.flags().map(|(_, row)| row.name));
+    let owner = tools::ALL.iter().find(|other| named(other, name).is_some_and(|row| row.0 != Role::Ignored));
+    let help = match (owner, closest.and_then(|name| named(tool, name))) {
+        (Some(owner), _) => format!("that is a flag of {}; --help lists those of {}", owner.name, tool.name),
+        (None, Some((_, row))) => format!("did you mean '{}'?", row.spelling()),
+        (None, None) => "--help lists the flags".into(),
+    };
+    wrong(format!("unknown flag '-{name}'")).with_help(help)
+}
+
+fn wrong(cause: String) -> Diagnostic {
+    Diagnostic::error(ErrorKind::InvalidOption, cause)
 }

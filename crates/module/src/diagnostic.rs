@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::Place;
+
 /// Whose fault an error is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -22,6 +24,21 @@ pub enum ErrorKind {
     Internal,
 }
 
+impl ErrorKind {
+    /// A name that stays the same in every release, such as `needs-extension`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::InvalidOption => "invalid-option",
+            Self::InvalidInput => "invalid-input",
+            Self::Unsupported => "unsupported",
+            Self::NeedsExtension => "needs-extension",
+            Self::NeedsVersion => "needs-version",
+            Self::Limit => "limit",
+            Self::Internal => "internal",
+        }
+    }
+}
+
 /// Whether a diagnostic stopped the translation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -30,20 +47,6 @@ pub enum Severity {
     Error(ErrorKind),
     /// There is output, but it may not be what was expected.
     Warning,
-}
-
-/// Where in the input a diagnostic points.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Place {
-    /// The enclosing function.
-    pub function: Option<String>,
-    /// The instruction or global, as text.
-    pub instruction: Option<String>,
-    /// `file:line:column`, when the input has debug info.
-    pub source: Option<String>,
-    /// The instruction's distance in words from the start of a SPIR-V module.
-    pub word_offset: Option<usize>,
 }
 
 /// One error or warning.
@@ -109,20 +112,7 @@ impl Diagnostic {
 /// Prints the cause, then the place and the help on lines of their own. The severity is left to the host.
 impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}", self.message)?;
-        let place = &self.place;
-        if let Some(source) = &place.source {
-            write!(out, "\n  at {source}")?;
-        }
-        if let Some(function) = &place.function {
-            write!(out, "\n  in function {function}")?;
-        }
-        match (place.word_offset, &place.instruction) {
-            (Some(offset), Some(text)) => write!(out, "\n  at word {offset}: {text}")?,
-            (Some(offset), None) => write!(out, "\n  at word {offset}")?,
-            (None, Some(text)) => write!(out, "\n    {text}")?,
-            (None, None) => {}
-        }
+        write!(out, "{}{}", self.message, self.place)?;
         self.help.iter().try_for_each(|help| write!(out, "\n  help: {help}"))
     }
 }

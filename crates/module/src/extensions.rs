@@ -112,6 +112,7 @@ fn known(name: &str) -> Result<Extension, Error> {
     KNOWN.get(name).copied().ok_or_else(|| {
         Diagnostic::error(ErrorKind::InvalidOption, format!("unknown SPIR-V extension '{name}'"))
             .with_help("write a list such as +SPV_KHR_bit_instructions,-SPV_KHR_fma, or 'all'")
+            .suggesting(name, KNOWN.iter().copied())
             .into()
     })
 }

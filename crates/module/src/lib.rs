@@ -7,20 +7,27 @@ mod builder;
 mod decode;
 mod diagnostic;
 mod extensions;
+mod file_kind;
 pub mod grammar;
+pub mod limits;
 mod operands;
+mod place;
 mod print;
 pub mod requirements;
+mod spelling;
 mod target;
 
 pub use builder::{Builder, Code, Section};
 pub use decode::{Instruction, MAX_ID, Module};
-pub use diagnostic::{Diagnostic, Error, ErrorKind, Place, Severity};
+pub use diagnostic::{Diagnostic, Error, ErrorKind, Severity};
 pub use extensions::{Extension, Extensions};
+pub use file_kind::FileKind;
 pub use grammar::Opcode;
 pub use operands::literal_string;
+pub use place::Place;
 pub use rspirv::dr::Operand;
 pub use rspirv::spirv;
+pub use spelling::closest;
 pub use target::{Target, Triple, Version};
 
 /// The number that names a result within one module.

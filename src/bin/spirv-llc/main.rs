@@ -1,44 +1,48 @@
 //! `spirv-llc`: compiles LLVM IR to SPIR-V, with llc's command line.
 
 mod command;
+#[path = "../shared/compiling.rs"]
+mod compiling;
+#[path = "../shared/crashes.rs"]
+mod crashes;
 
-use std::path::Path;
 use std::process::ExitCode;
 
-use cli::Reporter;
-use command::{Command, FileType, Job};
-use spirvpasses::{Diagnostic, Error};
-
-const TOOL: &str = "spirv-llc";
+use cli::{Answer, CommandLine, Reporter};
+use command::{Command, FileType};
+use spirvpasses::Error;
 
 fn main() -> ExitCode {
-    let mut reporter = Reporter::new(TOOL);
-    ir::on_fatal_error(give_up);
-    let outcome = Command::parse(std::env::args_os().skip(1)).and_then(|command| match command {
-        Command::Print(text) => Ok(cli::write_output(Path::new(cli::STANDARD_STREAM), text.as_bytes())?),
-        Command::Compile(job) => {
-            reporter.set_file(cli::input_name(&job.input));
-            compile(&job, &reporter)
-        }
-    });
-    outcome
-        .inspect_err(|error| reporter.report(error.diagnostics()))
-        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    let line = CommandLine::parse(&cli::tools::LLC, std::env::args_os().skip(1));
+    let mut reporter = Reporter::start(&line);
+    let outcome = run(&line, &mut reporter).inspect_err(|error| reporter.report(error.diagnostics()));
+    reporter.finish();
+    outcome.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
-fn compile(job: &Job, reporter: &Reporter) -> Result<(), Error> {
-    let compiled = spirvpasses::compile(&cli::read_input(&job.input)?, &job.options)?;
+fn run(line: &CommandLine, reporter: &mut Reporter) -> Result<(), Error> {
+    match (&line.answer, &line.fault) {
+        (Some(Answer::Help(text)), _) => return Ok(cli::print(text)?),
+        (Some(Answer::Version), _) => return Ok(cli::print(&version())?),
+        (None, Some(fault)) => return Err(fault.clone().into()),
+        (None, None) => {}
+    }
+    let command = Command::new(line)?;
+    reporter.set_file(cli::input_name(&line.input));
+    crashes::report_through(reporter);
+    let compiled = spirvpasses::compile(&cli::read_input(&line.input)?, &command.options)?;
     reporter.report(compiled.warnings());
-    let bytes = match job.file_type {
+    if line.validates {
+        cli::validate_output(&compiled.binary())?;
+    }
+    let bytes = match command.file_type {
         FileType::Assembly => compiled.assembly()?.into_bytes(),
         FileType::Object => compiled.binary(),
         FileType::Null => return Ok(()),
     };
-    Ok(cli::write_output(&job.output(), &bytes)?)
+    Ok(cli::write_output(&command.output(line), &bytes)?)
 }
 
-#[expect(clippy::exit, reason = "LLVM aborts if its handler returns")]
-fn give_up(reason: &str) -> ! {
-    Reporter::new(TOOL).report(&[Diagnostic::invalid(format!("LLVM cannot read the input: {reason}"))]);
-    std::process::exit(1)
+fn version() -> String {
+    format!("spirv-llc {}\n", env!("CARGO_PKG_VERSION"))
 }

@@ -2,57 +2,57 @@
 
 mod assembly;
 mod command;
+#[path = "../shared/compiling.rs"]
+mod compiling;
 mod contraction;
+#[path = "../shared/crashes.rs"]
+mod crashes;
 mod failure;
 mod specialization;
 
 use std::path::Path;
 use std::process::ExitCode;
 
-use cli::{Reporter, STANDARD_STREAM};
+use cli::{Answer, CommandLine, Reporter, STANDARD_STREAM};
 use module::{Diagnostic, Error};
 use spirvpasses::lift;
 
 use command::{Command, Mode};
 use failure::{Failure, status};
 
-const TOOL: &str = "spirv-translate";
-
 fn main() -> ExitCode {
-    let mut reporter = Reporter::new(TOOL);
-    ir::on_fatal_error(give_up);
-    match run(&mut reporter) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => {
-            reporter.report(failure.error.diagnostics());
-            failure.status.into()
-        }
-    }
+    let line = CommandLine::parse(&cli::tools::TRANSLATE, std::env::args_os().skip(1));
+    let mut reporter = Reporter::start(&line);
+    let outcome =
+        run(line, &mut reporter).inspect_err(|failure| reporter.report(failure.error.diagnostics()));
+    reporter.finish();
+    outcome.map_or_else(|failure| failure.status.into(), |()| ExitCode::SUCCESS)
 }
 
-fn run(reporter: &mut Reporter) -> Result<(), Failure> {
-    let command = Command::parse(std::env::args_os().skip(1))?;
+fn run(line: CommandLine, reporter: &mut Reporter) -> Result<(), Failure> {
+    let general = Failure::with::<Diagnostic>(status::GENERAL);
+    match (&line.answer, &line.fault) {
+        (Some(Answer::Help(text)), _) => return cli::print(text).map_err(general),
+        (Some(Answer::Version), _) => return cli::print(&version()).map_err(general),
+        (None, Some(fault)) => return Err(general(fault.clone())),
+        (None, None) => {}
+    }
+    let command = Command::new(&line)?;
     reporter.report(&command.warnings());
+    reporter.set_file(cli::input_name(&command.input));
+    crashes::report_through(reporter);
+    let input = cli::read_input(&command.input).map_err(&general)?;
+    if input.is_empty() {
+        return Err(Failure::new(status::USAGE, Diagnostic::invalid("the input is empty")));
+    }
     let output = match command.mode {
-        Mode::Help => include_str!("help.txt").into(),
-        Mode::Version => version().into_bytes(),
-        _ => {
-            reporter.set_file(cli::input_name(&command.input));
-            let input = cli::read_input(&command.input).map_err(Failure::with(status::GENERAL))?;
-            if input.is_empty() {
-                return Err(Failure::new(status::USAGE, Diagnostic::invalid("the input is empty")));
-            }
-            match command.mode {
-                Mode::Compile | Mode::Regularize => {
-                    from_llvm(&command, &input, reporter).map_err(Failure::writing)?
-                }
-                _ => from_spirv(&command, input).map_err(Failure::reading)?,
-            }
+        Mode::Compile | Mode::Regularize => {
+            from_llvm(&command, &input, reporter).map_err(Failure::writing)?
         }
+        _ => from_spirv(&command, input).map_err(Failure::reading)?,
     };
     let path = command.output_path();
-    cli::write_output(path.as_deref().unwrap_or(Path::new(STANDARD_STREAM)), &output)
-        .map_err(Failure::with(status::GENERAL))
+    cli::write_output(path.as_deref().unwrap_or(Path::new(STANDARD_STREAM)), &output).map_err(general)
 }
 
 fn from_llvm(command: &Command, input: &[u8], reporter: &Reporter) -> Result<Vec<u8>, Error> {
@@ -61,7 +61,6 @@ fn from_llvm(command: &Command, input: &[u8], reporter: &Reporter) -> Result<Vec
         reporter.report(&legalized.warnings);
         return Ok(legalized.bytes);
     }
-    assembly::refuse_private_text(input)?;
     let compiled = spirvpasses::compile(input, &command.compiling)?;
     reporter.report(compiled.warnings());
     let spirv = if command.forbids_contraction {
@@ -69,11 +68,17 @@ fn from_llvm(command: &Command, input: &[u8], reporter: &Reporter) -> Result<Vec
     } else {
         compiled.binary()
     };
+    if command.validates {
+        cli::validate_output(&spirv)?;
+    }
     if command.writes_assembly { assembly::disassemble(&spirv) } else { Ok(spirv) }
 }
 
 fn from_spirv(command: &Command, input: Vec<u8>) -> Result<Vec<u8>, Error> {
     let spirv = assembly::as_binary(input, command.max_version)?;
+    if command.validates {
+        cli::validate(&spirv)?;
+    }
     match command.mode {
         Mode::Lift => lift::lift(&spirv, &command.lifting).map(|lifted| lifted.bytes),
         Mode::ListConstants => {
@@ -87,11 +92,5 @@ fn from_spirv(command: &Command, input: Vec<u8>) -> Result<Vec<u8>, Error> {
 
 /// Build systems look for LLVM's version in this form.
 fn version() -> String {
-    format!("{TOOL} {}\nLLVM version 22\n", env!("CARGO_PKG_VERSION"))
-}
-
-#[expect(clippy::exit, reason = "LLVM aborts if its handler returns")]
-fn give_up(reason: &str) -> ! {
-    Reporter::new(TOOL).report(&[Diagnostic::invalid(format!("LLVM gave up on the input: {reason}"))]);
-    std::process::exit(status::GENERAL.into())
+    format!("spirv-translate {}\nLLVM version 22\n", env!("CARGO_PKG_VERSION"))
 }

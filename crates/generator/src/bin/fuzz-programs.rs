@@ -6,41 +6,65 @@ use std::error::Error;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use cli::{Argument, Arguments};
+use cli::tools::Value::{Switch, Text};
+use cli::tools::{Group, Role, Tool, flag};
+use cli::{Answer, CommandLine};
 use spirvpasses_generator::{Campaign, Route, Tools};
 
-const HELP: &str = "\
-Generates programs, and compares each route's results with the host's.
-
-  --first=N          the first seed (default: 0)
-  --count=N          how many programs (default: 20000)
-  --batch=N          how many of them go in one module (default: 100)
-  --variant=N        the first batch's version and data layout, as a failure names it (default: 0)
-  --routes=LIST      of legalized, driver, newest (the default three), portable, source and lifted
-  --max-failures=N   when to stop (default: 20)
-  --out=DIRECTORY    where the shrunk failures go (default: target/failures)
-";
+static TOOL: Tool = Tool {
+    name: "fuzz-programs",
+    summary: "Generates programs, and compares each route's results with the host's.",
+    usage: "[flags]",
+    groups: &[Group {
+        title: "Flags",
+        role: Role::Main,
+        flags: &[
+            flag("first", Text("N"), "the first seed (default: 0)"),
+            flag("count", Text("N"), "how many programs (default: 20000)"),
+            flag("batch", Text("N"), "how many of them go in one module (default: 100)"),
+            flag(
+                "variant",
+                Text("N"),
+                "the first batch's version and data layout, as a failure names it (default: 0)",
+            ),
+            flag(
+                "routes",
+                Text("LIST"),
+                "of legalized, driver, newest (the default three), portable, source and lifted",
+            ),
+            flag("max-failures", Text("N"), "when to stop (default: 20)"),
+            flag("out", Text("DIRECTORY"), "where the shrunk failures go (default: target/failures)"),
+            flag("help", Switch, "print this"),
+        ],
+    }],
+    examples: &["scripts/fuzz-programs --first=50000 --count=5000 --routes=driver,source"],
+    two_inputs: "there are only flags",
+};
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let (mut first, mut count, mut batch_size, mut first_variant, mut max_failures) = (0, 20_000, 100, 0, 20);
     let (mut routes, mut out) = (Route::USUAL.to_vec(), PathBuf::from("target/failures"));
-    let mut arguments = Arguments::new(std::env::args_os().skip(1));
-    while let Some(argument) = arguments.next() {
-        let Argument::Flag(flag) = argument else { return Err("there are only flags; see --help".into()) };
-        let mut value = || arguments.text(&flag).map_err(|fault| module::Error::from(fault).to_string());
-        match flag.name.as_str() {
-            "first" => first = value()?.parse()?,
-            "count" => count = value()?.parse()?,
-            "batch" => batch_size = value()?.parse::<std::num::NonZero<u64>>()?.get(),
-            "variant" => first_variant = value()?.parse()?,
-            "max-failures" => max_failures = value()?.parse::<std::num::NonZero<usize>>()?.get(),
-            "routes" => routes = value()?.split(',').map(route_named).collect::<Result<_, _>>()?,
-            "out" => out = value()?.into(),
-            "help" => {
-                print!("{HELP}");
-                return Ok(ExitCode::SUCCESS);
-            }
-            other => return Err(format!("unknown flag '--{other}'; see --help").into()),
+    let line = CommandLine::parse(&TOOL, std::env::args_os().skip(1));
+    match (line.answer, line.fault) {
+        (Some(Answer::Help(text)), _) => {
+            print!("{text}");
+            return Ok(ExitCode::SUCCESS);
+        }
+        (_, Some(fault)) => return Err(fault.to_string().into()),
+        _ if line.input.as_os_str() != cli::STANDARD_STREAM => return Err(TOOL.two_inputs.into()),
+        _ => {}
+    }
+    for flag in line.flags {
+        let value = flag.text();
+        match flag.name() {
+            "first" => first = value.parse()?,
+            "count" => count = value.parse()?,
+            "batch" => batch_size = value.parse::<std::num::NonZero<u64>>()?.get(),
+            "variant" => first_variant = value.parse()?,
+            "max-failures" => max_failures = value.parse::<std::num::NonZero<usize>>()?.get(),
+            "routes" => routes = value.split(',').map(route_named).collect::<Result<_, _>>()?,
+            "out" => out = flag.path(),
+            _ => return Err(flag.unhandled().to_string().into()),
         }
     }
     std::fs::create_dir_all(&out)?;

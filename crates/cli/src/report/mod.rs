@@ -1,0 +1,78 @@
+//! All that a tool writes to standard error, as text or as JSON.
+
+mod json;
+mod source;
+mod text;
+mod tracing;
+
+use std::io::{IsTerminal, Write};
+
+use module::Diagnostic;
+
+use crate::CommandLine;
+
+#[derive(Clone)]
+pub struct Reporter {
+    tool: &'static str,
+    file: Option<String>,
+    writes_json: bool,
+    has_colour: bool,
+    times: Option<tracing::Times>,
+}
+
+impl Reporter {
+    /// Also starts the log and the clocks where they are asked for, and silences Rust's panic message, since
+    /// the library reports a panic as an error.
+    pub fn start(line: &CommandLine) -> Self {
+        if std::env::var_os("RUST_BACKTRACE").is_none_or(|value| value == "0") {
+            std::panic::set_hook(Box::new(|_| {}));
+        }
+        let mut reporter = Self {
+            tool: line.tool.name,
+            file: None,
+            writes_json: line.writes_json,
+            has_colour: line.has_colour.unwrap_or_else(terminal_takes_colour),
+            times: line.times_passes.then(tracing::Times::default),
+        };
+        let warning = tracing::start(reporter.times.clone());
+        reporter.report(warning.as_slice());
+        reporter.has_colour &= !reporter.writes_json;
+        reporter
+    }
+
+    /// Names `file` in the messages from now on.
+    pub fn set_file(&mut self, file: String) {
+        self.file = Some(file);
+    }
+
+    pub fn report(&self, diagnostics: &[Diagnostic]) {
+        write(&self.render(diagnostics));
+    }
+
+    /// What [`Self::report`] writes.
+    pub fn render(&self, diagnostics: &[Diagnostic]) -> String {
+        let mut sources = source::Sources::default();
+        let render = if self.writes_json { json::diagnostic } else { text::diagnostic };
+        diagnostics
+            .iter()
+            .map(|diagnostic| render(self, diagnostic, sources.line(&diagnostic.place)))
+            .collect()
+    }
+
+    /// Prints the table of `--time-passes`, if that was given.
+    pub fn finish(&self) {
+        let render = if self.writes_json { json::times } else { text::times };
+        self.times.iter().for_each(|times| write(&render(&times.steps())));
+    }
+}
+
+fn write(text: &str) {
+    // With standard error closed there is nobody to tell.
+    let _ = std::io::stderr().write_all(text.as_bytes());
+}
+
+fn terminal_takes_colour() -> bool {
+    std::io::stderr().is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+}

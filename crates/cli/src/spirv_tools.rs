@@ -1,0 +1,68 @@
+//! What the tools leave to SPIRV-Tools: reading assembly, and `--validate`.
+
+use std::io::{self, Write};
+use std::process::{Command, Output, Stdio};
+
+use module::{Diagnostic, ErrorKind, Version};
+
+/// Assembles `text` for the version that its first comments state, as `spirv-dis` does, or else for `version`.
+pub fn assemble(text: &[u8], version: Version) -> Result<Vec<u8>, Diagnostic> {
+    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    let comments =
+        text.split(|&byte| byte == b'\n').map_while(|line| str::from_utf8(line.strip_prefix(b";")?).ok());
+    let stated = comments.filter_map(|comment| comment.trim().strip_prefix("Version: ")?.parse().ok()).next();
+    let flags = ["--preserve-numeric-ids", "-o", "-"];
+    run("spirv-as", "assembly", stated.unwrap_or(version), &flags, text)
+}
+
+/// Has `spirv-val` check a binary by the rules of the version in its header.
+pub fn validate(spirv: &[u8]) -> Result<(), Diagnostic> {
+    let _span = tracing::info_span!("validate").entered();
+    let stated = spirv.get(4..8).and_then(|word| {
+        let word = u32::from_le_bytes(word.try_into().ok()?);
+        Version::from_word(word).or(Version::from_word(word.swap_bytes()))
+    });
+    run("spirv-val", "--validate", stated.unwrap_or(Version::LATEST), &[], spirv).map(drop)
+}
+
+/// Likewise for a module that was written here.
+pub fn validate_output(spirv: &[u8]) -> Result<(), Diagnostic> {
+    validate(spirv).map_err(|fault| match fault.help {
+        Some(_) => fault,
+        None => Diagnostic::internal(fault.message).with_help(
+            "unless the IR misuses a built-in or spirv-val is older than an extension, please report this with the input",
+        ),
+    })
+}
+
+fn run(
+    program: &str,
+    purpose: &str,
+    version: Version,
+    flags: &[&str],
+    input: &[u8],
+) -> Result<Vec<u8>, Diagnostic> {
+    let mut command = Command::new(program);
+    command.arg("--target-env").arg(format!("spv{version}")).args(flags).arg("-");
+    let finished = feed(&mut command, input).map_err(|cause| {
+        Diagnostic::error(
+            ErrorKind::InvalidOption,
+            format!("{purpose} needs {program}, which cannot be run: {cause}"),
+        )
+        .with_help(format!("install SPIRV-Tools, so that {program} is on the PATH"))
+    })?;
+    if finished.status.success() {
+        return Ok(finished.stdout);
+    }
+    let log = String::from_utf8_lossy(&finished.stderr);
+    let cause =
+        if log.trim().is_empty() { finished.status.to_string() } else { log.trim().replace('\n', "\n  ") };
+    Err(Diagnostic::invalid(format!("{program} refused it: {}", cause.trim_start_matches("error: "))))
+}
+
+fn feed(command: &mut Command, input: &[u8]) -> io::Result<Output> {
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    // Both read everything before they write. If one stops early, its status tells why.
+    drop(child.stdin.take().map(|mut pipe| pipe.write_all(input)));
+    child.wait_with_output()
+}

@@ -1,0 +1,32 @@
+//! The flags that more than one tool has.
+
+use super::Value::{Choice, Switch, Text};
+use super::{FlagRow, Group, Role, flag};
+
+pub(super) const EMULATE: FlagRow =
+    flag("spirv-emulate", Text("LIST"), "expand these extensions' built-ins where they are not enabled");
+pub(super) const AVOID: FlagRow = flag(
+    "avoid-spirv-capabilities",
+    Text("LIST"),
+    "do without these capabilities: lower what needs them, or report it",
+);
+pub(super) const SPEC_CONST: FlagRow = flag(
+    "spec-const",
+    Text("\"ID:TYPE:VALUE ...\""),
+    "set specialization constants, as in \"7:i32:-5 8:f32:0.5\"",
+);
+pub(super) const VALIDATE: FlagRow = flag("validate", Switch, "check the SPIR-V with spirv-val");
+pub(super) const HELP: FlagRow = flag("help", Switch, "print this; --help-hidden lists every flag");
+
+pub(super) const MESSAGES: Group = Group {
+    title: "Messages",
+    role: Role::Rare,
+    flags: &[
+        flag("diagnostics-format", Choice(&["text", "json"]), "json writes one object a line, for tools"),
+        flag("color", Choice(&["auto", "always", "never"]), "auto, the default, colours only on a terminal"),
+        flag("time-passes", Switch, "print the time that each step took"),
+        flag("h", Switch, "the same as --help"),
+        flag("help-hidden", Switch, "list every flag"),
+        flag("version", Switch, "print the version"),
+    ],
+};

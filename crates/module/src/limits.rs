@@ -1,0 +1,21 @@
+//! Bounds on input, past which it is refused. docs/limits.md lists those of every direction.
+
+use crate::{Diagnostic, ErrorKind};
+
+pub struct Limit {
+    pub what: &'static str,
+    pub most: u64,
+}
+
+pub const INPUT_BYTES: Limit = Limit { what: "the input's size in bytes", most: 1 << 29 };
+
+impl Limit {
+    pub fn check(&self, value: u64) -> Result<(), Diagnostic> {
+        if value <= self.most { Ok(()) } else { Err(self.exceeded()) }
+    }
+
+    #[cold]
+    pub fn exceeded(&self) -> Diagnostic {
+        Diagnostic::error(ErrorKind::Limit, format!("{} is past the limit of {}", self.what, self.most))
+    }
+}
