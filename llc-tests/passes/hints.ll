@@ -8,7 +8,7 @@
 ; CHECK-NOT: llvm.
 define i64 @f(i64 %x, i1 %c) {
   %p = alloca i32
-  call void @llvm.lifetime.start.p0(ptr %p)
+  call void @llvm.lifetime.start.p0(i64 4, ptr %p)
   call void @llvm.assume(i1 %c)
   %likely = call i64 @llvm.expect.i64(i64 %x, i64 1)
   %size = call i64 @llvm.objectsize.i64.p0(ptr %p, i1 false, i1 true, i1 false)

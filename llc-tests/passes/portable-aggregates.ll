@@ -1,5 +1,5 @@
 ; RUN: %opt -passes='spirv-portable-aggregates<portable>' %s | FileCheck %s
-; RUN: %opt -passes='spirv-legalize<portable>,spirv-check<portable>' %s | %stock-llc -mtriple=spirv64 -O0 -filetype=obj | spirv-val -
+; RUN: %if llvm-22 %{ %opt -passes='spirv-legalize<portable>,spirv-check<portable>' %s | %stock-llc -mtriple=spirv64 -O0 -filetype=obj | spirv-val - %}
 
 ; CHECK-NOT: load {
 ; CHECK-COUNT-2: load i16

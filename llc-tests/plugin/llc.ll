@@ -1,4 +1,5 @@
 ; Inside stock llc the plugin writes what spirv-llc does.
+; REQUIRES: llvm-22
 ; RUN: %stock-llc -load-pass-plugin=%plugin -mtriple=spirv64v1.3 -filetype=obj %s -o %t.plugin.spv
 ; RUN: llc -mtriple=spirv64v1.3 -filetype=obj %s -o - | cmp - %t.plugin.spv
 ; RUN: %stock-llc -load-pass-plugin=%plugin -mtriple=spirv64 --spirv-ext=+SPV_KHR_bit_instructions %s -o %t.plugin.s

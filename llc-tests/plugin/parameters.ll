@@ -1,5 +1,6 @@
 ; RUN: %opt -passes='spirv-legalize<version=1.2;ext=+SPV_KHR_fma;+SPV_KHR_bit_instructions>' %s | FileCheck %s
-; RUN: %opt -passes=spirv-legalize --spirv-ext=+SPV_KHR_bit_instructions -mtriple=spirv64v1.2 %s | FileCheck %s
+; RUN: %opt -passes=spirv-legalize --spirvpasses-ext=+SPV_KHR_bit_instructions -mtriple=spirv64v1.2 %s | FileCheck %s
+; RUN: %if llvm-22 %{ %opt -passes=spirv-legalize --spirv-ext=+SPV_KHR_bit_instructions -mtriple=spirv64v1.2 %s | FileCheck %s %}
 ; RUN: not %opt -passes='spirv-legalize<version=2.0>' %s 2>&1 | FileCheck %s --check-prefix=VERSION
 ; RUN: not %opt -passes='spirv-legalize<fast>' %s 2>&1 | FileCheck %s --check-prefix=UNKNOWN
 ; RUN: not %opt -passes=spirv-check %s 2>&1 | FileCheck %s --check-prefix=ILLEGAL
