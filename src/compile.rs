@@ -1,7 +1,7 @@
 //! LLVM IR to SPIR-V.
 
 use emit::{Output, Request};
-use module::{Diagnostic, Error, Version};
+use module::{Diagnostic, Error, Explanation, Version};
 
 /// How to compile. The default is what the module's triple says, SPIR-V 1.4 otherwise, and no extension.
 #[derive(Clone, Debug, Default)]
@@ -49,6 +49,27 @@ impl Options {
         Ok(self)
     }
 
+    /// Does without these capabilities, by a list such as `Float16,Int64Atomics`. What needs one is lowered where
+    /// that is possible, and is an error otherwise.
+    pub fn avoid_capabilities(mut self, list: &str) -> Result<Self, Error> {
+        self.request.avoided.apply(list)?;
+        Ok(self)
+    }
+
+    /// Has [`Compiled::explanation`] say why the module needs what it needs.
+    #[must_use]
+    pub fn explain(mut self, is_on: bool) -> Self {
+        self.request.watch.explains = is_on;
+        self
+    }
+
+    /// Hands `printer` the module after each pass in a list of names or, for `None`, after all.
+    #[doc(hidden)]
+    pub fn print_after(mut self, list: Option<&str>, printer: fn(&str, Option<&str>)) -> Result<Self, Error> {
+        self.request.watch.print_after(list, printer)?;
+        Ok(self)
+    }
+
     /// Never frees the IR, which saves time in a process that is about to end.
     #[doc(hidden)]
     #[must_use]
@@ -81,6 +102,25 @@ impl Compiled {
     /// What was done otherwise than might be expected.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.0.warnings
+    }
+
+    /// Why the module has its version, capabilities and extensions, and what it emulates. It is empty without
+    /// [`Options::explain`].
+    ///
+    /// ```
+    /// use spirvpasses::{Options, Topic, compile};
+    ///
+    /// let ir = "define spir_kernel void @k(ptr addrspace(1) %out) {
+    ///               store double 1.0, ptr addrspace(1) %out
+    ///               ret void
+    ///           }";
+    /// let compiled = compile(ir.as_bytes(), &Options::new().explain(true))?;
+    /// let reason = compiled.explanation().reasons.iter().find(|reason| reason.name == "Float64").unwrap();
+    /// assert_eq!((reason.topic, reason.place.function.as_deref()), (Topic::Capability, Some("k")));
+    /// # Ok::<(), spirvpasses::Error>(())
+    /// ```
+    pub fn explanation(&self) -> &Explanation {
+        &self.0.explanation
     }
 }
 

@@ -20,7 +20,8 @@ pub fn legalize(ir: &[u8], options: &Options, format: Format) -> Result<Legalize
     Error::catch(|| {
         let context = ir::Context::default();
         let module = crate::input::read_ir(&context, ir, &options.request)?;
-        let warnings = passes::legalize(module, &options.request.configure(module)?)?;
+        let (warnings, _) =
+            passes::legalize_watched(module, &options.request.configure(module)?, &options.request.watch)?;
         Ok(Legalized { bytes: format.write(module), warnings })
     })
 }

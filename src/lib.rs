@@ -8,7 +8,7 @@ pub mod clc;
 #[cfg(feature = "llvm")]
 pub mod lift;
 
-pub use module::{Diagnostic, Error, ErrorKind, Place, Severity, Version};
+pub use module::{Diagnostic, Error, ErrorKind, Explanation, Place, Reason, Severity, Topic, Version};
 
 #[cfg(feature = "llvm")]
 mod compile;

@@ -87,6 +87,8 @@ passes! {
         => "initializers of local memory, by stores and a barrier",
     CyclicInitializers "cyclic-initializers" Module(memory::cyclic_initializers::run)
         => "initializers that mention each other, by stores",
+    HalfAccesses "half-accesses" Each(values::half_accesses::rewrite)
+        => "vload_half and vstore_half, by loads, stores and conversions",
     Atomics "atomics" Each(memory::atomics::rewrite)
         => "atomics, as instructions or compare-exchange loops",
     PointerCasts "pointer-casts" Each(memory::pointer_casts::rewrite)
@@ -103,6 +105,8 @@ passes! {
         => "float intrinsics, as OpenCL.std instructions",
     Remainders "remainders" Each(values::remainders::rewrite)
         => "frem, by fmod",
+    HalfArithmetic "half-arithmetic" Each(values::half_arithmetic::rewrite)
+        => "arithmetic on half, through float",
     Bitcasts "bitcasts" Each(values::bitcasts::rewrite)
         => "bitcasts of odd types, by shifts",
     Lanes "lane-indices" Each(values::lane_indices::rewrite)
@@ -111,6 +115,8 @@ passes! {
         => "vectors of odd lengths or lanes, as legal pieces",
     BfloatBits "bfloat-bits" Module(values::bfloat_bits::run)
         => "bfloat, as 16-bit integers",
+    HalfBits "half-bits" Module(values::half_bits::run)
+        => "half, as 16-bit integers",
     WideArithmetic "wide-arithmetic" Each(values::wide_arithmetic::rewrite)
         => "division and conversion past 64 bits, by loops and shifts",
     OddIntegers "odd-integers" Module(values::odd_integers::run)
@@ -136,6 +142,10 @@ passes! {
 }
 
 impl Pass {
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        Self::ALL.iter().map(|pass| pass.name())
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|pass| pass.name() == name)
     }

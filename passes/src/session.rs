@@ -4,11 +4,12 @@ use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 
 use ir::{Builder, Context, Function, Global, Instruction, Layout, Module, Type, Value};
-use module::{Diagnostic, Place};
+use module::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Config;
 use crate::analysis::Analyses;
+pub(crate) use crate::places::{place_of, place_of_global};
 
 /// What becomes of an instruction.
 pub(crate) enum Rewrite<'c> {
@@ -140,26 +141,4 @@ pub(crate) fn instruction_users(value: Value<'_>) -> Vec<Instruction<'_>> {
         }
     }
     found
-}
-
-const LONGEST_QUOTE: usize = 300;
-
-/// The function, text and source line of an instruction, for a diagnostic.
-pub fn place_of(instruction: Instruction<'_>) -> Place {
-    let mut place = Place::default();
-    if !instruction.is_erased() {
-        place.function = Some(instruction.function().name());
-        place.instruction = Some(instruction.to_string().chars().take(LONGEST_QUOTE).collect());
-        place.source = instruction.source_location();
-    }
-    place
-}
-
-pub fn place_of_global(global: Global<'_>) -> Place {
-    let mut place = Place::default();
-    match global.as_function() {
-        Some(function) => place.function = Some(function.name()),
-        None => place.instruction = Some(global.to_string().chars().take(LONGEST_QUOTE).collect()),
-    }
-    place
 }

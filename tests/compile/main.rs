@@ -3,9 +3,11 @@
 #![cfg(feature = "llvm")]
 
 mod api;
+mod avoided_half;
 mod bit_operations;
 mod builtin_variables;
 mod catalogue;
+mod diagnostics;
 mod front_ends;
 mod header;
 mod opencl_c;

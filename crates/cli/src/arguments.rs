@@ -77,6 +77,7 @@ pub struct CommandLine {
 pub enum Answer {
     Help(String),
     Version,
+    Passes,
 }
 
 impl CommandLine {
@@ -124,6 +125,7 @@ impl CommandLine {
             "h" | "help" => self.answer = Some(Answer::Help(self.tool.help(false))),
             "help-hidden" => self.answer = Some(Answer::Help(self.tool.help(true))),
             "version" => self.answer = Some(Answer::Version),
+            "list-passes" => self.answer = Some(Answer::Passes),
             "validate" => self.validates = flag.is_on(),
             "time-passes" => self.times_passes = flag.is_on(),
             "diagnostics-format" => self.writes_json = flag.choose(&[false, true]),

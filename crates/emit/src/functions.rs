@@ -72,6 +72,7 @@ impl<'c> Emitter<'c> {
                         Summary { callees: callees.remove(&function).unwrap_or_default(), ..summary },
                     );
                 }
+                Err(_) if faults.len() >= passes::MOST_FAULTS => break,
                 Err(fault) => faults.push(fault.at(place_of_global(*function))),
             }
         }
@@ -88,6 +89,7 @@ impl<'c> Emitter<'c> {
     }
 
     fn function(&mut self, function: Function<'c>) -> Result<(Code, Summary<'c>)> {
+        self.note_origin(function.value(), 0);
         let blocks = function.reverse_post_order();
         let pointees = Pointees::solve(self, function, &blocks);
         let declared = self.declare(function, &pointees)?;

@@ -9,6 +9,7 @@ mod constants;
 mod decorations;
 mod entry_points;
 mod functions;
+mod origins;
 mod pipeline;
 mod pointees;
 mod symbols;
@@ -40,6 +41,8 @@ struct Emitter<'c> {
     analyses: &'c Analyses<'c>,
     out: Builder,
     warnings: Vec<Diagnostic>,
+    /// Kept only to explain the requirements.
+    origins: Option<Vec<origins::Origin<'c>>>,
     /// Whether anything may have `!spirv.Decorations`. Asking each instruction is slow.
     has_stated_decorations: bool,
     types: FxHashMap<Type<'c>, Id>,
@@ -54,8 +57,8 @@ struct Emitter<'c> {
     functions: FxHashMap<Function<'c>, functions::Declared<'c>>,
 }
 
-/// Writes a module that `passes::check` accepts. Returns its words and the warnings.
-fn emit<'c>(module: Module<'c>, target: &'c Target) -> Result<(Vec<u32>, Vec<Diagnostic>), Error> {
+/// Writes a module that `passes::check` accepts. If it `explains`, it keeps track of where each instruction came from.
+fn emit<'c>(module: Module<'c>, target: &'c Target, explains: bool) -> Result<Output, Error> {
     let _span = tracing::info_span!("emit").entered();
     let analyses = Analyses::new(module, target);
     let mut emitter = Emitter {
@@ -65,6 +68,7 @@ fn emit<'c>(module: Module<'c>, target: &'c Target) -> Result<(Vec<u32>, Vec<Dia
         analyses: &analyses,
         out: Builder::default(),
         warnings: Vec::new(),
+        origins: explains.then(Vec::new),
         has_stated_decorations: module.context().has_metadata_kind(decorations::KIND),
         types: FxHashMap::default(),
         pointer_types: FxHashMap::default(),
@@ -78,8 +82,13 @@ fn emit<'c>(module: Module<'c>, target: &'c Target) -> Result<(Vec<u32>, Vec<Dia
     emitter.variables()?;
     let summaries = emitter.functions()?;
     emitter.entry_points(&summaries)?;
-    let words = tracing::info_span!("requirements").in_scope(|| emitter.out.finish(target))?;
-    Ok((words, emitter.warnings))
+    let reasons = if explains { emitter.reasons()? } else { Vec::new() };
+    match tracing::info_span!("requirements").in_scope(|| emitter.out.finish(target)) {
+        Ok(words) => Ok(Output { words, warnings: emitter.warnings, explanation: reasons.into() }),
+        // The second time finds the places, which a module that succeeds should not pay for.
+        Err(fault) if !explains => Err(emit(module, target, true).err().unwrap_or(fault.into())),
+        Err(fault) => Err(fault.into()),
+    }
 }
 
 impl Emitter<'_> {

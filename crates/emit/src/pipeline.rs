@@ -1,8 +1,13 @@
 //! The whole back end, for the tools and the plugin alike: settle the target, legalize, check, emit.
 
+use builtins::opencl::math::BIT_INSTRUCTIONS;
 use ir::Module;
-use module::{Diagnostic, Error, Extensions, Target, Triple, Version};
-use passes::Config;
+use module::spirv::Capability;
+use module::{
+    Avoided, Diagnostic, Error, ErrorKind, Explanation, Extensions, Place, Reason, Severity, Target, Topic,
+    Triple, Version,
+};
+use passes::{Config, Watch};
 
 /// What the user asked for. What is missing comes from the module.
 #[derive(Clone, Debug, Default)]
@@ -13,7 +18,9 @@ pub struct Request {
     pub max_version: Option<Version>,
     pub extensions: Extensions,
     pub emulated: Extensions,
+    pub avoided: Avoided,
     pub is_portable: bool,
+    pub watch: Watch,
 }
 
 /// A module's words, and the warnings about it.
@@ -21,6 +28,8 @@ pub struct Request {
 pub struct Output {
     pub words: Vec<u32>,
     pub warnings: Vec<Diagnostic>,
+    /// Empty unless it was asked for.
+    pub explanation: Explanation,
 }
 
 impl Output {
@@ -49,7 +58,7 @@ impl Request {
             (Some(version), Some(max)) if version > max => {
                 let cause =
                     format!("SPIR-V {version} is asked for, but the highest version allowed is {max}");
-                return Err(Diagnostic::error(module::ErrorKind::NeedsVersion, cause).into());
+                return Err(Diagnostic::error(ErrorKind::NeedsVersion, cause).into());
             }
             (Some(version), _) => (version, version),
             (None, Some(max)) => (Version::V1_0, max),
@@ -62,18 +71,69 @@ impl Request {
             version,
             max_version,
             extensions: self.extensions.clone(),
+            avoided: self.avoided.clone(),
             pointer_bits: triple.pointer_bits,
         };
-        Ok(Config { target, emulated: self.emulated.clone(), is_portable: self.is_portable })
+        Ok(Config { target, emulated: self.emulated_or_avoided()?, is_portable: self.is_portable })
+    }
+
+    fn emulated_or_avoided(&self) -> Result<Extensions, Error> {
+        let mut emulated = self.emulated.clone();
+        self.avoided.extensions().try_for_each(|name| emulated.apply(name))?;
+        // Without their extension, the bit instructions need Shader.
+        if self.avoided.contains(Capability::Shader) {
+            emulated.apply(BIT_INSTRUCTIONS)?;
+        }
+        Ok(emulated)
     }
 
     /// Compiles a verified module, which is left legalized.
     pub fn compile(&self, module: Module<'_>) -> Result<Output, Error> {
         let config = self.configure(module)?;
-        let mut warnings = passes::legalize(module, &config)?;
-        passes::check(module, &config)?;
-        let (words, late_warnings) = crate::emit(module, &config.target)?;
-        warnings.extend(late_warnings);
-        Ok(Output { words, warnings })
+        let (mut warnings, emulations) = passes::legalize_watched(module, &config, &self.watch)
+            .map_err(|error| self.completed(module, error))?;
+        let mut output = passes::check_legalized(module, &config)
+            .and_then(|()| crate::emit(module, &config.target, self.watch.explains))
+            .map_err(|error| self.completed(module, error))?;
+        let reasons = &mut output.explanation.reasons;
+        if self.watch.explains && reasons.first().is_none_or(|first| first.topic != Topic::Version) {
+            reasons.insert(0, self.version_reason(module, config.target.version));
+        }
+        reasons.extend(emulations);
+        let places = reasons.iter_mut().map(|reason| &mut reason.place);
+        passes::name_kernels(
+            module,
+            places.chain(output.warnings.iter_mut().map(|warning| &mut *warning.place)),
+        );
+        warnings.append(&mut output.warnings);
+        Ok(Output { warnings, ..output })
+    }
+
+    /// For a version that no instruction raised.
+    fn version_reason(&self, module: Module<'_>, version: Version) -> Reason {
+        let triple = self.triple.clone().unwrap_or_else(|| module.triple());
+        let cause = match (self.version, Triple::parse(&triple).ok().and_then(|parsed| parsed.version)) {
+            (Some(_), _) => "it was asked for".into(),
+            (None, Some(_)) => format!("the triple {triple} asks for it"),
+            (None, None) if self.max_version.is_some() => "nothing needs a later one".into(),
+            (None, None) => "the default; a triple such as spirv64v1.2 chooses another".into(),
+        };
+        Reason::new(Topic::Version, version.to_string(), cause, Place::default())
+    }
+
+    /// Adds what is known only here: the kernels, and why an enabled extension was not used.
+    fn completed(&self, module: Module<'_>, mut error: Error) -> Error {
+        for fault in error.diagnostics_mut() {
+            let lacks_extension = fault.severity == Severity::Error(ErrorKind::NeedsExtension);
+            let withheld =
+                self.avoided.extensions().find(|name| lacks_extension && fault.message.ends_with(name));
+            if let Some(name) = withheld {
+                fault.help = Some(format!(
+                    "pass --spirv-ext=+{name}, and take its capabilities out of --avoid-spirv-capabilities"
+                ));
+            }
+        }
+        passes::name_kernels(module, error.diagnostics_mut().iter_mut().map(|fault| &mut *fault.place));
+        error
     }
 }

@@ -1,7 +1,7 @@
 //! Names, decorations and linkage.
 
 use ir::{Global, Linkage};
-use module::spirv::{Decoration, LinkageType, Op};
+use module::spirv::{Capability, Decoration, LinkageType, Op};
 use module::{Id, Operand, Section};
 
 use crate::Emitter;
@@ -41,6 +41,7 @@ impl<'c> Emitter<'c> {
         let linkage = match global.linkage() {
             _ if global.is_declaration() => LinkageType::Import,
             Linkage::Internal | Linkage::AvailableExternally => return,
+            _ if self.target.avoided.contains(Capability::Linkage) => return,
             Linkage::LinkOnceOdr if self.target.has(LINK_ONCE_ODR) => LinkageType::LinkOnceODR,
             _ => LinkageType::Export,
         };

@@ -26,11 +26,13 @@ impl<'c> Emitter<'c> {
     }
 
     fn declare_type(&mut self, ty: Type<'c>) -> Result<Id> {
-        if self
-            .analyses
-            .types
-            .of(ty)
-            .intersects(passes::analysis::Facts::NO_VALUE | passes::analysis::Facts::REFUSED)
+        // Without Float16, `vload_half` still has a pointer to half.
+        if ty.kind() != TypeKind::Half
+            && self
+                .analyses
+                .types
+                .of(ty)
+                .intersects(passes::analysis::Facts::NO_VALUE | passes::analysis::Facts::REFUSED)
         {
             return Err(Diagnostic::unsupported(format!("SPIR-V has no type for {ty} here")));
         }

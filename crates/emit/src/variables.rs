@@ -4,7 +4,7 @@ use builtins::space;
 use builtins::variables::Variable;
 use ir::{Global, ValueKind};
 use module::Operand::{IdRef, LiteralBit32};
-use module::spirv::{Decoration, LinkageType, Op, StorageClass};
+use module::spirv::{Capability, Decoration, LinkageType, Op, StorageClass};
 use module::{Diagnostic, Error, ErrorKind};
 use passes::analysis::dependencies::{mentioned_by, post_order};
 use passes::place_of_global;
@@ -27,6 +27,7 @@ impl<'c> Emitter<'c> {
             .into());
         }
         for variable in post_order(&variables, mentioned_by) {
+            self.note_origin(*variable, 0);
             self.variable(variable).map_err(|fault| fault.at(place_of_global(variable)))?;
         }
         Ok(())
@@ -74,11 +75,13 @@ impl<'c> Emitter<'c> {
         self.name(id, &name);
         self.decorate(id, Decoration::BuiltIn, &[variable.built_in.into()]);
         self.decorate(id, Decoration::Constant, &[]);
-        self.decorate(
-            id,
-            Decoration::LinkageAttributes,
-            &[symbols::literal(&name), LinkageType::Import.into()],
-        );
+        if !self.target.avoided.contains(Capability::Linkage) {
+            self.decorate(
+                id,
+                Decoration::LinkageAttributes,
+                &[symbols::literal(&name), LinkageType::Import.into()],
+            );
+        }
         self.builtin_variables.insert(variable.built_in, Typed { id, ty: contents });
         Ok(Typed { id, ty: contents })
     }

@@ -149,6 +149,11 @@ bool SpvIsTargetIntrinsic(unsigned Id) {
 
 bool SpvHasSideEffects(LLVMValueRef Checked) { return unwrap<Instruction>(Checked)->mayHaveSideEffects(); }
 
+bool SpvHasCompoundConstant(LLVMValueRef Checked) {
+  return any_of(unwrap<Instruction>(Checked)->operand_values(),
+                [](const Value *Operand) { return isa<ConstantExpr, ConstantAggregate>(Operand); });
+}
+
 LLVMMetadataRef SpvAttachment(LLVMValueRef Owner, Text Kind) {
   if (auto *Global = dyn_cast<GlobalObject>(unwrap(Owner)))
     return wrap(Global->hasMetadata() ? Global->getMetadata(string(Kind)) : nullptr);

@@ -63,13 +63,10 @@ impl<'c> Instruction<'c> {
         llvm!(LLVMSetOperand(self.raw(), index, value.raw()));
     }
 
-    /// `file:line:column`, if the instruction has debug info.
-    pub fn source_location(self) -> Option<String> {
-        let mut size = 0;
-        let data = llvm!(LLVMGetDebugLocFilename(self.raw(), &mut size));
-        let (line, column) =
-            (llvm!(LLVMGetDebugLocLine(self.raw())), llvm!(LLVMGetDebugLocColumn(self.raw())));
-        (line != 0).then(|| format!("{}:{line}:{column}", shim::Text { data, size: size as usize }.string()))
+    /// Whether an operand is a constant expression, or an aggregate or a vector of other constants.
+    #[inline]
+    pub fn has_compound_constant(self) -> bool {
+        llvm!(shim::SpvHasCompoundConstant(self.raw()))
     }
 }
 

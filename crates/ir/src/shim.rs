@@ -75,6 +75,7 @@ unsafe extern "C" {
     pub(crate) fn SpvIntrinsicName(id: c_uint) -> Text;
     pub(crate) fn SpvIsTargetIntrinsic(id: c_uint) -> bool;
     pub(crate) fn SpvHasSideEffects(instruction: LLVMValueRef) -> bool;
+    pub(crate) fn SpvHasCompoundConstant(instruction: LLVMValueRef) -> bool;
     pub(crate) fn SpvAttachment(owner: LLVMValueRef, kind: Text) -> LLVMMetadataRef;
     pub(crate) fn SpvHasMetadataKind(context: LLVMContextRef, kind: Text) -> bool;
     pub(crate) fn SpvNodeSize(node: LLVMMetadataRef) -> c_uint;

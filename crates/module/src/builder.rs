@@ -98,6 +98,10 @@ impl Builder {
         self.last_id
     }
 
+    pub fn last_id(&self) -> Id {
+        self.last_id
+    }
+
     pub fn section(&mut self, section: Section) -> &mut Code {
         &mut self.sections[section as usize]
     }
@@ -157,6 +161,16 @@ impl Builder {
     /// Declares a kernel and the variables that it reaches. Before SPIR-V 1.4 only the inputs are listed.
     pub fn entry_point(&mut self, function: Id, name: String, inputs: Vec<Id>, other_variables: Vec<Id>) {
         self.entry_points.push(EntryPoint { function, name, inputs, other_variables });
+    }
+
+    /// What has been written, to ask about its requirements. `None` if [`Self::finish`] would not get that far.
+    pub fn draft(&self) -> Option<Module> {
+        let header = [MAGIC_NUMBER, Version::LATEST.word(), GENERATOR, self.last_id + 1, 0];
+        let mut sections = self.sections.clone();
+        sections[Section::EntryPoints as usize] = self.entry_point_code(Version::LATEST);
+        let is_whole = sections.iter().all(|code| code.too_long.is_none());
+        let words = header.into_iter().chain(sections.into_iter().flat_map(|code| code.words));
+        is_whole.then(|| Module::index(words.collect()).ok())?
     }
 
     /// Puts the sections together behind the capabilities and extensions that they need.

@@ -70,6 +70,7 @@ impl Module {
     /// Reads a binary of either byte order. Afterwards every instruction has the operands that its grammar
     /// asks for, and every id that is used is defined once; only [`Self::is_debug_info`] is not looked into.
     pub fn decode(bytes: &[u8]) -> Result<Self, Diagnostic> {
+        crate::limits::INPUT_BYTES.check(bytes.len() as u64)?;
         let (chunks, tail) = bytes.as_chunks::<4>();
         let read = match chunks.first() {
             Some(&magic) if u32::from_le_bytes(magic) == MAGIC_NUMBER => u32::from_le_bytes,

@@ -117,7 +117,7 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// Why a translation failed: every fault that was found, in input order.
+/// Why a translation failed: the faults that were found, in input order.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     diagnostics: Vec<Diagnostic>,
@@ -141,6 +141,11 @@ impl Error {
     #[doc(hidden)]
     pub fn from_all(diagnostics: Vec<Diagnostic>) -> Result<(), Self> {
         if diagnostics.is_empty() { Ok(()) } else { Err(Self { diagnostics }) }
+    }
+
+    #[doc(hidden)]
+    pub fn diagnostics_mut(&mut self) -> &mut [Diagnostic] {
+        &mut self.diagnostics
     }
 
     /// Runs `work`, and turns a panic into an error so that it does not reach the host.

@@ -4,8 +4,10 @@
 //! which rspirv does not know pass through like any other.
 
 mod builder;
+mod capabilities;
 mod decode;
 mod diagnostic;
+mod explanation;
 mod extensions;
 mod file_kind;
 pub mod grammar;
@@ -18,8 +20,10 @@ mod spelling;
 mod target;
 
 pub use builder::{Builder, Code, Section};
+pub use capabilities::Avoided;
 pub use decode::{Instruction, MAX_ID, Module};
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Severity};
+pub use explanation::{Explanation, Reason, Topic};
 pub use extensions::{Extension, Extensions};
 pub use file_kind::FileKind;
 pub use grammar::Opcode;

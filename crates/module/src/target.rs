@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Diagnostic, Error, ErrorKind, Extensions};
+use crate::{Avoided, Diagnostic, Error, ErrorKind, Extensions};
 
 /// A version of SPIR-V.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,20 +63,27 @@ pub struct Target {
     /// How far the version may rise for an instruction that has no lowering.
     pub max_version: Version,
     pub extensions: Extensions,
+    pub avoided: Avoided,
     pub pointer_bits: u32,
 }
 
 impl Default for Target {
     fn default() -> Self {
         let version = Version::V1_4;
-        Self { version, max_version: version, extensions: Extensions::default(), pointer_bits: 64 }
+        Self {
+            version,
+            max_version: version,
+            extensions: Extensions::default(),
+            avoided: Avoided::default(),
+            pointer_bits: 64,
+        }
     }
 }
 
 impl Target {
-    /// Whether the extension called `name` is enabled.
+    /// Whether the extension called `name` is enabled, and brings no capability that is to be avoided.
     pub fn has(&self, name: &str) -> bool {
-        self.extensions.contains(name)
+        self.extensions.contains(name) && !self.avoided.withholds(name)
     }
 }
 

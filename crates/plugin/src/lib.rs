@@ -11,7 +11,7 @@ mod host;
 mod settings;
 
 use ir::Module;
-use module::{Diagnostic, Error, Triple};
+use module::{Diagnostic, Error, ErrorKind, Triple};
 use settings::Action;
 
 /// As a C string.
@@ -35,6 +35,10 @@ fn run_pass(module: Module<'_>, text: &str) -> Result<Vec<Diagnostic>, Error> {
         Action::Legalize => passes::legalize(module, &request.configure(module)?),
         Action::Check => passes::check(module, &request.configure(module)?).map(|()| Vec::new()),
         Action::Run(pass) => passes::run_pass(module, &request.configure(module)?, pass),
+        Action::Misspelt(meant) => {
+            let fault = Diagnostic::error(ErrorKind::InvalidOption, format!("unknown pass '{text}'"));
+            Err(fault.with_help(format!("did you mean '{meant}'?")).into())
+        }
         Action::Emit => emit_pass::run(module, &request, !formats.is_empty()),
     }
 }

@@ -10,6 +10,8 @@ pub(crate) enum Action {
     Check,
     Emit,
     Run(Pass),
+    /// A name that is close to this one of ours.
+    Misspelt(&'static str),
 }
 
 impl Action {
@@ -21,7 +23,13 @@ impl Action {
             "spirv-legalize" => Self::Legalize,
             "spirv-check" => Self::Check,
             "spirv-emit" => Self::Emit,
-            _ => Self::Run(Pass::named(name)?),
+            _ if let Some(pass) = Pass::named(name) => Self::Run(pass),
+            // A name without our prefix may be another plugin's.
+            _ if name.to_lowercase().starts_with("spir") => {
+                let known = Pass::names().chain(["spirv-legalize", "spirv-check", "spirv-emit"]);
+                Self::Misspelt(module::closest(name, known)?)
+            }
+            _ => return None,
         };
         Some((action, parameters))
     }
@@ -34,6 +42,7 @@ pub(crate) fn with_parameters(mut request: Request, parameters: &str) -> Result<
         match parameter.split_once('=').unwrap_or(("", parameter)) {
             ("version", version) => request.version = Some(version.parse()?),
             ("emulate", list) => request.emulated.apply(list)?,
+            ("avoid", list) => request.avoided.apply(list)?,
             ("ext" | "spirv-ext", list) => extensions.push(list),
             ("", "portable") => request.is_portable = true,
             ("", item) if item.starts_with(['+', '-']) || item.starts_with("SPV_") => extensions.push(item),
@@ -42,7 +51,7 @@ pub(crate) fn with_parameters(mut request: Request, parameters: &str) -> Result<
                     ErrorKind::InvalidOption,
                     format!("unknown pass parameter '{parameter}'"),
                 );
-                return Err(fault.with_help("the parameters are version=1.N, ext=+NAME, emulate=NAME and portable, with ; between").into());
+                return Err(fault.with_help("the parameters are version=1.N, ext=+NAME, emulate=NAME, avoid=CAPABILITY and portable, with ; between").suggesting(parameter.split('=').next().unwrap_or_default(), ["version", "ext", "emulate", "avoid", "portable"]).into());
             }
         }
     }

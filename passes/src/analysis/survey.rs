@@ -11,14 +11,17 @@ use crate::memory::{
     accesses, address_spaces, allocas, atomics, globals, layout, local_initializers, pointer_casts,
 };
 use crate::registry::Passes;
-use crate::values::{bfloat_arithmetic, bitcasts, booleans, lane_indices, wide_arithmetic};
+use crate::values::{
+    bfloat_arithmetic, bitcasts, booleans, half_accesses, half_arithmetic, lane_indices, wide_arithmetic,
+};
 use crate::whole_module::{kernels, refuse};
 use crate::{Config, Pass, portable};
 
 /// The passes that change the type of every value that has a fact.
-const RETYPING: [(Pass, Facts); 5] = [
+pub(crate) const RETYPING: [(Pass, Facts); 6] = [
     (Pass::Vectors, Facts::ODD_VECTOR),
     (Pass::BfloatBits, Facts::ABSENT_BFLOAT),
+    (Pass::HalfBits, Facts::ABSENT_HALF),
     (Pass::OddIntegers, Facts::ODD_INT),
     (Pass::WideIntegers, Facts::WIDE_INT),
     (Pass::EmptyArrays, Facts::EMPTY_ARRAY),
@@ -53,6 +56,10 @@ pub(crate) fn work_for<'c>(analyses: &Analyses<'c>, config: &Config, instruction
         work.add_if(
             Pass::BfloatArithmetic,
             held.contains(Facts::BFLOAT) && bfloat_arithmetic::applies(analyses, instruction),
+        );
+        work.add_if(
+            Pass::HalfArithmetic,
+            held.contains(Facts::ABSENT_HALF) && half_arithmetic::applies(analyses, instruction),
         );
         work.add_if(
             Pass::WideArithmetic,
@@ -129,6 +136,7 @@ fn add_for_call<'c>(analyses: &Analyses<'c>, config: &Config, call: Instruction<
             work.add_if(Pass::Friendly, friendly::applies(config, meaning, call));
             work.add_if(Pass::Refuse, operand_types::fault(meaning, call).is_some());
             work.add_if(Pass::Printf, printf::applies(config, meaning, call));
+            work.add_if(Pass::HalfAccesses, half_accesses::applies(config, meaning));
             if let Friendly::Core { form, .. } = meaning {
                 work.add_if(Pass::Atomics, atomics::applies_to_call(config, form, call));
                 work.add_if(Pass::BitFields, bit_fields::applies(config, form));

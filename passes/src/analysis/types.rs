@@ -4,12 +4,13 @@ use std::cell::RefCell;
 
 use ir::{Layout, Type, TypeKind};
 use module::Target;
+use module::spirv::Capability;
 use rustc_hash::FxHashMap;
 
-pub(crate) const MAX_INT_BITS: u32 = 1 << 16;
-pub(crate) const MAX_LANES: u32 = 1 << 12;
-/// SPIR-V's own limits on structs.
-pub(crate) const MAX_NESTING: usize = 250;
+use crate::limits::{Extent, INTEGER_BITS};
+
+pub(crate) const MAX_INT_BITS: u32 = INTEGER_BITS.most as u32;
+/// SPIR-V's own limit on structs.
 pub(crate) const MAX_MEMBERS: u64 = 16_383;
 
 pub(crate) const BFLOAT16: &str = "SPV_KHR_bfloat16";
@@ -36,10 +37,12 @@ bitflags::bitflags! {
         /// No kernel can have it.
         const FOREIGN = 1 << 9;
         const PAST_LIMIT = 1 << 10;
+        /// A half where Float16 is avoided.
+        const ABSENT_HALF = 1 << 15;
 
         /// No SPIR-V value has such a type.
         const NO_VALUE = Self::ODD_INT.bits() | Self::WIDE_INT.bits() | Self::ODD_VECTOR.bits()
-            | Self::ABSENT_BFLOAT.bits() | Self::EMPTY_ARRAY.bits();
+            | Self::ABSENT_BFLOAT.bits() | Self::ABSENT_HALF.bits() | Self::EMPTY_ARRAY.bits();
         const REFUSED = Self::FOREIGN.bits() | Self::PAST_LIMIT.bits();
     }
 }
@@ -49,12 +52,13 @@ struct Entry {
     facts: Facts,
     /// The alignment that OpenCL gives the type.
     alignment: u64,
-    depth: usize,
+    extent: Extent,
 }
 
 pub struct TypeFacts<'c> {
     layout: Layout<'c>,
     has_bfloat: bool,
+    has_half: bool,
     known: RefCell<FxHashMap<Type<'c>, Entry>>,
 }
 
@@ -68,7 +72,12 @@ pub(crate) fn is_standard_length(lanes: u32) -> bool {
 
 impl<'c> TypeFacts<'c> {
     pub(super) fn new(layout: Layout<'c>, target: &Target) -> Self {
-        Self { layout, has_bfloat: target.has(BFLOAT16), known: RefCell::default() }
+        Self {
+            layout,
+            has_bfloat: target.has(BFLOAT16),
+            has_half: !target.avoided.contains(Capability::Float16),
+            known: RefCell::default(),
+        }
     }
 
     #[inline]
@@ -82,6 +91,11 @@ impl<'c> TypeFacts<'c> {
     /// Whether memory can be declared or indexed as `ty`.
     pub fn is_laid_out(&self, ty: Type<'c>) -> bool {
         !self.of(ty).intersects(Facts::MISLAID | Facts::REFUSED)
+    }
+
+    pub(crate) fn extent(&self, ty: Type<'c>) -> Extent {
+        self.of(ty);
+        self.known.borrow()[&ty].extent
     }
 
     /// Works from the innermost types outward, since the input decides how deep they nest.
@@ -103,14 +117,14 @@ impl<'c> TypeFacts<'c> {
     }
 
     fn entry(&self, ty: Type<'c>, parts: &[Entry]) -> Entry {
-        let depth = parts.iter().map(|part| part.depth + 1).max().unwrap_or(0);
+        let extent = Extent::new(ty, parts.iter().map(|part| part.extent));
         let mut facts = parts.iter().fold(self.own_facts(ty), |facts, part| facts | part.facts);
-        facts.set(Facts::PAST_LIMIT, facts.contains(Facts::PAST_LIMIT) || depth > MAX_NESTING);
+        facts.set(Facts::PAST_LIMIT, extent.check().is_err());
         let has_layout = !facts.intersects(Facts::NO_VALUE | Facts::BOOL | Facts::REFUSED | Facts::MISLAID)
             && ty.is_sized();
         let alignment = has_layout.then(|| self.opencl_alignment(ty, parts)).flatten();
         facts.set(Facts::MISLAID, alignment.is_none());
-        Entry { facts, alignment: alignment.unwrap_or(1), depth }
+        Entry { facts, alignment: alignment.unwrap_or(1), extent }
     }
 
     fn own_facts(&self, ty: Type<'c>) -> Facts {
@@ -121,13 +135,12 @@ impl<'c> TypeFacts<'c> {
                 facts.set(Facts::BOOL, bits == 1);
                 facts.set(Facts::ODD_INT, bits != 1 && !is_standard_width(bits) && !bits.is_multiple_of(64));
                 facts.set(Facts::WIDE_INT, bits > 64);
-                facts.set(Facts::PAST_LIMIT, bits > MAX_INT_BITS);
             }
             TypeKind::Vector => {
                 let holds_words = ty.element().is_pointer() || ty.is_int() && ty.bits() > 64;
                 facts.set(Facts::ODD_VECTOR, holds_words || !is_standard_length(ty.lanes()));
-                facts.set(Facts::PAST_LIMIT, ty.lanes() > MAX_LANES);
             }
+            TypeKind::Half => facts.set(Facts::ABSENT_HALF, !self.has_half),
             TypeKind::BFloat if self.has_bfloat => facts = Facts::BFLOAT,
             TypeKind::BFloat => facts = Facts::BFLOAT | Facts::ABSENT_BFLOAT,
             TypeKind::Array => facts.set(Facts::EMPTY_ARRAY, ty.length() == 0),

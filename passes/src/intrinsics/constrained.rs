@@ -76,8 +76,10 @@ pub(super) fn expand<'c>(call: &Call<'_, 'c>) -> Expansion<'c> {
     let name = call.name.trim_start_matches("experimental.constrained.");
     let operands: Vec<_> =
         call.arguments.iter().copied().take_while(|value| value.ty().kind() != TypeKind::Metadata).collect();
-    let is_native =
-        |ty| !call.analyses.types.of(ty).intersects(Facts::NO_VALUE | Facts::BOOL | Facts::BFLOAT);
+    let is_native = |ty| {
+        !(call.analyses.types.of(ty) - Facts::ABSENT_HALF)
+            .intersects(Facts::NO_VALUE | Facts::BOOL | Facts::BFLOAT)
+    };
     Ok(match (name, find(&DIRECTED_MODES, &call.keyword(operands.len()))) {
         ("fptrunc", Some(_)) => {
             call.intrinsic("fptrunc.round", &[call.ty, operands[0].ty()], &call.arguments[..2])

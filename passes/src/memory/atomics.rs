@@ -13,7 +13,7 @@ use builtins::space;
 use ir::{AtomicOp, Instruction, IntPredicate, Opcode, Ordering, Type, TypeKind, Value};
 use module::Diagnostic;
 use module::grammar::Form;
-use module::spirv::{MemorySemantics, Op, Scope};
+use module::spirv::{Capability, MemorySemantics, Op, Scope};
 
 use super::accesses::accessed_type;
 use crate::Config;
@@ -53,6 +53,7 @@ const HALF_ADD: &str = "SPV_EXT_shader_atomic_float16_add";
 fn float_instruction(config: &Config, operation: AtomicOp, ty: Type<'_>) -> Option<Op> {
     let &(_, op, extension) = FLOAT_OPERATIONS.iter().find(|row| row.0 == operation)?;
     let has_type = match ty.kind() {
+        TypeKind::Half if config.target.avoided.contains(Capability::Float16) => false,
         TypeKind::Half => operation != AtomicOp::FAdd || config.target.has(HALF_ADD),
         kind => matches!(kind, TypeKind::Float | TypeKind::Double),
     };
@@ -70,6 +71,22 @@ pub(crate) fn applies_to_call(config: &Config, form: &Form, call: Instruction<'_
             && call.arguments().len() == 4
             && float_instruction(config, operation, call.ty()).is_none()
     })
+}
+
+/// Whether an instruction that this pass rewrites becomes a loop.
+pub(crate) fn needs_loop<'c>(session: &Session<'c>, old: Instruction<'c>) -> bool {
+    let is_unshared = |address: Value<'c>| matches!(address.ty().space(), space::PRIVATE | space::CONSTANT);
+    let is_narrow = || session.layout.store_size(accessed_type(old)) < 4;
+    match old.opcode() {
+        Opcode::Call => old.operand(0).ty().is_pointer() && !is_unshared(old.operand(0)),
+        Opcode::Fence | Opcode::Load => false,
+        _ if is_unshared(old.address()) => false,
+        Opcode::AtomicRmw if INTEGER_OPERATIONS.iter().all(|row| row.0 != old.atomic_op()) => {
+            let operation = if old.atomic_op() == AtomicOp::FSub { AtomicOp::FAdd } else { old.atomic_op() };
+            float_instruction(session.config, operation, old.ty()).is_none()
+        }
+        _ => is_narrow(),
+    }
 }
 
 /// An ordering covers all memory, not only that of its address.

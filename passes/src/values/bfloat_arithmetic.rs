@@ -74,8 +74,8 @@ fn integer_to_odd<'c>(session: &Session<'c>, opcode: Opcode, value: Value<'c>, f
     session.select(is_negative, session.fneg(exact), exact)
 }
 
-/// The product of two bfloats is exact in float, so what the sum lost can be found by subtraction.
-fn fused_to_odd<'c>(
+/// The product of two bfloats or halves is exact in float, so what the sum lost can be found by subtraction.
+pub(super) fn fused_to_odd<'c>(
     session: &Session<'c>,
     left: Value<'c>,
     right: Value<'c>,

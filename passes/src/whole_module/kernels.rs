@@ -93,7 +93,7 @@ pub(crate) fn call_passing_by_value<'c>(
 fn convert_parameters<'c>(session: &Session<'c>, old: Function<'c>) {
     let passed_as = |(position, ty): (u32, Type<'c>)| match ty.kind() {
         _ if !is_foreign(&session.analyses.types, ty) && !is_generic_copy(old, position) => ty,
-        TypeKind::Int | TypeKind::BFloat if ty.bits() <= 64 => {
+        TypeKind::Int | TypeKind::Half | TypeKind::BFloat if ty.bits() <= 64 => {
             session.int(ty.bits().next_power_of_two().max(8))
         }
         _ => session.context.pointer(builtins::space::PRIVATE),

@@ -3,9 +3,8 @@
 //! It changes nothing. docs/passes.md lists what is refused.
 
 use ir::{Global, Instruction, Linkage, Module, Opcode, Type, TypeKind, Value, ValueKind};
-use module::{Diagnostic, Error, ErrorKind};
+use module::{Diagnostic, Error};
 
-use crate::analysis::types::{MAX_INT_BITS, MAX_LANES, MAX_NESTING};
 use crate::analysis::{Analyses, Callee, Facts, survey};
 use crate::builtin_calls::operand_types;
 use crate::intrinsics::Lowering;
@@ -14,6 +13,9 @@ use crate::session::{Session, place_of, place_of_global};
 pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
     let mut faults = module_faults(session.module, session.analyses);
     for &instruction in work {
+        if faults.len() >= crate::MOST_FAULTS {
+            break;
+        }
         faults.extend(
             instruction_fault(session.analyses, instruction).map(|fault| fault.at(place_of(instruction))),
         );
@@ -54,10 +56,7 @@ pub(crate) fn opcode_fault(opcode: Opcode) -> Option<(&'static str, &'static str
 fn type_fault<'c>(analyses: &Analyses<'c>, mut ty: Type<'c>) -> Option<Diagnostic> {
     let facts = analyses.types.of(ty);
     if facts.contains(Facts::PAST_LIMIT) {
-        let limits = format!(
-            "{MAX_INT_BITS} bits in an integer, {MAX_LANES} lanes, and {MAX_NESTING} levels of nesting"
-        );
-        return Some(Diagnostic::error(ErrorKind::Limit, format!("a type is past the limits of {limits}")));
+        return analyses.types.extent(ty).check().err();
     }
     if !facts.contains(Facts::FOREIGN) {
         return None;

@@ -1,16 +1,35 @@
-//! The flags with which `spirv-llc` and `spirv-translate` both steer a compile.
+//! The flags with which `spirv-llc` and `spirv-translate` both steer and watch a compile.
 
-use cli::Flag;
+use std::sync::OnceLock;
+
+use cli::{Flag, Reporter};
+use passes::Pass;
 use spirvpasses::{Error, Options};
+
+static REPORTER: OnceLock<Reporter> = OnceLock::new();
 
 pub(crate) fn with_flag(options: Options, flag: &Flag) -> Result<Options, Error> {
     match flag.name() {
         "spirv-emulate" => options.emulate(&flag.text()),
-        // Shader is needed only by the bit instructions, and their expansion avoids it.
-        "avoid-spirv-capabilities" => match flag.text().as_str() {
-            "Shader" => options.emulate("SPV_KHR_bit_instructions"),
-            other => Err(flag.bad_value(other, "Shader").into()),
-        },
+        "avoid-spirv-capabilities" => options.avoid_capabilities(&flag.text()),
+        "explain" => Ok(options.explain(flag.is_on())),
+        "print-after" => options.print_after(Some(&flag.text()), print),
+        "print-after-all" if flag.is_on() => options.print_after(None, print),
+        "print-after-all" => Ok(options),
         _ => Err(flag.unhandled().into()),
     }
+}
+
+/// Says where `--print-after` writes.
+pub(crate) fn print_through(reporter: &Reporter) {
+    REPORTER.get_or_init(|| reporter.clone());
+}
+
+fn print(pass: &str, ir: Option<&str>) {
+    REPORTER.get().inspect(|reporter| reporter.print_after(pass, ir));
+}
+
+pub(crate) fn list_of_passes() -> String {
+    let width = Pass::names().map(str::len).max().unwrap_or(0);
+    Pass::ALL.iter().map(|pass| format!("{:width$}  {}\n", pass.name(), pass.summary())).collect()
 }

@@ -21,7 +21,7 @@ fn main() -> ExitCode {
 fn run(line: &CommandLine, reporter: &mut Reporter) -> Result<(), Error> {
     match (&line.answer, &line.fault) {
         (Some(Answer::Help(text)), _) => return Ok(cli::print(text)?),
-        (Some(Answer::Version), _) => return Ok(cli::print(&version())?),
+        (Some(_), _) => return Ok(cli::print(&version())?),
         (None, Some(fault)) => return Err(fault.clone().into()),
         (None, None) => {}
     }

@@ -24,14 +24,17 @@ fn run(line: &CommandLine, reporter: &mut Reporter) -> Result<(), Error> {
     match (&line.answer, &line.fault) {
         (Some(Answer::Help(text)), _) => return Ok(cli::print(text)?),
         (Some(Answer::Version), _) => return Ok(cli::print(&version())?),
+        (Some(Answer::Passes), _) => return Ok(cli::print(&compiling::list_of_passes())?),
         (None, Some(fault)) => return Err(fault.clone().into()),
         (None, None) => {}
     }
     let command = Command::new(line)?;
     reporter.set_file(cli::input_name(&line.input));
     crashes::report_through(reporter);
+    compiling::print_through(reporter);
     let compiled = spirvpasses::compile(&cli::read_input(&line.input)?, &command.options)?;
     reporter.report(compiled.warnings());
+    reporter.explain(compiled.explanation());
     if line.validates {
         cli::validate_output(&compiled.binary())?;
     }

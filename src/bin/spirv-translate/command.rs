@@ -33,6 +33,9 @@ const MODES: [(&str, Mode); 6] = [
 const READING_ONLY: [&str; 4] =
     ["spirv-target-env", "spirv-builtin-format", "spirv-gen-kernel-arg-name-md", "spec-const"];
 
+const WRITING_ONLY: [&str; 4] =
+    ["spirv-emulate", "avoid-spirv-capabilities", "print-after", "print-after-all"];
+
 pub struct Command {
     pub mode: Mode,
     pub input: PathBuf,
@@ -46,7 +49,7 @@ pub struct Command {
     pub max_version: Version,
     pub compiling: spirvpasses::Options,
     pub lifting: lift::Options,
-    reading_flags: Vec<&'static str>,
+    given: Vec<&'static str>,
 }
 
 impl Command {
@@ -63,7 +66,7 @@ impl Command {
             max_version: Version::LATEST,
             compiling: spirvpasses::Options::new().leak_ir(),
             lifting: lift::Options::default().leak_ir(),
-            reading_flags: Vec::new(),
+            given: Vec::new(),
         };
         let mut command = line.flags.iter().try_fold(command, Self::with_flag)?;
         command.lifting = command.lifting.max_version(command.max_version).format(command.ir_format);
@@ -75,7 +78,7 @@ impl Command {
     fn with_flag(mut self, flag: &Flag) -> Result<Self, Failure> {
         let usage = Failure::with::<Diagnostic>(status::USAGE);
         let (name, value, is_on) = (flag.name(), flag.text(), flag.is_on());
-        self.reading_flags.extend(READING_ONLY.contains(&name).then_some(name));
+        self.given.push(name);
         match name {
             "S" => self.ir_format = if is_on { Format::Text } else { Format::Bitcode },
             "spirv-text" => (self.writes_assembly, self.names_assembly) = (is_on, is_on),
@@ -132,9 +135,15 @@ impl Command {
     }
 
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        let idle =
-            self.reading_flags.iter().filter(|_| matches!(self.mode, Mode::Compile | Mode::Regularize));
-        idle.map(|name| Diagnostic::warning(format!("--{name} has no effect without -r"))).collect()
+        let is_writing = matches!(self.mode, Mode::Compile | Mode::Regularize);
+        let why_idle = |name: &&str| match *name {
+            _ if is_writing && READING_ONLY.contains(name) => Some("without -r"),
+            "explain" if self.mode != Mode::Compile => Some("unless LLVM IR becomes SPIR-V"),
+            _ if !is_writing && WRITING_ONLY.contains(name) => Some("on SPIR-V input"),
+            _ => None,
+        };
+        let warning = |name| Some(Diagnostic::warning(format!("--{name} has no effect {}", why_idle(name)?)));
+        self.given.iter().filter_map(warning).collect()
     }
 
     /// `None` for standard output.

@@ -34,6 +34,7 @@ fn run(line: CommandLine, reporter: &mut Reporter) -> Result<(), Failure> {
     match (&line.answer, &line.fault) {
         (Some(Answer::Help(text)), _) => return cli::print(text).map_err(general),
         (Some(Answer::Version), _) => return cli::print(&version()).map_err(general),
+        (Some(Answer::Passes), _) => return cli::print(&compiling::list_of_passes()).map_err(general),
         (None, Some(fault)) => return Err(general(fault.clone())),
         (None, None) => {}
     }
@@ -41,6 +42,7 @@ fn run(line: CommandLine, reporter: &mut Reporter) -> Result<(), Failure> {
     reporter.report(&command.warnings());
     reporter.set_file(cli::input_name(&command.input));
     crashes::report_through(reporter);
+    compiling::print_through(reporter);
     let input = cli::read_input(&command.input).map_err(&general)?;
     if input.is_empty() {
         return Err(Failure::new(status::USAGE, Diagnostic::invalid("the input is empty")));
@@ -63,6 +65,7 @@ fn from_llvm(command: &Command, input: &[u8], reporter: &Reporter) -> Result<Vec
     }
     let compiled = spirvpasses::compile(input, &command.compiling)?;
     reporter.report(compiled.warnings());
+    reporter.explain(compiled.explanation());
     let spirv = if command.forbids_contraction {
         contraction::forbid(&compiled.binary())?
     } else {

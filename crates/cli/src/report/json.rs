@@ -1,6 +1,6 @@
 //! Messages for tools: one object a line, whose `type` says what it is. docs/diagnostics.md lists the fields.
 
-use module::{Diagnostic, Place, Severity};
+use module::{Diagnostic, Place, Reason, Severity};
 use serde_json::{Value, json};
 
 use super::Reporter;
@@ -23,6 +23,20 @@ pub(super) fn diagnostic(reporter: &Reporter, diagnostic: &Diagnostic, source_li
         "help": diagnostic.help,
         "rendered": super::text::diagnostic(&plain, diagnostic, source_line),
     }))
+}
+
+pub(super) fn reason(_: &Reporter, reason: &Reason, source_line: Option<&str>) -> String {
+    line(json!({
+        "type": "reason",
+        "topic": reason.topic.name(),
+        "name": reason.name,
+        "cause": reason.cause,
+        "place": place(&reason.place, source_line),
+    }))
+}
+
+pub(super) fn ir(pass: &str, ir: Option<&str>) -> String {
+    line(json!({ "type": "ir", "after": pass, "text": ir }))
 }
 
 fn place(place: &Place, source_line: Option<&str>) -> Value {

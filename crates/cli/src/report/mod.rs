@@ -7,7 +7,7 @@ mod tracing;
 
 use std::io::{IsTerminal, Write};
 
-use module::Diagnostic;
+use module::{Diagnostic, Explanation};
 
 use crate::CommandLine;
 
@@ -57,6 +57,20 @@ impl Reporter {
             .iter()
             .map(|diagnostic| render(self, diagnostic, sources.line(&diagnostic.place)))
             .collect()
+    }
+
+    pub fn explain(&self, explanation: &Explanation) {
+        let mut sources = source::Sources::default();
+        let render = if self.writes_json { json::reason } else { text::reason };
+        explanation
+            .reasons
+            .iter()
+            .for_each(|reason| write(&render(self, reason, sources.line(&reason.place))));
+    }
+
+    /// `ir` is `None` if it is as it was last printed.
+    pub fn print_after(&self, pass: &str, ir: Option<&str>) {
+        write(&if self.writes_json { json::ir(pass, ir) } else { text::ir(pass, ir) });
     }
 
     /// Prints the table of `--time-passes`, if that was given.

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use annotate_snippets::renderer::{AnsiColor, Style};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use module::{Diagnostic, Severity};
+use module::{Diagnostic, Reason, Severity};
 
 use super::Reporter;
 use super::tracing::Step;
@@ -39,6 +39,23 @@ pub(super) fn diagnostic(reporter: &Reporter, diagnostic: &Diagnostic, source_li
         let _ = write!(text, "\n  {note}help:{note:#} {}", printable(help));
     }
     text + "\n"
+}
+
+/// There are many, so each has only its line of source, or else its instruction.
+pub(super) fn reason(reporter: &Reporter, reason: &Reason, source_line: Option<&str>) -> String {
+    let bold = if reporter.has_colour { Style::new().bold() } else { Style::new() };
+    let mut place = reason.place.clone();
+    place.source_text = source_line.map(String::from);
+    place.instruction.take_if(|_| source_line.is_some());
+    let (name, rest) = (printable(&reason.name), printable(&format!("{}{place}", reason.cause)));
+    format!("{} {bold}{name}{bold:#}: {rest}\n", reason.topic.name())
+}
+
+pub(super) fn ir(pass: &str, ir: Option<&str>) -> String {
+    match ir {
+        Some(text) => format!("; *** IR after {pass} ***\n{text}\n"),
+        None => format!("; *** IR after {pass} is as above ***\n"),
+    }
 }
 
 /// Marks the word at the column, which counts bytes from 1 and is 0 where it is not known.

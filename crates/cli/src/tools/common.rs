@@ -15,8 +15,20 @@ pub(super) const SPEC_CONST: FlagRow = flag(
     Text("\"ID:TYPE:VALUE ...\""),
     "set specialization constants, as in \"7:i32:-5 8:f32:0.5\"",
 );
+pub(super) const EXPLAIN: FlagRow =
+    flag("explain", Switch, "say why the module needs each capability and extension, and what is emulated");
 pub(super) const VALIDATE: FlagRow = flag("validate", Switch, "check the SPIR-V with spirv-val");
 pub(super) const HELP: FlagRow = flag("help", Switch, "print this; --help-hidden lists every flag");
+
+pub(super) const PASSES: Group = Group {
+    title: "Watching the passes",
+    role: Role::Rare,
+    flags: &[
+        flag("list-passes", Switch, "list the passes in their order"),
+        flag("print-after", Text("PASSES"), "print the IR after these passes"),
+        flag("print-after-all", Switch, "print the IR after each pass that changes it"),
+    ],
+};
 
 pub(super) const MESSAGES: Group = Group {
     title: "Messages",

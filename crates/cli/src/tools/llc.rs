@@ -7,10 +7,11 @@ pub static LLC: Tool = Tool {
     name: "spirv-llc",
     summary: "Compiles LLVM IR (text or bitcode) to SPIR-V for OpenCL.",
     usage: "[flags] [FILE]",
-    groups: &[MAIN, RARE, common::MESSAGES, IGNORED],
+    groups: &[MAIN, RARE, common::PASSES, common::MESSAGES, IGNORED],
     examples: &[
         "clang --target=spirv64 -O2 -c -emit-llvm kernel.cl -o - | spirv-llc -filetype=obj -o kernel.spv",
         "spirv-llc -mtriple=spirv64v1.2 --spirv-ext=+SPV_KHR_bit_instructions kernel.ll -o -",
+        "spirv-llc --explain -filetype=null kernel.bc",
     ],
     two_inputs: "join them with llvm-link",
 };
@@ -33,6 +34,7 @@ const MAIN: Group = Group {
         flag("spirv-ext", Text("LIST"), "the extensions to use: +NAME, -NAME, all, khr (default: none)"),
         common::EMULATE,
         common::AVOID,
+        common::EXPLAIN,
         common::VALIDATE,
         common::HELP,
     ],

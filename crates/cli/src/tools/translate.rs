@@ -7,7 +7,7 @@ pub static TRANSLATE: Tool = Tool {
     name: "spirv-translate",
     summary: "Translates between LLVM IR and SPIR-V, with llvm-spirv's command line.",
     usage: "[mode] [flags] [FILE]",
-    groups: &[MODES, MAIN, WRITING, READING, common::MESSAGES, IGNORED],
+    groups: &[MODES, MAIN, WRITING, READING, common::PASSES, common::MESSAGES, IGNORED],
     examples: &[
         "spirv-translate --spirv-max-version=1.2 kernel.bc -o kernel.spv",
         "spirv-translate -r -S --spirv-target-env=CL2.0 kernel.spv -o -",
@@ -46,6 +46,7 @@ const MAIN: Group = Group {
             "with -r, the built-in functions that the IR calls (default: CL1.2)",
         ),
         common::SPEC_CONST,
+        common::EXPLAIN,
         common::VALIDATE,
         common::HELP,
     ],

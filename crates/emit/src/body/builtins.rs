@@ -36,7 +36,7 @@ pub(crate) fn builtin_pointee<'c>(
                 Pointee::Ints => result.with_int(32),
                 Pointee::Lane if result.is_void() => arguments[0].ty().scalar(),
                 Pointee::Lane => result.scalar(),
-                Pointee::Half => context.float(16),
+                Pointee::Half => return Some(context.float(16)),
                 Pointee::Char => context.int(8),
                 Pointee::Any => mangled(position).unwrap_or(context.int(8)),
             }
@@ -65,7 +65,10 @@ pub(crate) fn builtin_pointee<'c>(
         },
         Friendly::Variable(_) => return None,
     };
-    emitter.analyses.types.is_laid_out(pointee).then_some(pointee)
+    let is_bits = pointee.is_float()
+        && emitter.analyses.types.of(pointee).contains(passes::analysis::Facts::ABSENT_HALF);
+    Some(if is_bits { pointee.as_int() } else { pointee })
+        .filter(|&pointee| emitter.analyses.types.is_laid_out(pointee))
 }
 
 /// These change the storage class and keep the pointee.

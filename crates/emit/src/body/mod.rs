@@ -88,6 +88,7 @@ impl<'c> Body<'_, 'c> {
     fn instruction(&mut self, instruction: Instruction<'c>) -> Result<()> {
         use Opcode::*;
         let start = self.code.position();
+        self.emitter.note_origin(*instruction, start);
         let result = match instruction.opcode() {
             Load => self.load(instruction),
             Store => self.store(instruction),

@@ -36,6 +36,10 @@ impl<'c> Builder<'c> {
     pub fn with_member(&self, whole: Value<'c>, index: u32, member: Value<'c>) -> Value<'c> {
         assert!(u64::from(index) < whole.ty().length());
         assert_eq!(member.ty(), whole.ty().member(index.into()));
+        if whole.is_constant() && member.is_constant() {
+            // Folding copies every member, at a fraction of an instruction's cost.
+            self.spend(whole.ty().length() / 16);
+        }
         match whole.ty().is_vector() {
             true => self.insert_element(whole, member, self.index(index)),
             false => {
@@ -74,6 +78,7 @@ impl<'c> Builder<'c> {
     }
 
     pub fn members(&self, whole: Value<'c>) -> Vec<Value<'c>> {
+        self.expect_to_spend(whole.ty().length());
         (0..whole.ty().length() as u32).map(|index| self.member(whole, index)).collect()
     }
 

@@ -3,13 +3,14 @@
 //! Operations on plain constants fold. They never fold to a constant expression, since that would hide work
 //! from whoever reads [`Builder::take_created`].
 
+mod allowance;
 mod arithmetic;
 mod checked;
 mod composite;
 mod control;
 mod memory;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ffi::c_char;
 
 use llvm_sys::core::*;
@@ -25,11 +26,18 @@ pub struct Builder<'c> {
     module: Module<'c>,
     /// `None` if nobody asked for the list.
     created: Option<RefCell<Vec<Instruction<'c>>>>,
+    /// How much more may be built.
+    allowance: Cell<u64>,
 }
 
 impl<'c> Builder<'c> {
     pub fn new(module: Module<'c>) -> Self {
-        Self { raw: llvm!(LLVMCreateBuilderInContext(module.context.raw)), module, created: None }
+        Self {
+            raw: llvm!(LLVMCreateBuilderInContext(module.context.raw)),
+            module,
+            created: None,
+            allowance: Cell::new(u64::MAX),
+        }
     }
 
     /// A builder that lists what it creates.
@@ -148,6 +156,7 @@ impl<'c> Builder<'c> {
     /// Takes what a builder function that never folds has returned.
     fn instruction(&self, raw: LLVMValueRef) -> Instruction<'c> {
         let instruction = Instruction(Value::new(raw));
+        self.spend(1);
         self.record(instruction);
         instruction
     }
@@ -155,6 +164,7 @@ impl<'c> Builder<'c> {
     /// Takes what a builder function that may fold has returned.
     fn value(&self, raw: LLVMValueRef) -> Value<'c> {
         let value = Value::new(raw);
+        self.spend(1);
         value.as_instruction().inspect(|&instruction| self.record(instruction));
         self.materialize(value)
     }

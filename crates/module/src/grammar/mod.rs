@@ -151,6 +151,10 @@ impl Enumerant {
         Self::find(kind, enumerants().find(|row| row.kind == kind && row.names.contains(&name))?.value)
     }
 
+    pub fn all(kind: OperandKind) -> impl Iterator<Item = &'static Self> {
+        enumerants().filter(move |row| row.kind == kind)
+    }
+
     pub fn name(&self) -> &'static str {
         self.names[0]
     }

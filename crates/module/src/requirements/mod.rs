@@ -2,6 +2,7 @@
 //!
 //! The grammar gates opcodes and enumerants. `typed` adds the rules that depend on types.
 
+mod causes;
 mod typed;
 
 use std::borrow::Cow;
@@ -10,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use crate::grammar::{self, Enumerant, Gate, OperandKind};
 use crate::spirv::{Capability, Op};
-use crate::{Diagnostic, ErrorKind, Extension, Instruction, Module, Target, Version};
+use crate::{Avoided, Diagnostic, ErrorKind, Extension, Instruction, Module, Target, Version};
 
 /// Lets printf take a format outside constant memory. It has no capability that would call for it.
 pub const RELAXED_PRINTF: Extension = "SPV_EXT_relaxed_printf_string_address_space";
@@ -34,20 +35,15 @@ enum Need {
 impl Requirements {
     /// Fails on the first instruction that `target` does not allow.
     pub fn of(module: &Module, target: &Target) -> Result<Self, Diagnostic> {
-        let mut needs = needs(module)?;
-        // A choice among capabilities is made last, when it is known which are there anyway.
-        needs.sort_by_key(|(need, _)| matches!(need, Need::Gate(gate) if gate.capabilities.len() > 1));
         let mut found = Self::new(target);
-        for (need, instruction) in needs {
-            let met = match need {
-                Need::Gate(gate) => found.pass(gate, target),
-                Need::Capability(capability) => found.declare(capability, target),
-            };
-            met.map_err(|lack| lack.explain(&module.print_instruction(instruction)))?;
+        for (need, instruction) in needs(module, false)? {
+            found.meet(need, target).map_err(|lack| lack.explain(&module.print_instruction(instruction)))?;
         }
         if !module.instructions().any(|instruction| instruction.opcode() == Op::EntryPoint) {
             // A module without kernels is a library, even an empty one.
-            let _ = found.declare(Capability::Linkage as u32, target);
+            found
+                .declare(Capability::Linkage as u32, target)
+                .map_err(|lack| lack.explain("a module without kernels"))?;
         }
         Ok(found)
     }
@@ -60,6 +56,17 @@ impl Requirements {
     fn new(target: &Target) -> Self {
         let capabilities = vec![Capability::Kernel as u32, Capability::Addresses as u32];
         Self { capabilities, extensions: Vec::new(), version: target.version }
+    }
+
+    fn meet(&mut self, need: Need, target: &Target) -> Result<(), Lack> {
+        const HALF_POINTERS: u32 = Capability::Float16Buffer as u32;
+        match need {
+            Need::Gate(gate) => self.pass(gate, target),
+            Need::Capability(HALF_POINTERS) if target.avoided.contains(Capability::Float16Buffer) => {
+                self.declare(Capability::Float16 as u32, target)
+            }
+            Need::Capability(capability) => self.declare(capability, target),
+        }
     }
 
     fn pass(&mut self, gate: &Gate, target: &Target) -> Result<(), Lack> {
@@ -77,6 +84,11 @@ impl Requirements {
 
     fn declare(&mut self, capability: u32, target: &Target) -> Result<(), Lack> {
         if !self.capabilities.contains(&capability) {
+            if let Some(&avoided) =
+                target.avoided.numbers().iter().find(|&&avoided| implies(capability, avoided))
+            {
+                return Err(Lack { extension: None, versions: None, avoided: Some(avoided) });
+            }
             if let Some(row) = Enumerant::find(OperandKind::Capability, capability) {
                 self.reach(&row.gate, target)?;
             }
@@ -100,26 +112,35 @@ impl Requirements {
             (None, Some((first, _))) if self.version < first && first <= target.max_version => {
                 self.version = first
             }
-            (None, versions) => return Err(Lack { extension: gate.extensions.first().copied(), versions }),
+            (None, versions) => {
+                return Err(Lack { extension: gate.extensions.first().copied(), versions, avoided: None });
+            }
         }
         Ok(())
     }
 }
 
 /// What the target would need to have.
+#[derive(Clone, Copy, PartialEq)]
 struct Lack {
     extension: Option<Extension>,
     versions: grammar::Versions,
+    avoided: Option<u32>,
 }
 
 impl Lack {
     fn explain(self, what: &str) -> Diagnostic {
+        if let Some(capability) = self.avoided {
+            return Avoided::fault(what, capability);
+        }
         if let Some(extension) = self.extension {
             return Diagnostic::needs_extension(what, extension);
         }
         let (first, last) = self.versions.unwrap_or((Version::LATEST, Version::LATEST));
         Diagnostic::error(ErrorKind::NeedsVersion, format!("{what} exists only in SPIR-V {first} to {last}"))
-            .with_help(format!("choose such a version, as in -mtriple=spirv64v{first}"))
+            .with_help(format!(
+                "choose such a version, as by -mtriple=spirv64v{first} or --spirv-max-version={first}"
+            ))
     }
 }
 
@@ -129,20 +150,20 @@ fn implies(declared: u32, wanted: u32) -> bool {
             .is_some_and(|row| row.gate.capabilities.iter().any(|&implied| implies(implied, wanted)))
 }
 
-/// Each distinct need, with the first instruction that has it.
-fn needs(module: &Module) -> Result<Vec<(Need, Instruction<'_>)>, Diagnostic> {
+/// Each distinct need, with the first instruction that has it or, if `repeats`, with each.
+fn needs(module: &Module, repeats: bool) -> Result<Vec<(Need, Instruction<'_>)>, Diagnostic> {
     let mut needs = Vec::new();
     let mut seen_opcodes = vec![false; 1 << 16];
     let mut seen_enumerants = FxHashSet::default();
     let mut seen_capabilities = FxHashSet::default();
     let mut typed = typed::Rules::new(module);
     for instruction in module.instructions() {
-        if !std::mem::replace(&mut seen_opcodes[usize::from(instruction.opcode().0)], true) {
+        if !std::mem::replace(&mut seen_opcodes[usize::from(instruction.opcode().0)], true) || repeats {
             needs.push((Need::Gate(&instruction.form.gate), instruction));
         }
         if instruction.form.has_enumerants && !is_plain_access(instruction) {
             module.visit_operands(instruction, |kind, words| {
-                if grammar::is_enumerant(kind) && seen_enumerants.insert((kind, words[0])) {
+                if grammar::is_enumerant(kind) && (seen_enumerants.insert((kind, words[0])) || repeats) {
                     let rows = grammar::enumerant_values(kind, words[0])
                         .filter_map(|value| Enumerant::find(kind, value));
                     needs.extend(rows.map(|row| (Need::Gate(&row.gate), instruction)));
@@ -155,12 +176,14 @@ fn needs(module: &Module) -> Result<Vec<(Need, Instruction<'_>)>, Diagnostic> {
             needs.push((Need::Gate(&GATE), instruction));
         }
         typed.apply(instruction, &mut |capability| {
-            if seen_capabilities.insert(capability) {
+            if seen_capabilities.insert(capability) || repeats {
                 needs.push((Need::Capability(capability), instruction));
             }
         });
     }
     needs.extend(typed.finish().map(|(capability, instruction)| (Need::Capability(capability), instruction)));
+    // A choice among capabilities is made last, when it is known which are there anyway.
+    needs.sort_by_key(|(need, _)| matches!(need, Need::Gate(gate) if gate.capabilities.len() > 1));
     Ok(needs)
 }
 

@@ -2,17 +2,21 @@
 
 use builtins::Number;
 use ir::Value;
-use module::Version;
 use module::spirv::{Op, PackedVectorFormat};
+use module::{Target, Version};
 
 use super::Call;
 
 const EXTENSION: &str = "SPV_KHR_integer_dot_product";
 
+pub(crate) fn is_emulated(target: &Target) -> bool {
+    target.version < Version::V1_6 && !target.has(EXTENSION) || target.avoided.withholds(EXTENSION)
+}
+
 pub(super) fn rewrite<'c>(call: &Call<'_, 'c>, packed_signs: Option<[bool; 2]>) -> Value<'c> {
     let signs = packed_signs.unwrap_or([0, 1].map(|side| matches!(call.number(side), Number::Signed(_))));
     let (is_signed, accumulator) = (signs.contains(&true), call.arguments.get(2).copied());
-    if call.config.target.version < Version::V1_6 && !call.config.target.has(EXTENSION) {
+    if is_emulated(&call.config.target) {
         let widen = |side: usize| {
             call.resize(
                 call.bitcast(call.arguments[side], call.int(8).vector(4)),

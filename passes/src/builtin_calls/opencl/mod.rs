@@ -12,7 +12,7 @@ mod atomics;
 mod enqueue;
 mod groups;
 mod images;
-mod integer_dot;
+pub(crate) mod integer_dot;
 mod math;
 mod memory;
 mod shapes;
