@@ -13,11 +13,12 @@ root = suite.parent
 build = Path(os.environ.get("SPIRVPASSES_BIN", root / "target/release")).resolve()
 llvm = Path(os.environ.get("SPIRVPASSES_LLVM_BIN", "/usr/lib/llvm-22/bin"))
 plugin = build / "libspirvpasses.so"
+c_library = build / "libspirvpasses_c.so"
 
 sys.path.insert(0, str(suite / "tools"))
 config.name = "spirvpasses"
 config.test_format = importlib.import_module("whole_names").WholeNames()
-config.suffixes = [".ll", ".cl", ".hip", ".cpp", ".test"]
+config.suffixes = [".ll", ".cl", ".hip", ".c", ".cpp", ".test"]
 config.test_exec_root = str(build / "llc-tests")
 config.environment["SPIRVPASSES_BIN"] = str(build)
 # scripts/ comes first, so that `llc` is ours.
@@ -29,6 +30,7 @@ config.substitutions += [
     ("%plugin", f'"{plugin}"'),
     ("%clang", "clang --target=spirv64 -c -emit-llvm -o -"),
     ("%validate", "llc -filetype=obj -o - %s | spirv-val -"),
+    ("%c-library", f'"{c_library}"'),
     ("%root", f'"{root}"'),
 ]
 if shutil.which("spirv-val"):
@@ -36,3 +38,11 @@ if shutil.which("spirv-val"):
 # `REQUIRES: llvm-20` is LLVM 20 or later.
 major = int(subprocess.check_output([llvm / "llvm-config", "--version"], text=True).split(".")[0])
 config.available_features.update(f"llvm-{version}" for version in range(18, major + 1))
+
+# Programs ask for the C library by its soname.
+soname = Path(config.test_exec_root) / "libspirvpasses_c.so.0"
+soname.parent.mkdir(exist_ok=True)
+if not soname.is_symlink():
+    soname.symlink_to(Path("..") / c_library.name)
+c_flags = f'-Wall -Werror -DLLVM_MAJOR={major} -I"{root}/crates/capi/include" -Wl,-rpath,"{soname.parent}"'
+config.substitutions.append(("%cc-with-api", f'cc {c_flags} -Wl,--no-as-needed "{c_library}"'))

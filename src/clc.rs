@@ -78,6 +78,11 @@ impl Program {
     pub fn kernel_name(&self, entry_point: &str) -> Option<&str> {
         self.kernels.iter().find(|(original, _)| original == entry_point).map(|(_, name)| name.as_str())
     }
+
+    /// The module's entry points, in its order.
+    pub fn entry_points(&self) -> impl Iterator<Item = &str> {
+        self.kernels.iter().map(|(original, _)| original.as_str())
+    }
 }
 
 /// Translates a binary kernel module of either byte order.

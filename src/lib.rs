@@ -20,3 +20,13 @@ pub use compile::{Compiled, Options, compile};
 mod legalize;
 #[cfg(feature = "llvm")]
 pub use legalize::{Legalized, legalize};
+
+/// The major version of the LLVM inside. Bitcode is read up to that version, and IR is written in it.
+#[cfg(feature = "llvm")]
+pub fn llvm_version() -> u32 {
+    ir::llvm_version()
+}
+
+#[cfg(all(doctest, feature = "llvm"))]
+#[doc = include_str!("../README.md")]
+struct Readme;

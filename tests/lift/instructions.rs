@@ -97,6 +97,8 @@ fn conversions() {
     );
     lifted("%r = OpPtrCastToGeneric %generic_int %a_generic_int; %s = OpBitcast %global_char %a_global_int")
         .lacks(&["cast"]);
+    lifted("%v = OpVariable %local_int Workgroup; %s = OpBitcast %local_char %v")
+        .has(&["bitcast ptr addrspace(3) @"]);
 }
 
 #[test]

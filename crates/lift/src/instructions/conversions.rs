@@ -131,6 +131,10 @@ impl<'a> Lifter<'a> {
             true => ty.with_int(self.output.layout().pointer_bits(ty.space())),
             false => ty,
         };
+        // PoCL 7 crashes on a work-group variable that a function passes straight to a call, so this cast stays.
+        if from == to && value.as_global().is_some() && from.space() == builtins::space::LOCAL {
+            return Ok(self.builder.try_cast(Opcode::BitCast, value, to).unwrap_or(value));
+        }
         if from.scalar().is_pointer() && to.scalar().is_pointer() && from.with_int(1) == to.with_int(1) {
             return self.cast(Opcode::AddrSpaceCast, value, to);
         }

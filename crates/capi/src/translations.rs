@@ -1,0 +1,46 @@
+//! Each translation of the header, on the Rust API.
+
+use spirvpasses::Error;
+
+use crate::options::Options;
+use crate::outcome::{Field, Item, Outcome};
+
+pub(crate) fn compile(ir: &[u8], options: &Options) -> Result<Outcome, Error> {
+    let compiled = spirvpasses::compile(ir, &options.compile)?;
+    let output = if options.is_text { compiled.assembly()?.into_bytes() } else { compiled.binary() };
+    Ok(Outcome::success(&output, compiled.warnings()))
+}
+
+pub(crate) fn lift(spirv: &[u8], options: &Options) -> Result<Outcome, Error> {
+    Ok(Outcome::success(&spirvpasses::lift::lift(spirv, &options.lift)?.bytes, &[]))
+}
+
+pub(crate) fn to_opencl_c(spirv: &[u8], options: &Options) -> Result<Outcome, Error> {
+    let program = spirvpasses::clc::translate(spirv, &options.clc)?;
+    Ok(Outcome::success(program.source.as_bytes(), &program.warnings)
+        .with(Field::BuildOptions, [Item::text(program.build_options())])
+        .with(Field::EntryPoint, program.entry_points().map(Item::text))
+        .with(
+            Field::KernelName,
+            program.entry_points().filter_map(|name| program.kernel_name(name)).map(Item::text),
+        ))
+}
+
+pub(crate) fn specialization_constants(spirv: &[u8]) -> Result<Outcome, Error> {
+    let constants = spirvpasses::lift::specialization_constants(spirv)?;
+    Ok(Outcome::success(&[], &[])
+        .with(Field::ConstantId, constants.iter().map(|constant| Item::number(constant.id)))
+        .with(Field::ConstantSize, constants.iter().map(|constant| Item::number(constant.ty.size())))
+        .with(Field::ConstantType, constants.iter().map(|constant| Item::text(constant.ty))))
+}
+
+pub(crate) fn report(spirv: &[u8]) -> Result<Outcome, Error> {
+    let report = spirvpasses::lift::report(spirv)?;
+    Ok(Outcome::success(report.to_string().as_bytes(), &[])
+        .with(Field::SpirvVersion, [Item::text(report.version)])
+        .with(Field::MemoryModel, [Item::text(&report.memory_model)])
+        .with(Field::AddressingModel, [Item::text(&report.addressing_model)])
+        .with(Field::Capability, report.capabilities.iter().map(Item::text))
+        .with(Field::Extension, report.extensions.iter().map(Item::text))
+        .with(Field::InstructionSet, report.instruction_sets.iter().map(Item::text)))
+}
