@@ -52,6 +52,7 @@ static void places_in_ir(void) {
   EXPECT(has(spirvpasses_result_text(it, SPIRVPASSES_DIAGNOSTIC_MESSAGE, 0), "fp128"));
   EXPECT(is(spirvpasses_result_text(it, SPIRVPASSES_DIAGNOSTIC_FUNCTION, 0), "_Z6helperi"));
   EXPECT(is(spirvpasses_result_text(it, SPIRVPASSES_DIAGNOSTIC_DEMANGLED_FUNCTION, 0), "helper(int)"));
+  EXPECT(is(spirvpasses_result_text(it, SPIRVPASSES_DIAGNOSTIC_KERNEL, 0), "outer"));
   EXPECT(is(spirvpasses_result_text(it, SPIRVPASSES_DIAGNOSTIC_SOURCE_FILE, 0), "wide.c"));
   EXPECT(spirvpasses_result_number(it, SPIRVPASSES_DIAGNOSTIC_SOURCE_LINE, 0) == 12);
   EXPECT(spirvpasses_result_number(it, SPIRVPASSES_DIAGNOSTIC_SOURCE_COLUMN, 0) == 5);
@@ -79,7 +80,7 @@ static void spirv_input(void) {
   EXPECT(has(spirvpasses_result_text(it, SPIRVPASSES_DIAGNOSTIC_HELP, 0), "SPV_KHR_bit_instructions"));
   spirvpasses_result_free(it);
   spirvpasses_options_specialize(options, 7, "x", 1);
-  fails(SPIRVPASSES_INVALID_OPTION, "7", spirvpasses_to_opencl_c(OUTPUT(spirv), options));
+  fails(SPIRVPASSES_INVALID_OPTION, "not 4", spirvpasses_to_opencl_c(OUTPUT(spirv), options));
   spirvpasses_options_set(options, "spirv-max-version", "1.0");
   fails(SPIRVPASSES_NEEDS_VERSION, "1.0", spirvpasses_lift(OUTPUT(spirv), options));
   spirvpasses_options_free(options);

@@ -66,6 +66,27 @@ static void opencl_c(const spirvpasses_result *spirv, const spirvpasses_options 
   spirvpasses_result_free(it);
 }
 
+static void explain(void) {
+  spirvpasses_options *options = spirvpasses_options_new();
+  spirvpasses_options_set(options, "explain", "true");
+  spirvpasses_result *it = ended(SPIRVPASSES_OK, spirvpasses_compile(TEXT(KERNEL), options));
+  size_t i = 0;
+  for (; !is(spirvpasses_result_text(it, SPIRVPASSES_REASON_NAME, i), "Float64"); ++i)
+    EXPECT(i < spirvpasses_result_count(it, SPIRVPASSES_REASON_NAME));
+  EXPECT(is(spirvpasses_result_text(it, SPIRVPASSES_REASON_TOPIC, i), "capability"));
+  EXPECT(is(spirvpasses_result_text(it, SPIRVPASSES_REASON_FUNCTION, i), "fill.all"));
+  EXPECT(has(spirvpasses_result_text(it, SPIRVPASSES_REASON_INSTRUCTION, i), "double"));
+  EXPECT(has(spirvpasses_result_text(it, SPIRVPASSES_EXPLANATION, 0),
+             spirvpasses_result_text(it, SPIRVPASSES_REASON_CAUSE, i)));
+  spirvpasses_result_free(it);
+
+  spirvpasses_options_set(options, "avoid-spirv-capabilities", "Float64");
+  it = spirvpasses_compile(TEXT(KERNEL), options);
+  EXPECT(spirvpasses_result_status(it) && has(spirvpasses_result_text(it, SPIRVPASSES_LOG, 0), "Float64"));
+  spirvpasses_result_free(it);
+  spirvpasses_options_free(options);
+}
+
 int main(void) {
   unsigned major, minor, patch;
   EXPECT(sscanf(spirvpasses_version(), "%u.%u.%u", &major, &minor, &patch) == 3);
@@ -82,6 +103,7 @@ int main(void) {
   EXPECT(is(spirvpasses_result_text(spirv, SPIRVPASSES_LOG, 0), ""));
   fwrite(spirvpasses_result_data(spirv), 1, spirvpasses_result_size(spirv), stdout);
 
+  explain();
   report(spirv);
   constants(spirv);
   opencl_c(spirv, options);

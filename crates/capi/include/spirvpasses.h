@@ -124,7 +124,15 @@ enum {
   SPIRVPASSES_ADDRESSING_MODEL = 402,
   SPIRVPASSES_CAPABILITY = 403,
   SPIRVPASSES_EXTENSION = 404,
-  SPIRVPASSES_INSTRUCTION_SET = 405
+  SPIRVPASSES_INSTRUCTION_SET = 405,
+
+  /* From spirvpasses_compile with the option "explain": why the module needs what it declares. */
+  SPIRVPASSES_EXPLANATION = 500,  /* one text, ready to print; the rest are one group */
+  SPIRVPASSES_REASON_TOPIC = 501, /* "version", "capability", "extension" or "emulation" */
+  SPIRVPASSES_REASON_NAME = 502,
+  SPIRVPASSES_REASON_CAUSE = 503,
+  SPIRVPASSES_REASON_FUNCTION = 504,
+  SPIRVPASSES_REASON_INSTRUCTION = 505
 };
 
 size_t spirvpasses_result_count(const spirvpasses_result *result, spirvpasses_field field);

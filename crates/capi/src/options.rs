@@ -35,6 +35,10 @@ const SETTERS: &[(&str, Setter)] = &[
         Ok(Options { compile: it.compile.extensions(list)?, lift: it.lift.extensions(list)?, ..it })
     }),
     ("spirv-emulate", |it, list| Ok(Options { compile: it.compile.emulate(list)?, ..it })),
+    ("avoid-spirv-capabilities", |it, list| {
+        Ok(Options { compile: it.compile.avoid_capabilities(list)?, ..it })
+    }),
+    ("explain", |it, value| Ok(Options { compile: it.compile.explain(is_on(value)?), ..it })),
     ("spirv-target-env", |it, value| {
         use Environment::*;
         let environment =

@@ -49,6 +49,12 @@ pub(crate) enum Field {
     Capability = 403,
     Extension = 404,
     InstructionSet = 405,
+    Explanation = 500,
+    ReasonTopic = 501,
+    ReasonName = 502,
+    ReasonCause = 503,
+    ReasonFunction = 504,
+    ReasonInstruction = 505,
 }
 
 pub(crate) enum Item {

@@ -8,7 +8,15 @@ use crate::outcome::{Field, Item, Outcome};
 pub(crate) fn compile(ir: &[u8], options: &Options) -> Result<Outcome, Error> {
     let compiled = spirvpasses::compile(ir, &options.compile)?;
     let output = if options.is_text { compiled.assembly()?.into_bytes() } else { compiled.binary() };
-    Ok(Outcome::success(&output, compiled.warnings()))
+    let reasons = || compiled.explanation().reasons.iter();
+    let optional = |text: &Option<String>| text.as_ref().map_or(Item::Absent, Item::text);
+    Ok(Outcome::success(&output, compiled.warnings())
+        .with(Field::Explanation, [Item::text(compiled.explanation())])
+        .with(Field::ReasonTopic, reasons().map(|reason| Item::text(reason.topic.name())))
+        .with(Field::ReasonName, reasons().map(|reason| Item::text(&reason.name)))
+        .with(Field::ReasonCause, reasons().map(|reason| Item::text(&reason.cause)))
+        .with(Field::ReasonFunction, reasons().map(|reason| optional(&reason.place.function)))
+        .with(Field::ReasonInstruction, reasons().map(|reason| optional(&reason.place.instruction))))
 }
 
 pub(crate) fn lift(spirv: &[u8], options: &Options) -> Result<Outcome, Error> {
