@@ -38,6 +38,7 @@ pub(super) fn expand<'c>(call: &Call<'_, 'c>) -> Expansion<'c> {
                 &[Places::of(call, 0, ty, None)?.load(call, enabled(call, mask, read), ty.poison()), read],
             )
         }
+        "splat" => call.compose(call.ty, &vec![operands[0]; call.ty.lanes() as usize]),
         "reverse" => pick(call, operands[0], |lane| call.sub(length, call.i32(lane + 1))),
         "cttz.elts" => first_true(
             call,
