@@ -1,5 +1,6 @@
 ; Only LLVM 19 to 21 have this intrinsic.
 ; REQUIRES: llvm-19
+; UNSUPPORTED: llvm-22
 ; RUN: %opt -passes='spirv-legalize,function(instsimplify)' %s | FileCheck %s
 
 ; CHECK: ret <2 x i32> {{splat \(i32 7\)|<i32 7, i32 7>}}
