@@ -70,6 +70,14 @@ impl Options {
         Ok(self)
     }
 
+    /// Imports the intrinsics that start with `prefix`, such as `llvm.genx.`, instead of refusing them. The driver
+    /// must know them. Those that have a lowering keep it.
+    #[must_use]
+    pub fn allow_unknown_intrinsics(mut self, prefix: &str) -> Self {
+        self.request.foreign_intrinsics.push(prefix.into());
+        self
+    }
+
     /// Never frees the IR, which saves time in a process that is about to end.
     #[doc(hidden)]
     #[must_use]

@@ -68,6 +68,12 @@ impl Options {
         self
     }
 
+    /// Puts functions, and pointers to them, in address space 9 instead of 0.
+    pub fn code_address_space(mut self, is_on: bool) -> Self {
+        self.settings.has_code_space = is_on;
+        self
+    }
+
     /// Chooses the library that the IR calls.
     pub fn environment(mut self, environment: Environment) -> Self {
         self.settings.environment = environment;

@@ -1,4 +1,6 @@
 fn main() {
-    llvm_config::Llvm::find()
-        .compile("spirvpasses_ir", &["cpp/read.cpp", "cpp/edit.cpp", "cpp/checked.cpp", "cpp/versions.cpp"]);
+    llvm_config::Llvm::find().compile(
+        "spirvpasses_ir",
+        &["cpp/read.cpp", "cpp/edit.cpp", "cpp/checked.cpp", "cpp/assembly.cpp", "cpp/versions.cpp"],
+    );
 }

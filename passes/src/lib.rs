@@ -21,13 +21,16 @@ mod values;
 mod watch;
 mod whole_module;
 
+pub use builtin_calls::small_floats::small_float_lanes;
 pub use config::{Config, data_layout};
 pub use driver::{check, check_legalized, legalize, legalize_watched, run_pass};
 pub use intrinsics::{Support, intrinsic_support};
+pub use memory::allocas::specialized_count;
 pub use memory::pointer_casts::is_native as is_native_cast;
 pub use places::{MOST_FAULTS, name_kernels, place_of, place_of_global};
 pub use registry::Pass;
 pub use support::addresses::constant_offset;
 pub use support::calls::llvm_type;
 pub use watch::{Printer, Watch};
+pub use values::handles::stated::handle_type;
 pub use whole_module::long_signatures::MAX_PARAMETERS;

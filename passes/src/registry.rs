@@ -49,6 +49,8 @@ passes! {
         => "aliases, linker lists and unreachable blocks, removed",
     Constructors "constructors" Module(whole_module::constructors::run)
         => "global constructors and destructors, as kernels",
+    Handles "handles" Module(values::handles::run)
+        => "images, samplers and events that come as pointers, as their own types",
     Blocks "blocks" Module(builtin_calls::blocks::run)
         => "enqueued blocks, as kernels",
     FunctionPointers "function-pointers" Module(control::function_pointers::run)
@@ -63,6 +65,8 @@ passes! {
         => "constant expressions, as instructions",
     Allocas "allocas" All(memory::allocas::run)
         => "allocas, with a fixed size in the entry block",
+    ExtensionIntrinsics "extension-intrinsics" Each(intrinsics::extensions::rewrite)
+        => "intrinsics that an enabled extension has an instruction for",
     Hints "hints" Each(intrinsics::hints::rewrite)
         => "intrinsics that only inform an optimizer",
     Freeze "freeze" All(values::freeze::run)
@@ -75,6 +79,10 @@ passes! {
         => "OpenCL C's built-ins, as __spirv_ calls",
     Friendly "friendly-builtins" Each(builtin_calls::friendly::rewrite)
         => "__spirv_ calls, with the types of their instructions",
+    Emulated "emulated-builtins" Each(builtin_calls::emulated::rewrite)
+        => "instructions of extensions that are off, where core SPIR-V can do the same",
+    SmallFloats "small-floats" Each(builtin_calls::small_floats::rewrite)
+        => "conversions of 8- and 4-bit numbers that the target lacks",
     Intrinsics "intrinsics" Each(intrinsics::expand)
         => "intrinsics, by several instructions",
     BuiltinVariables "builtin-variables" Module(builtin_calls::variables::run)
@@ -111,6 +119,8 @@ passes! {
         => "bitcasts of odd types, by shifts",
     Lanes "lane-indices" Each(values::lane_indices::rewrite)
         => "lane indices, in range and of a legal type",
+    LongVectors "long-vectors" Each(values::long_vectors::rewrite)
+        => "OpenCL.std instructions on an extension's vectors, piece by piece",
     Vectors "vectors" Module(values::vectors::run)
         => "vectors of odd lengths or lanes, as legal pieces",
     BfloatBits "bfloat-bits" Module(values::bfloat_bits::run)

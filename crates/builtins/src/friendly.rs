@@ -64,6 +64,9 @@ impl Friendly {
         if let Some(variable) = Variable::from_friendly_name(name) {
             return Some(Self::Variable(variable));
         }
+        if let Some(form) = crate::arbitrary::named(name) {
+            return Some(Self::Core { form, result: None, conversion: Conversion::default() });
+        }
         let name = name.strip_prefix(PREFIX)?;
         if let Some(name) = name.strip_prefix(EXTENDED_PREFIX) {
             let plain = name.split_once("_R").map_or(name, |(plain, _)| plain.trim_end_matches('_'));
@@ -73,8 +76,22 @@ impl Friendly {
         let (opcode, endings) = name.split_once('_').unwrap_or((name, ""));
         let result =
             endings.trim_start_matches('_').strip_prefix('R').and_then(Number::parse).map(|parsed| parsed.0);
-        Some(Self::Core { form: Form::named(opcode)?, result, conversion })
+        Some(Self::Core { form: form_named(opcode)?, result, conversion })
     }
+}
+
+/// Front ends tell overloads apart by any ending after the vendor's tag, and overloads of OpCompositeConstruct by
+/// the name of a type.
+fn form_named(name: &str) -> Option<&'static Form> {
+    let ends = ["KHR", "EXT", "INTEL", "CompositeConstruct"]
+        .into_iter()
+        .filter_map(|tag| Some(name.find(tag)? + tag.len()));
+    Form::named(name).or_else(|| Form::named(&name[..ends.min()?]))
+}
+
+/// The name of an instruction's function. Consumers know the FPGA instructions by their first vendor.
+pub fn function_name(form: &Form) -> String {
+    format!("{PREFIX}{}", form.name.replace("ALTERA", "INTEL"))
 }
 
 /// The OpenCL.std instruction called `name`.

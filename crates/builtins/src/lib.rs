@@ -3,11 +3,14 @@
 //! The tables here serve every direction. They say what a name means; building the code is up to the caller.
 
 mod address_space;
+pub mod arbitrary;
 mod demangle;
 pub mod friendly;
+pub mod handles;
 mod mangle;
 pub mod opencl;
 mod signature;
+pub mod small_floats;
 pub mod variables;
 
 pub use address_space::{space, storage_class};

@@ -1,5 +1,6 @@
 //! The built-in variables of kernels.
 
+use module::grammar::{Enumerant, OperandKind, preview};
 use module::spirv::BuiltIn;
 
 /// What a built-in variable holds.
@@ -31,20 +32,21 @@ impl Shape {
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Variable {
-    pub built_in: BuiltIn,
-    /// The OpenCL C function that reads it.
+    /// Its value of BuiltIn, which rspirv may have no name for.
+    pub number: u32,
+    /// The OpenCL C function that reads it; empty if there is none.
     pub opencl: &'static str,
     pub shape: Shape,
 }
 
 const fn row(built_in: BuiltIn, opencl: &'static str, shape: Shape) -> Variable {
-    Variable { built_in, opencl, shape }
+    Variable { number: built_in as u32, opencl, shape }
 }
 
 const INDEX: Shape = Shape::PerDimension { beyond: 0 };
 const COUNT: Shape = Shape::PerDimension { beyond: 1 };
 
-pub static VARIABLES: [Variable; 22] = [
+pub static VARIABLES: [Variable; 24] = [
     row(BuiltIn::GlobalInvocationId, "get_global_id", INDEX),
     row(BuiltIn::LocalInvocationId, "get_local_id", INDEX),
     row(BuiltIn::WorkgroupId, "get_group_id", INDEX),
@@ -67,6 +69,8 @@ pub static VARIABLES: [Variable; 22] = [
     row(BuiltIn::SubgroupGtMask, "get_sub_group_gt_mask", Shape::Mask),
     row(BuiltIn::SubgroupLeMask, "get_sub_group_le_mask", Shape::Mask),
     row(BuiltIn::SubgroupLtMask, "get_sub_group_lt_mask", Shape::Mask),
+    Variable { number: preview::SUB_DEVICE_ID, opencl: "", shape: Shape::Uint },
+    Variable { number: preview::GLOBAL_HARDWARE_THREAD_ID, opencl: "", shape: Shape::Uint },
 ];
 
 /// What the name of a variable, or of the function that reads it, starts with in LLVM IR.
@@ -74,15 +78,16 @@ pub const PREFIX: &str = "__spirv_BuiltIn";
 
 impl Variable {
     pub fn of(built_in: BuiltIn) -> Option<&'static Self> {
-        VARIABLES.iter().find(|row| row.built_in == built_in)
+        VARIABLES.iter().find(|row| row.number == built_in as u32)
     }
 
     /// Finds the variable of a name such as `__spirv_BuiltInGlobalSize`.
     pub fn from_friendly_name(name: &str) -> Option<&'static Self> {
-        Self::of(name.strip_prefix(PREFIX)?.parse().ok()?)
+        let number = Enumerant::named(OperandKind::BuiltIn, name.strip_prefix(PREFIX)?)?.value;
+ VARIABLES.iter().find(|row| row.number == number)
     }
 
     pub fn friendly_name(&self) -> String {
-        format!("{PREFIX}{:?}", self.built_in)
+        format!("{PREFIX}{}", Enumerant::find(OperandKind::BuiltIn, self.number).map_or("", Enumerant::name))
     }
 }

@@ -2,7 +2,7 @@
 
 use builtins::space;
 use ir::{Opcode, Type, TypeKind, Value, ValueKind};
-use module::Operand::{IdRef, LiteralBit32, LiteralBit64, LiteralSpecConstantOpInteger};
+use module::Operand::{IdRef, LiteralBit32, LiteralSpecConstantOpInteger};
 use module::spirv::Op;
 use module::{Diagnostic, Id, Operand};
 
@@ -24,6 +24,9 @@ impl<'c> Emitter<'c> {
         if value.kind() == ValueKind::Expression {
             return self.expression(value);
         }
+        if let Some(function) = value.as_function() {
+            return self.function_address(function);
+        }
         let (llvm_type, ty) = (value.ty(), self.ty(value.ty())?);
         let (op, operands) = match (value.kind(), value.words()) {
             (ValueKind::Null | ValueKind::Undefined, _) => {
@@ -33,7 +36,7 @@ impl<'c> Emitter<'c> {
                 (if words[0] == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, vec![])
             }
             (_, Some(_)) if llvm_type.is_int() && value.is_zero() => (Op::ConstantNull, vec![]),
-            (_, Some(words)) => (Op::Constant, vec![number(llvm_type, words[0])]),
+            (_, Some(words)) => (Op::Constant, number(llvm_type, &words).collect()),
             (ValueKind::Number | ValueKind::Data | ValueKind::Composite, None) => {
                 let members = (0..llvm_type.length()).filter_map(|index| value.member(index));
                 let operands =
@@ -45,12 +48,15 @@ impl<'c> Emitter<'c> {
             }
             _ => return Err(Diagnostic::unsupported(format!("SPIR-V has no constant for {value}"))),
         };
-        Ok(Typed { id: self.out.intern(op, Some(ty), &operands), ty })
+        let id = self
+            .continued(op, Some(ty), &operands)
+            .unwrap_or_else(|| self.out.intern(op, Some(ty), &operands));
+        Ok(Typed { id, ty })
     }
 
     pub(crate) fn literal_zero(&mut self, int: Type<'c>) -> Result<Id> {
         let ty = self.ty(int)?;
-        Ok(self.out.intern(Op::Constant, Some(ty), &[number(int, 0)]))
+        Ok(self.out.intern(Op::Constant, Some(ty), &number(int, &[0]).collect::<Vec<_>>()))
     }
 
     /// A null or undefined `value`, as any type.
@@ -72,7 +78,7 @@ impl<'c> Emitter<'c> {
         Ok(if is_fit { made.id } else { self.operation(Op::Bitcast, wanted, &[made.id]).id })
     }
 
-    fn operation(&mut self, op: Op, ty: Id, operands: &[Id]) -> Typed {
+    pub(crate) fn operation(&mut self, op: Op, ty: Id, operands: &[Id]) -> Typed {
         let operands: Vec<_> = [LiteralSpecConstantOpInteger(op)]
             .into_iter()
             .chain(operands.iter().map(|&id| IdRef(id)))
@@ -92,11 +98,9 @@ impl<'c> Emitter<'c> {
                 let offset = passes::constant_offset(self.layout, value).ok_or_else(unsupported)?;
                 let operands =
                     [self.constituent(first)?, self.constant(self.layout.size_type().uint(offset))?.id];
-                Ok(self.operation(
-                    if value.is_in_bounds() { Op::InBoundsPtrAccessChain } else { Op::PtrAccessChain },
-                    ty,
-                    &operands,
-                ))
+                let byte = self.ty(self.module.context().int(8))?;
+                let operands = [self.is_untyped.then_some(byte).as_slice(), &operands].concat();
+                Ok(self.operation(self.chain_op(value.is_in_bounds()), ty, &operands))
             }
             Opcode::AddrSpaceCast if first.is_zero() => self.constant(value.ty().zero()),
             Opcode::AddrSpaceCast => self.address_in(first, value.ty().space()),
@@ -110,6 +114,16 @@ impl<'c> Emitter<'c> {
                     .collect::<Result<Vec<_>>>()?;
                 Ok(self.operation(op, ty, &operands))
             }
+        }
+    }
+
+    /// An untyped chain has the type that it steps through as its first operand.
+    pub(crate) fn chain_op(&self, is_in_bounds: bool) -> Op {
+        match (self.is_untyped, is_in_bounds) {
+            (false, false) => Op::PtrAccessChain,
+            (false, true) => Op::InBoundsPtrAccessChain,
+            (true, false) => Op::UntypedPtrAccessChainKHR,
+            (true, true) => Op::UntypedInBoundsPtrAccessChainKHR,
         }
     }
 
@@ -131,7 +145,8 @@ impl<'c> Emitter<'c> {
     }
 }
 
-/// The literal for a number of type `ty`.
-pub(crate) fn number(ty: Type<'_>, bits: u64) -> Operand {
-    if ty.bits() > 32 { LiteralBit64(bits) } else { LiteralBit32(bits as u32) }
+/// The literal for a number of type `ty`, from its bits, lowest word first.
+pub(crate) fn number(ty: Type<'_>, bits: &[u64]) -> impl Iterator<Item = Operand> {
+    let halves = bits.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]);
+    halves.take(ty.bits().div_ceil(32) as usize).map(LiteralBit32)
 }

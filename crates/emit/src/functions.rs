@@ -77,6 +77,14 @@ impl<'c> Emitter<'c> {
             }
         }
         Error::from_all(faults)?;
+        // A task must stand before the instruction that names it.
+        let is_task = |function: &Function<'c>| {
+            let creates = |user: ir::Value<'c>| user.as_instruction()?.callee().filter(|callee| callee != function).map(|callee| callee.name().contains("TaskSequenceCreate"));
+            function.users().into_iter().any(|user| creates(user) == Some(true))
+        };
+        if self.target.has("SPV_INTEL_task_sequence") {
+            functions.sort_by_cached_key(|function| !is_task(function));
+        }
         for function in functions {
             let section = if function.is_declaration() {
                 Section::FunctionDeclarations
@@ -106,6 +114,10 @@ impl<'c> Emitter<'c> {
             self.link(declared.id, *function);
         }
         self.attributes(declared.id, function, Slot::Result, &BINDING_ATTRIBUTES[..2]);
+        let is_looked_up = function.string_attribute(Slot::Function, "referenced-indirectly").is_some();
+        if is_looked_up && self.target.has(module::extension::FUNCTION_POINTERS) {
+            self.decorate(declared.id, Decoration::ReferencedIndirectlyINTEL, &[]);
+        }
         let mut parameters = FxHashMap::default();
         for (position, (parameter, &ty)) in (0..).zip(function.parameters().zip(&declared.types[1..])) {
             let id = self.out.id();

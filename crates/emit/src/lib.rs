@@ -5,6 +5,7 @@
 //! instruction and never a wrong result.
 
 mod body;
+mod composites;
 mod constants;
 mod decorations;
 mod entry_points;
@@ -17,7 +18,7 @@ mod types;
 mod variables;
 
 use ir::{Function, Layout, Module, Type, Value};
-use module::spirv::{AddressingModel, BuiltIn, MemoryModel, Op, SourceLanguage, StorageClass};
+use module::spirv::{AddressingModel, MemoryModel, Op, SourceLanguage, StorageClass};
 use module::{Builder, Diagnostic, Error, Id, Operand, Section, Target};
 use passes::analysis::Analyses;
 use rustc_hash::FxHashMap;
@@ -45,15 +46,19 @@ struct Emitter<'c> {
     origins: Option<Vec<origins::Origin<'c>>>,
     /// Whether anything may have `!spirv.Decorations`. Asking each instruction is slow.
     has_stated_decorations: bool,
+    /// Whether pointers are those of SPV_KHR_untyped_pointers, wherever no type is asked for.
+    is_untyped: bool,
     types: FxHashMap<Type<'c>, Id>,
     pointer_types: FxHashMap<(StorageClass, Id), Id>,
     /// By pointer type, the type that it points to.
     pointee_types: FxHashMap<Id, Id>,
     /// Constants and global variables.
     constants: FxHashMap<Value<'c>, Typed>,
-    builtin_variables: FxHashMap<BuiltIn, Typed>,
+    builtin_variables: FxHashMap<u32, Typed>,
     /// By SpecId and type.
     specialization_constants: FxHashMap<(u64, Id), Id>,
+    /// Those, and the composites made of them.
+    specialized: rustc_hash::FxHashSet<Id>,
     functions: FxHashMap<Function<'c>, functions::Declared<'c>>,
 }
 
@@ -70,12 +75,14 @@ fn emit<'c>(module: Module<'c>, target: &'c Target, explains: bool) -> Result<Ou
         warnings: Vec::new(),
         origins: explains.then(Vec::new),
         has_stated_decorations: module.context().has_metadata_kind(decorations::KIND),
+        is_untyped: target.prefers(module::extension::UNTYPED_POINTERS),
         types: FxHashMap::default(),
         pointer_types: FxHashMap::default(),
         pointee_types: FxHashMap::default(),
         constants: FxHashMap::default(),
         builtin_variables: FxHashMap::default(),
         specialization_constants: FxHashMap::default(),
+        specialized: Default::default(),
         functions: FxHashMap::default(),
     };
     emitter.preamble();

@@ -19,6 +19,8 @@ pub struct Request {
     pub extensions: Extensions,
     pub emulated: Extensions,
     pub avoided: Avoided,
+    /// See [`Target::foreign_intrinsics`].
+    pub foreign_intrinsics: Vec<String>,
     pub is_portable: bool,
     pub watch: Watch,
 }
@@ -67,11 +69,12 @@ impl Request {
         if let Some(layout) = passes::data_layout(&module.layout_string(), triple.pointer_bits) {
             module.set_layout_string(layout);
         }
+        let mut extensions = self.extensions.clone();
+        passes::analysis::insist_on_needed_types(module, &mut extensions);
         let target = Target {
             version,
             max_version,
-            extensions: self.extensions.clone(),
-            avoided: self.avoided.clone(),
+extensions, avoided: self.avoided.clone(), foreign_intrinsics: self.foreign_intrinsics.clone(),
             pointer_bits: triple.pointer_bits,
         };
         Ok(Config { target, emulated: self.emulated_or_avoided()?, is_portable: self.is_portable })

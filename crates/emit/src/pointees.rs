@@ -4,6 +4,8 @@
 //! The first proposal wins; a pointer that gets none points to bytes. Proposals from declarations, indexing
 //! and calls come before those from loads and stores, which may only touch a first member.
 //!
+//! With untyped pointers only parameters that are copied or returned through keep a type.
+//!
 //! It takes one walk over the function, and callees' parameters are known by then.
 
 use builtins::Number;
@@ -69,6 +71,9 @@ impl<'c> Pointees<'c> {
     pub(crate) fn solve(emitter: &Emitter<'c>, function: Function<'c>, blocks: &[Block<'c>]) -> Self {
         let mut pointees = Self::default();
         pointees.propose_from_declaration(emitter, function);
+        if emitter.is_untyped {
+            return pointees;
+        }
         for instruction in blocks.iter().flat_map(|block| block.instructions()) {
             pointees.visit(emitter, function, instruction);
         }
@@ -126,8 +131,7 @@ impl<'c> Pointees<'c> {
             let stated = attribute("byval")
                 .or(block)
                 .or_else(|| attribute("sret"))
-                .or_else(from_name)
-                .or_else(from_metadata);
+                .or_else(|| (!emitter.is_untyped).then(|| from_name().or_else(from_metadata))?);
             if let Some(ty) = stated.filter(|&ty| emitter.analyses.types.is_laid_out(ty)) {
                 let node = self.node(parameter);
                 self.nodes[node] = Node::Type(ty);
@@ -173,7 +177,9 @@ impl<'c> Pointees<'c> {
     }
 
     fn call(&mut self, emitter: &Emitter<'c>, call: Instruction<'c>) {
-        let Some(callee) = call.callee() else { return };
+        let Some(callee) = call.callee().filter(|callee| callee.signature() == call.called_type()) else {
+            return;
+        };
         let pointers =
             call.arguments().into_iter().enumerate().filter(|(_, argument)| argument.ty().is_pointer());
         if let Some(declared) = emitter.functions.get(&callee) {
@@ -271,7 +277,7 @@ impl<'c> Pointees<'c> {
 impl<'c> Emitter<'c> {
     /// The type of a value of type `ty` that, if it is a pointer, points to `shape`.
     pub(crate) fn shaped_type(&mut self, ty: Type<'c>, shape: &Shape<'c>) -> Result<Id> {
-        if !ty.is_pointer() {
+        if !ty.is_pointer() || !shape.is_known() {
             return self.ty(ty);
         }
         let leaf = self.ty(shape.leaf.unwrap_or_else(|| self.module.context().int(8)))?;
@@ -280,6 +286,6 @@ impl<'c> Emitter<'c> {
             .iter()
             .rev()
             .chain([&ty.space()])
-            .fold(leaf, |pointee, &space| self.pointer_type(space, pointee)))
+            .fold(leaf, |pointee, &space| self.typed_pointer_type(space, pointee)))
     }
 }

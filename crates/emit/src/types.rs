@@ -5,11 +5,13 @@ use ir::{Type, TypeKind};
 use module::Operand::{IdRef, LiteralBit32};
 use module::grammar::{self, Enumerant, Form, OperandKind, OperandQuantifier};
 use module::spirv::{FPEncoding, Op, StorageClass};
-use module::{Diagnostic, ErrorKind, Id};
+use module::{Diagnostic, ErrorKind, Id, extension};
 
 use crate::{Emitter, Result};
 
 const USM_STORAGE_CLASSES: &str = "SPV_INTEL_usm_storage_classes";
+/// What an untyped pointer points to.
+pub(crate) const NO_POINTEE: Id = 0;
 /// The specification's universal limit.
 const MAX_MEMBERS: u64 = 16_383;
 
@@ -45,8 +47,9 @@ impl<'c> Emitter<'c> {
             }
             TypeKind::BFloat => (Op::TypeFloat, vec![LiteralBit32(16), FPEncoding::BFloat16KHR.into()]),
             TypeKind::Vector => {
-                (Op::TypeVector, vec![IdRef(self.ty(ty.element())?), LiteralBit32(ty.lanes())])
+                return self.ty(ty.element()).and_then(|lane| self.vector_type(lane, ty.lanes()));
             }
+            TypeKind::Token => return Ok(self.out.intern(grammar::preview::opcode::TYPE_TOKEN, None, &[])),
             TypeKind::Array => {
                 let length_type =
                     self.module.context().int(if ty.length() > i32::MAX as u64 { 64 } else { 32 });
@@ -59,7 +62,7 @@ impl<'c> Emitter<'c> {
                 )
             }
             TypeKind::Pointer => {
-                let byte = self.ty(self.module.context().int(8))?;
+                let byte = if self.is_untyped { NO_POINTEE } else { self.ty(self.module.context().int(8))? };
                 return Ok(self.pointer_type(ty.space(), byte));
             }
             TypeKind::Struct => return self.structure(ty),
@@ -69,9 +72,17 @@ impl<'c> Emitter<'c> {
         Ok(self.out.intern(op, None, &operands))
     }
 
+    pub(crate) fn vector_type(&mut self, lane: Id, lanes: u32) -> Result<Id> {
+        if matches!(lanes, 2 | 3 | 4 | 8 | 16) || !self.target.prefers(extension::LONG_VECTOR) {
+            return Ok(self.out.intern(Op::TypeVector, None, &[IdRef(lane), LiteralBit32(lanes)]));
+        }
+        let count = self.constant(self.module.context().int(32).uint(lanes.into()))?.id;
+        Ok(self.out.intern(Op::TypeVectorIdEXT, None, &[IdRef(lane), IdRef(count)]))
+    }
+
     /// Each struct is a type of its own, since it may have a name or be packed.
     fn structure(&mut self, ty: Type<'c>) -> Result<Id> {
-        if ty.length() > MAX_MEMBERS {
+        if ty.length() > MAX_MEMBERS && !self.target.prefers(extension::LONG_COMPOSITES) {
             return Err(Diagnostic::error(
                 ErrorKind::Limit,
                 format!("a struct value is past SPIR-V's limit of {MAX_MEMBERS} members"),
@@ -79,7 +90,9 @@ impl<'c> Emitter<'c> {
         }
         let members =
             ty.parts().into_iter().map(|member| self.ty(member).map(IdRef)).collect::<Result<Vec<_>>>()?;
-        let id = self.out.define(Op::TypeStruct, None, &members);
+        let id = self
+            .continued(Op::TypeStruct, None, &members)
+            .unwrap_or_else(|| self.out.define(Op::TypeStruct, None, &members));
         self.name(id, &ty.name());
         if ty.is_packed() {
             self.decorate(id, module::spirv::Decoration::CPacked, &[]);
@@ -128,13 +141,24 @@ impl<'c> Emitter<'c> {
             space::DEVICE_ONLY | space::HOST_ONLY if !self.target.has(USM_STORAGE_CLASSES) => {
                 StorageClass::CrossWorkgroup
             }
+            space::CODE if self.target.has(extension::FUNCTION_POINTERS) => StorageClass::CodeSectionINTEL,
             // Built-in variables have become calls, so what is left in their space is an ordinary address.
             space::INPUT | space::CODE => StorageClass::CrossWorkgroup,
             _ => builtins::storage_class(space).unwrap_or(StorageClass::CrossWorkgroup),
         }
     }
 
+    #[inline]
     pub(crate) fn pointer_type(&mut self, space: u32, pointee: Id) -> Id {
+        if !self.is_untyped {
+            return self.typed_pointer_type(space, pointee);
+        }
+        let id = self.out.intern(Op::TypeUntypedPointerKHR, None, &[self.storage_class(space).into()]);
+        self.pointee_types.insert(id, NO_POINTEE);
+        id
+    }
+
+    pub(crate) fn typed_pointer_type(&mut self, space: u32, pointee: Id) -> Id {
         let class = self.storage_class(space);
         *self.pointer_types.entry((class, pointee)).or_insert_with(|| {
             let id = self.out.define(Op::TypePointer, None, &[class.into(), IdRef(pointee)]);

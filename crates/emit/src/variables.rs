@@ -37,6 +37,7 @@ impl<'c> Emitter<'c> {
         let (space, contents) = (variable.ty().space(), self.ty(variable.value_type())?);
         let ty = self.pointer_type(space, contents);
         let mut operands = vec![self.storage_class(space).into()];
+        operands.extend(self.is_untyped.then_some(IdRef(contents)));
         match variable.initializer() {
             Some(value) if value.kind() != ValueKind::Undefined => {
                 operands.push(IdRef(self.constituent(value)?))
@@ -47,7 +48,8 @@ impl<'c> Emitter<'c> {
             }
             _ => {}
         }
-        let id = self.out.define(Op::Variable, Some(ty), &operands);
+        let op = if self.is_untyped { Op::UntypedVariableKHR } else { Op::Variable };
+        let id = self.out.define(op, Some(ty), &operands);
         self.constants.insert(*variable, Typed { id, ty });
         self.name(id, &variable.name());
         if variable.is_read_only() {
@@ -62,7 +64,7 @@ impl<'c> Emitter<'c> {
 
     /// The Input variable, with the type of its contents.
     pub(crate) fn builtin_variable(&mut self, variable: &Variable) -> Result<Typed> {
-        if let Some(&known) = self.builtin_variables.get(&variable.built_in) {
+        if let Some(&known) = self.builtin_variables.get(&variable.number) {
             return Ok(known);
         }
         let lane = self.module.context().int(variable.shape.lane_bits(self.target.pointer_bits));
@@ -73,7 +75,7 @@ impl<'c> Emitter<'c> {
             variable.friendly_name(),
         );
         self.name(id, &name);
-        self.decorate(id, Decoration::BuiltIn, &[variable.built_in.into()]);
+        self.decorate(id, Decoration::BuiltIn, &[LiteralBit32(variable.number)]);
         self.decorate(id, Decoration::Constant, &[]);
         if !self.target.avoided.contains(Capability::Linkage) {
             self.decorate(
@@ -82,7 +84,7 @@ impl<'c> Emitter<'c> {
                 &[symbols::literal(&name), LinkageType::Import.into()],
             );
         }
-        self.builtin_variables.insert(variable.built_in, Typed { id, ty: contents });
+        self.builtin_variables.insert(variable.number, Typed { id, ty: contents });
         Ok(Typed { id, ty: contents })
     }
 }

@@ -25,6 +25,7 @@ macro_rules! llvm {
     }};
 }
 
+mod assembly;
 mod attributes;
 mod block;
 mod builder;
@@ -44,6 +45,7 @@ mod types;
 mod value;
 mod versions;
 
+pub use assembly::Assembly;
 pub use attributes::{Attribute, Slot};
 pub use block::Block;
 pub use builder::Builder;

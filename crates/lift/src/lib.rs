@@ -30,6 +30,9 @@ use survey::Survey;
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
+/// Stands in the dispatch for an instruction that rspirv has no name for. All of those become calls.
+const PREVIEW: module::spirv::Op = module::spirv::Op::Nop;
+
 /// Fills the empty module `output`. If that succeeds, it has passed LLVM's verifier.
 pub fn lift(input: &module::Module, settings: &Settings, output: ir::Module<'_>) -> Result<()> {
     let survey = Survey::of(input)?;

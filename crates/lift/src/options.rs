@@ -37,6 +37,8 @@ pub struct Settings {
     pub extensions: Option<Extensions>,
     /// By SpecId, the value's bytes, lowest first.
     pub specializations: BTreeMap<u32, Vec<u8>>,
+    /// Whether functions are in address space 9, and not in 0.
+    pub has_code_space: bool,
     pub writes_argument_names: bool,
     pub reads_argument_type_strings: bool,
 }
@@ -49,6 +51,7 @@ impl Default for Settings {
             max_version: Version::LATEST,
             extensions: None,
             specializations: BTreeMap::new(),
+            has_code_space: false,
             writes_argument_names: false,
             reads_argument_type_strings: false,
         }

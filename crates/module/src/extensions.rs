@@ -55,17 +55,32 @@ static KNOWN: LazyLock<BTreeSet<Extension>> =
 
 /// A set of enabled extensions.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Extensions(BTreeSet<Extension>);
+pub struct Extensions {
+    enabled: BTreeSet<Extension>,
+    /// Those that were not only part of `all` or `khr`.
+    named: BTreeSet<Extension>,
+}
 
 impl Extensions {
     pub fn all() -> Self {
-        Self(KNOWN.clone())
+        Self { enabled: KNOWN.clone(), named: BTreeSet::new() }
     }
 
     /// Whether the extension is enabled under either of its names.
     pub fn contains(&self, name: &str) -> bool {
-        !self.0.is_empty()
-            && (self.0.contains(name) || TWINS.get(name).is_some_and(|twin| self.0.contains(twin)))
+        has_either(&self.enabled, name)
+    }
+
+    /// Whether the extension was asked for by its name.
+    pub fn is_named(&self, name: &str) -> bool {
+        has_either(&self.named, name)
+    }
+
+    /// Treats an extension as named, if it is enabled.
+    pub fn insist_on(&mut self, name: Extension) {
+        if self.contains(name) {
+            self.named.insert(name);
+        }
     }
 
     /// Which of `names` a module declares: the one that was enabled, and INTEL before ALTERA, since only the
@@ -73,13 +88,13 @@ impl Extensions {
     pub fn choose(&self, names: &[Extension]) -> Option<Extension> {
         let exact = names
             .iter()
-            .filter(|name| self.0.contains(*name))
+            .filter(|name| self.enabled.contains(*name))
             .min_by_key(|name| name.starts_with("SPV_ALTERA_"));
         exact.or_else(|| names.iter().find(|name| self.contains(name))).copied()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Extension> + '_ {
-        self.0.iter().copied()
+        self.enabled.iter().copied()
     }
 
     /// Applies a list such as `all,-SPV_KHR_fma`, with `,` or `;` between the items.
@@ -91,21 +106,31 @@ impl Extensions {
         let is_group = |item: &&str| item.eq_ignore_ascii_case("all") || item.eq_ignore_ascii_case("khr");
         for group in items().filter(is_group) {
             let prefix = if group.eq_ignore_ascii_case("khr") { "SPV_KHR_" } else { "" };
-            self.0.extend(KNOWN.iter().filter(|name| name.starts_with(prefix)));
+            self.enabled.extend(KNOWN.iter().filter(|name| name.starts_with(prefix)));
         }
         for item in items().filter(|item| !is_group(item)) {
             match (item, item.strip_prefix('-')) {
-                ("+all", _) => *self = Self::all(),
-                ("-all", _) => self.0.clear(),
+                ("+all", _) => self.enabled = KNOWN.clone(),
+                ("-all", _) => *self = Self::default(),
                 (_, Some(name)) => {
                     let name = known(name)?;
-                    self.0.retain(|&enabled| enabled != name && TWINS.get(name) != Some(&enabled));
+                    for set in [&mut self.enabled, &mut self.named] {
+                        set.retain(|&other| other != name && TWINS.get(name) != Some(&other));
+                    }
                 }
-                (_, None) => _ = self.0.insert(known(item.strip_prefix('+').unwrap_or(item))?),
+                (_, None) => {
+                    let name = known(item.strip_prefix('+').unwrap_or(item))?;
+                    self.enabled.insert(name);
+                    self.named.insert(name);
+                }
             }
         }
         Ok(())
     }
+}
+
+fn has_either(set: &BTreeSet<Extension>, name: &str) -> bool {
+    !set.is_empty() && (set.contains(name) || TWINS.get(name).is_some_and(|twin| set.contains(twin)))
 }
 
 fn known(name: &str) -> Result<Extension, Error> {

@@ -8,6 +8,7 @@ mod capabilities;
 mod decode;
 mod diagnostic;
 mod explanation;
+pub mod extension;
 mod extensions;
 mod file_kind;
 pub mod grammar;

@@ -65,6 +65,8 @@ pub struct Target {
     pub extensions: Extensions,
     pub avoided: Avoided,
     pub pointer_bits: u32,
+    /// Prefixes of the intrinsics that the consumer knows and LLVM's core does not. They become imports.
+    pub foreign_intrinsics: Vec<String>,
 }
 
 impl Default for Target {
@@ -74,8 +76,7 @@ impl Default for Target {
             version,
             max_version: version,
             extensions: Extensions::default(),
-            avoided: Avoided::default(),
-            pointer_bits: 64,
+avoided: Avoided::default(), pointer_bits: 64, foreign_intrinsics: Vec::new(),
         }
     }
 }
@@ -84,6 +85,12 @@ impl Target {
     /// Whether the extension called `name` is enabled, and brings no capability that is to be avoided.
     pub fn has(&self, name: &str) -> bool {
         self.extensions.contains(name) && !self.avoided.withholds(name)
+    }
+
+    /// Whether to use an extension even where core SPIR-V can do the same. `all` only allows extensions, so that
+    /// it does not cost a module the drivers that lack one.
+    pub fn prefers(&self, name: &str) -> bool {
+        self.extensions.is_named(name) && self.has(name)
     }
 }
 

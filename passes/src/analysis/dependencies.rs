@@ -30,7 +30,7 @@ pub(crate) fn mentioned_in(constant: Value<'_>) -> Vec<Global<'_>> {
     let (mut found, mut pending) = (Vec::new(), vec![constant]);
     while let Some(constant) = pending.pop() {
         match constant.as_global() {
-            Some(global) => found.push(global),
+            Some(global) => found.extend(global.as_function().is_none().then_some(global)),
             None => pending.extend(constant.operands().rev()),
         }
     }

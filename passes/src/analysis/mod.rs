@@ -3,10 +3,12 @@
 pub(crate) mod call_graph;
 mod callees;
 pub mod dependencies;
+mod needed_types;
 pub(crate) mod survey;
 pub(crate) mod types;
 
 pub use callees::{Callee, Callees};
+pub use needed_types::insist_on_needed_types;
 pub use types::{Facts, TypeFacts};
 
 /// The answers that are kept, by type and by declaration.
@@ -17,6 +19,6 @@ pub struct Analyses<'c> {
 
 impl<'c> Analyses<'c> {
     pub fn new(module: ir::Module<'c>, target: &module::Target) -> Self {
-        Self { types: TypeFacts::new(module.layout(), target), callees: Callees::default() }
+        Self { types: TypeFacts::new(module.layout(), target), callees: Callees::new(target) }
     }
 }

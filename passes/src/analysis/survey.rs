@@ -4,16 +4,14 @@ use builtins::friendly::Friendly;
 use ir::{Global, Instruction, Opcode, Ordering, ValueKind};
 
 use super::{Analyses, Callee, Facts};
-use crate::builtin_calls::{bit_fields, friendly, operand_types, printf, variables};
-use crate::control::{function_pointers, selects, switches};
+use crate::builtin_calls::{bit_fields, emulated, friendly, operand_types, printf, small_floats, variables};
+use crate::control::{selects, switches};
 use crate::intrinsics;
 use crate::memory::{
     accesses, address_spaces, allocas, atomics, globals, layout, local_initializers, pointer_casts,
 };
 use crate::registry::Passes;
-use crate::values::{
-    bfloat_arithmetic, bitcasts, booleans, half_accesses, half_arithmetic, lane_indices, wide_arithmetic,
-};
+use crate::values::{bfloat_arithmetic, bitcasts, booleans, half_accesses, half_arithmetic, lane_indices, long_vectors, wide_arithmetic};
 use crate::whole_module::{kernels, refuse};
 use crate::{Config, Pass, portable};
 
@@ -39,12 +37,13 @@ pub(crate) fn work_for<'c>(analyses: &Analyses<'c>, config: &Config, instruction
             ValueKind::Function if position == callee_position || names_functions(analyses, instruction) => {
                 continue;
             }
-            ValueKind::Function | ValueKind::InlineAssembly | ValueKind::Other => {
-                work.add_if(Pass::Refuse, true)
+            ValueKind::Function | ValueKind::Other => {
+                work.add_if(Pass::Refuse, refuse::operand_fault(analyses, operand).is_some())
             }
-            ValueKind::Expression | ValueKind::Composite | ValueKind::Data => {
-                work.add_if(Pass::ConstantExpressions, operand.is_computed() || globals::is_too_long(operand))
-            }
+            ValueKind::Expression | ValueKind::Composite | ValueKind::Data => work.add_if(
+                Pass::ConstantExpressions,
+                operand.is_computed() || globals::is_too_long(types, operand),
+            ),
             _ => {}
         }
         held |= types.of(operand.ty());
@@ -55,7 +54,7 @@ pub(crate) fn work_for<'c>(analyses: &Analyses<'c>, config: &Config, instruction
         work.add_if(Pass::Booleans, held.contains(Facts::BOOL) && booleans::applies(instruction));
         work.add_if(
             Pass::BfloatArithmetic,
-            held.contains(Facts::BFLOAT) && bfloat_arithmetic::applies(analyses, instruction),
+            held.contains(Facts::BFLOAT) && bfloat_arithmetic::applies(analyses, config, instruction),
         );
         work.add_if(
             Pass::HalfArithmetic,
@@ -82,10 +81,10 @@ pub(crate) fn work_for<'c>(analyses: &Analyses<'c>, config: &Config, instruction
         }
         Opcode::Alloca => {
             let contents = types.of(instruction.allocated_type());
-            work.add_if(Pass::Allocas, allocas::applies(instruction));
+            work.add_if(Pass::Allocas, allocas::applies(analyses, config, instruction));
             work.add_if(Pass::Layout, contents.contains(Facts::MISLAID));
             work.add_if(Pass::PrivateSpace, instruction.ty().space() == builtins::space::GENERIC);
-            work.add_if(Pass::Refuse, instruction.ty().space() != builtins::space::PRIVATE);
+            work.add_if(Pass::AddressSpaces, instruction.ty().space() != builtins::space::PRIVATE);
         }
         Opcode::GetElementPtr => {
             work.add_if(Pass::Layout, layout::applies_to_address(types, instruction, held))
@@ -118,11 +117,19 @@ pub(crate) fn names_functions<'c>(analyses: &Analyses<'c>, instruction: Instruct
 
 fn add_for_call<'c>(analyses: &Analyses<'c>, config: &Config, call: Instruction<'c>, work: &mut Passes) {
     let Some(function) = call.callee().filter(|function| function.signature() == call.called_type()) else {
-        work.add_if(Pass::FunctionPointers, function_pointers::applies(call));
-        return work.add_if(Pass::Refuse, true);
+        return work.add_if(Pass::Refuse, !analyses.callees.can_call_indirectly(call));
     };
     match analyses.callees.of(function) {
         Callee::Ordinary => work.add_if(Pass::Refuse, function.signature().is_variadic()),
+        Callee::Intrinsic(name, _)
+            if intrinsics::extensions::applies(&analyses.types, config, name, call) =>
+        {
+            work.add_if(Pass::ExtensionIntrinsics, true)
+        }
+        Callee::SmallFloat(conversion) => work.add_if(
+            Pass::SmallFloats,
+            small_floats::applies(&analyses.types, &config.target, conversion, call),
+        ),
         Callee::Intrinsic(_, lowering) => {
             if let Some(pass) = intrinsics::pass_for(lowering, call) {
                 work.add_if(pass, true);
@@ -135,14 +142,16 @@ fn add_for_call<'c>(analyses: &Analyses<'c>, config: &Config, call: Instruction<
         Callee::Friendly(meaning, _) => {
             work.add_if(Pass::Friendly, friendly::applies(config, meaning, call));
             work.add_if(Pass::Refuse, operand_types::fault(meaning, call).is_some());
+            work.add_if(Pass::LongVectors, long_vectors::applies(&analyses.types, meaning, call));
             work.add_if(Pass::Printf, printf::applies(config, meaning, call));
             work.add_if(Pass::HalfAccesses, half_accesses::applies(config, meaning));
             if let Friendly::Core { form, .. } = meaning {
                 work.add_if(Pass::Atomics, atomics::applies_to_call(config, form, call));
+                work.add_if(Pass::Emulated, emulated::applies(config, form, call));
                 work.add_if(Pass::BitFields, bit_fields::applies(config, form));
             }
         }
-        Callee::UnknownFriendly(_) | Callee::UntypedHandles => work.add_if(Pass::Refuse, true),
+        Callee::UnknownFriendly(_) | Callee::UntypedHandles(_) => work.add_if(Pass::Refuse, true),
         Callee::SamplerInitializer => {}
     }
 }

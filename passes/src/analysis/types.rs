@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 
 use ir::{Layout, Type, TypeKind};
-use module::Target;
 use module::spirv::Capability;
+use module::{Target, extension};
 use rustc_hash::FxHashMap;
 
 use crate::limits::{Extent, INTEGER_BITS};
@@ -12,8 +12,6 @@ use crate::limits::{Extent, INTEGER_BITS};
 pub(crate) const MAX_INT_BITS: u32 = INTEGER_BITS.most as u32;
 /// SPIR-V's own limit on structs.
 pub(crate) const MAX_MEMBERS: u64 = 16_383;
-
-pub(crate) const BFLOAT16: &str = "SPV_KHR_bfloat16";
 
 bitflags::bitflags! {
     /// What a type is or contains.
@@ -39,6 +37,8 @@ bitflags::bitflags! {
         const PAST_LIMIT = 1 << 10;
         /// A half where Float16 is avoided.
         const ABSENT_HALF = 1 << 15;
+        /// An integer or a vector that only an extension has. Its layout is the consumer's secret.
+        const UNUSUAL = 1 << 11;
 
         /// No SPIR-V value has such a type.
         const NO_VALUE = Self::ODD_INT.bits() | Self::WIDE_INT.bits() | Self::ODD_VECTOR.bits()
@@ -59,6 +59,11 @@ pub struct TypeFacts<'c> {
     layout: Layout<'c>,
     has_bfloat: bool,
     has_half: bool,
+    has_any_width: bool,
+    has_int4: bool,
+    /// The fewest lanes of a vector whose length may be any.
+    any_length_from: u32,
+    pub(crate) has_long_composites: bool,
     known: RefCell<FxHashMap<Type<'c>, Entry>>,
 }
 
@@ -72,10 +77,19 @@ pub(crate) fn is_standard_length(lanes: u32) -> bool {
 
 impl<'c> TypeFacts<'c> {
     pub(super) fn new(layout: Layout<'c>, target: &Target) -> Self {
+        let any_length_from = match () {
+            () if target.prefers(extension::LONG_VECTOR) => 1,
+            () if target.prefers(extension::VECTOR_COMPUTE) => 2,
+            () => u32::MAX,
+        };
         Self {
             layout,
-            has_bfloat: target.has(BFLOAT16),
+            has_bfloat: target.has(extension::BFLOAT16),
             has_half: !target.avoided.contains(Capability::Float16),
+            has_any_width: target.prefers(extension::ARBITRARY_INTEGERS),
+            has_int4: target.prefers(extension::INT4),
+            any_length_from,
+            has_long_composites: target.prefers(extension::LONG_COMPOSITES),
             known: RefCell::default(),
         }
     }
@@ -120,7 +134,7 @@ impl<'c> TypeFacts<'c> {
         let extent = Extent::new(ty, parts.iter().map(|part| part.extent));
         let mut facts = parts.iter().fold(self.own_facts(ty), |facts, part| facts | part.facts);
         facts.set(Facts::PAST_LIMIT, extent.check().is_err());
-        let has_layout = !facts.intersects(Facts::NO_VALUE | Facts::BOOL | Facts::REFUSED | Facts::MISLAID)
+        let has_layout = !facts.intersects(Facts::NO_VALUE | Facts::BOOL | Facts::UNUSUAL | Facts::REFUSED | Facts::MISLAID)
             && ty.is_sized();
         let alignment = has_layout.then(|| self.opencl_alignment(ty, parts)).flatten();
         facts.set(Facts::MISLAID, alignment.is_none());
@@ -135,10 +149,15 @@ impl<'c> TypeFacts<'c> {
                 facts.set(Facts::BOOL, bits == 1);
                 facts.set(Facts::ODD_INT, bits != 1 && !is_standard_width(bits) && !bits.is_multiple_of(64));
                 facts.set(Facts::WIDE_INT, bits > 64);
+                if facts.intersects(Facts::NO_VALUE) && (self.has_any_width || self.has_int4 && bits == 4) {
+                    facts = Facts::UNUSUAL;
+                }
             }
             TypeKind::Vector => {
                 let holds_words = ty.element().is_pointer() || ty.is_int() && ty.bits() > 64;
-                facts.set(Facts::ODD_VECTOR, holds_words || !is_standard_length(ty.lanes()));
+                let is_usual = is_standard_length(ty.lanes());
+                facts.set(Facts::ODD_VECTOR, holds_words || !is_usual && ty.lanes() < self.any_length_from);
+                facts.set(Facts::UNUSUAL, !is_usual && !facts.contains(Facts::ODD_VECTOR));
             }
             TypeKind::Half => facts.set(Facts::ABSENT_HALF, !self.has_half),
             TypeKind::BFloat if self.has_bfloat => facts = Facts::BFLOAT,
@@ -165,7 +184,8 @@ impl<'c> TypeFacts<'c> {
                     end = offset.checked_add(self.layout.size(ty.member(index)))?;
                     alignment = alignment.max(step);
                 }
-                (ty.length() <= MAX_MEMBERS).then_some((end.next_multiple_of(alignment), alignment))?
+                (ty.length() <= MAX_MEMBERS || self.has_long_composites)
+                    .then_some((end.next_multiple_of(alignment), alignment))?
             }
             _ => {
                 let size = self.layout.store_size(ty).next_power_of_two();

@@ -76,7 +76,7 @@ fn suits_shader<'c>(session: &Session<'c>, function: Function<'c>) -> bool {
             }
             // Under Shader this one must be a constant.
             Some(Callee::Friendly(Friendly::Variable(variable), _)) => {
-                variable.built_in != BuiltIn::WorkgroupSize
+                variable.number != BuiltIn::WorkgroupSize as u32
             }
             // Shader forbids most uses of a half type that has only Float16Buffer behind it.
             Some(Callee::Friendly(Friendly::Extended(function), _)) => {

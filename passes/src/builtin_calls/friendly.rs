@@ -19,6 +19,7 @@ use module::{Diagnostic, Opcode};
 
 use crate::Config;
 use crate::analysis::Callee;
+use crate::intrinsics::extensions::as_addresses;
 use crate::session::{Outcome, Rewrite, Session};
 
 pub(crate) fn applies(config: &Config, meaning: Friendly, call: Instruction<'_>) -> bool {
@@ -40,6 +41,10 @@ pub(crate) fn applies(config: &Config, meaning: Friendly, call: Instruction<'_>)
             is_removed
                 || is_dynamic_broadcast(config, form, &arguments)
                 || converts_nothing(form, call)
+                || form.gate.versions.is_none()
+                    && (0..).zip(&arguments).any(|(position, argument)| {
+                        is_indirect(form, call, position) || is_pointers(argument)
+                    })
                 || returned_through_pointer(call).is_some()
                 || result_type(form, ty) != ty
                 || arguments
@@ -105,6 +110,16 @@ fn returned_through_pointer(call: Instruction<'_>) -> Option<Type<'_>> {
     })?
 }
 
+/// clang passes an integer of more than 64 bits as the address of a copy.
+fn is_indirect(form: &Form, call: Instruction<'_>, position: u32) -> bool {
+    call.has_attribute(Slot::Parameter(position), "byval")
+        && builtins::arbitrary::function_name(form).is_some()
+}
+
+fn is_pointers(value: &Value<'_>) -> bool {
+    value.ty().is_vector() && value.ty().scalar().is_pointer()
+}
+
 fn is_between(opcode: Opcode, first: Op, last: Op) -> bool {
     (Opcode::from(first).0..=Opcode::from(last).0).contains(&opcode.0)
 }
@@ -166,6 +181,11 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcom
         }
         Friendly::Core { form, .. } => form,
     };
+    let load_copy = |(position, value): (u32, Value<'c>)| {
+        let copied = old.attribute(Slot::Parameter(position), "byval").and_then(Attribute::ty);
+        copied.filter(|_| is_indirect(form, old, position)).map_or(value, |ty| *session.load(ty, value, 1))
+    };
+    let arguments = as_addresses(session, &(0..).zip(arguments).map(load_copy).collect::<Vec<_>>());
     if let Some(result) = returned_through_pointer(old) {
         session.store(
             call(&signature.name, result, &arguments[1..]),

@@ -2,9 +2,11 @@
 
 pub(crate) mod bit_fields;
 pub(crate) mod blocks;
+pub(crate) mod emulated;
 pub(crate) mod friendly;
 pub(crate) mod opencl;
 pub(crate) mod operand_types;
 pub(crate) mod printf;
+pub(crate) mod small_floats;
 mod variable_addresses;
 pub(crate) mod variables;

@@ -84,8 +84,10 @@ fn core_rule<'c>(op: Op, result: Type<'c>, arguments: &[Value<'c>]) -> Option<(b
         _ if op == GroupNonUniformRotateKHR
             || (GroupNonUniformIAdd..=GroupNonUniformLogicalXor).contains(&op) =>
         {
+            // A partitioned operation has a ballot in that place.
+            let size = arguments.get(3).filter(|size| !size.ty().is_vector())?;
             (
-                arguments.get(3)?.as_uint().is_some_and(u64::is_power_of_two),
+                size.as_uint().is_some_and(u64::is_power_of_two),
                 "the cluster size must be a constant power of two",
             )
         }

@@ -6,9 +6,10 @@
 //! ```
 //!
 //! The dispatcher calls whichever function of that signature has the number, and traps if none has. A number
-//! means nothing in another module, so where an address could cross over, all is left for `refuse`.
+//! means nothing in another module, so where an address could cross over, all is left for the emitter, or without
+//! SPV_INTEL_function_pointers for `refuse`. So it is if that extension is asked for by name.
 
-use ir::{Function, Instruction, Linkage, Opcode, Type, Value, ValueKind};
+use ir::{Function, Instruction, Linkage, Opcode, Slot, Type, Value, ValueKind};
 use module::Error;
 use rustc_hash::FxHashMap;
 
@@ -20,11 +21,22 @@ use crate::whole_module::kernels::call_passing_by_value;
 /// The distance between numbers. C++ keeps a flag in the lowest bit of a pointer to a member function.
 const SPACING: u64 = 16;
 
-pub(crate) fn run<'c>(session: &Session<'c>, calls: &[Instruction<'c>]) -> Result<(), Error> {
+pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     let functions = session.module.functions();
     let taken: Vec<_> =
         functions.iter().copied().filter(|&function| is_address_taken(session, function)).collect();
-    if taken.is_empty() || !is_whole_program(session, &functions) {
+    if taken.is_empty() {
+        return Ok(());
+    }
+    let calls: Vec<_> = functions
+        .iter()
+        .flat_map(|function| function.instructions())
+        .filter(|&call| is_indirect(call))
+        .collect();
+    if session.config.target.prefers(module::extension::FUNCTION_POINTERS)
+        || !is_whole_program(session, &functions)
+    {
+        calls.into_iter().for_each(|call| call_known_choice(session, call));
         return Ok(());
     }
     // Replacing all uses is the only way into constants, so the uses that name the function are put back.
@@ -53,7 +65,7 @@ pub(crate) fn run<'c>(session: &Session<'c>, calls: &[Instruction<'c>]) -> Resul
         targets.entry(function.signature()).or_default().push((number, function));
     }
     let mut dispatchers = FxHashMap::default();
-    for &call in calls.iter().filter(|call| call.callee().is_none()) {
+    for call in calls.into_iter().filter(|call| call.callee().is_none()) {
         let (signature, pointer) = (call.called_type(), call.called_value());
         let Some(targets) = targets.get(&signature).filter(|_| !signature.is_variadic()) else { continue };
         let dispatcher =
@@ -69,8 +81,33 @@ pub(crate) fn run<'c>(session: &Session<'c>, calls: &[Instruction<'c>]) -> Resul
     Ok(())
 }
 
-pub(crate) fn applies(call: Instruction<'_>) -> bool {
-    call.callee().is_none() && call.called_value().kind() != ValueKind::InlineAssembly
+fn is_indirect(call: Instruction<'_>) -> bool {
+    call.opcode() == Opcode::Call
+        && call.callee().is_none()
+        && call.called_value().kind() != ValueKind::InlineAssembly
+}
+
+/// An indirect call that copies an argument needs a decoration that validators reject. So one through a select of
+/// functions becomes a choice of direct calls.
+fn call_known_choice<'c>(session: &Session<'c>, call: Instruction<'c>) {
+    let (pointer, arguments) = (call.called_value(), call.arguments());
+    let copies =
+        (0..arguments.len() as u32).any(|position| call.has_attribute(Slot::Parameter(position), "byval"));
+    let fits = |arm: Value<'c>| {
+        arm.is_zero() || arm.as_function().is_some_and(|arm| arm.signature() == call.called_type())
+    };
+    if !copies || pointer.operation() != Some(Opcode::Select) || !pointer.operands().skip(1).all(fits) {
+        return;
+    }
+    let arm = |position| match pointer.operand(position).as_function() {
+        Some(function) => {
+            Some(*session.call_like(call, function, &arguments)).filter(|_| !call.ty().is_void())
+        }
+        None => (!call.ty().is_void()).then(|| call.ty().poison()),
+    };
+    session.position_before(call);
+    let result = session.choose(call, pointer.operand(0), |_| arm(1), |_| arm(2));
+    session.replace(call, result.unwrap_or(pointer));
 }
 
 fn takes_address<'c>(session: &Session<'c>, user: Instruction<'c>, function: Function<'c>) -> bool {

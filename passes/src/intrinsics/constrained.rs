@@ -78,7 +78,7 @@ pub(super) fn expand<'c>(call: &Call<'_, 'c>) -> Expansion<'c> {
         call.arguments.iter().copied().take_while(|value| value.ty().kind() != TypeKind::Metadata).collect();
     let is_native = |ty| {
         !(call.analyses.types.of(ty) - Facts::ABSENT_HALF)
-            .intersects(Facts::NO_VALUE | Facts::BOOL | Facts::BFLOAT)
+            .intersects(Facts::NO_VALUE | Facts::UNUSUAL | Facts::BOOL | Facts::BFLOAT)
     };
     Ok(match (name, find(&DIRECTED_MODES, &call.keyword(operands.len()))) {
         ("fptrunc", Some(_)) => {

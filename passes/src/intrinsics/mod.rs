@@ -10,6 +10,7 @@
 
 mod bits;
 mod constrained;
+pub(crate) mod extensions;
 mod floats;
 pub(crate) mod hints;
 mod integers;

@@ -12,7 +12,7 @@
 use ir::{Instruction, Opcode, Type, TypeKind, Value};
 use module::{Diagnostic, ErrorKind};
 
-use crate::analysis::types::MAX_INT_BITS;
+use crate::analysis::types::{MAX_INT_BITS, is_standard_width};
 use crate::analysis::{Facts, TypeFacts};
 use crate::session::{Outcome, Rewrite, Session};
 use crate::support::addresses::alignment_at;
@@ -24,7 +24,7 @@ pub(crate) fn applies<'c>(types: &TypeFacts<'c>, access: Instruction<'c>) -> boo
     let ty = accessed_type(access);
     match ty.is_aggregate() {
         true => types.of(ty).contains(Facts::MISLAID),
-        false => types.of(ty).intersects(Facts::BOOL | Facts::ODD_INT),
+        false => ty.is_int() && !is_standard_width(ty.bits()) && !ty.bits().is_multiple_of(64),
     }
 }
 

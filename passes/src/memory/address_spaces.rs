@@ -13,11 +13,11 @@
 
 use builtins::space::{CONSTANT, GENERIC, GLOBAL, PRIVATE};
 use ir::{Global, Instruction, Linkage, Opcode, Value};
-use module::Error;
+use module::{Diagnostic, Error};
 
 use super::{flat_pointers, transfers};
 use crate::analysis::Callee;
-use crate::session::Session;
+use crate::session::{Session, place_of};
 
 pub(crate) fn applies(cast: Instruction<'_>) -> bool {
     let (source, to) = (cast.operand(0), cast.ty().space());
@@ -47,7 +47,9 @@ pub(crate) fn run<'c>(session: &Session<'c>, casts: &[Instruction<'c>]) -> Resul
         session.replace_global(old, new.constant_cast(old.ty()));
     }
     for &cast in casts.iter().filter(|cast| !cast.is_erased()) {
-        if is_only_accessed(session, *cast) {
+        if cast.opcode() == Opcode::Alloca {
+            make_private(session, cast).map_err(|fault| fault.at(place_of(cast)))?;
+        } else if is_only_accessed(session, *cast) {
             redirect(session, *cast, cast.operand(0));
             session.module.erase(cast);
         } else {
@@ -60,6 +62,18 @@ pub(crate) fn run<'c>(session: &Session<'c>, casts: &[Instruction<'c>]) -> Resul
     } else {
         Ok(())
     }
+}
+
+/// No other work-item can see memory whose address goes nowhere, so it may as well be private.
+fn make_private<'c>(session: &Session<'c>, old: Instruction<'c>) -> Result<(), Diagnostic> {
+    if !is_only_accessed(session, *old) {
+        return Err(Diagnostic::unsupported("a kernel cannot express an alloca outside address space 0")
+            .with_help("allocate in address space 0, and cast the pointer"));
+    }
+    session.position_before(old);
+    redirect(session, *old, *session.alloca(old.allocated_type(), Some(old.operand(0)), old.alignment()));
+    session.module.erase(old);
+    Ok(())
 }
 
 fn casts_to_private(constant: Value<'_>) -> bool {

@@ -4,23 +4,48 @@
 //! later: %p = alloca i32, i64 4   →   entry: %p = alloca [4 x i32]
 //! ```
 //!
-//! A count that is not constant is replaced by its upper bound, if a small one can be proved. In a loop an
+//! A count that is a specialization constant stays, and so does any with SPV_INTEL_variable_length_array.
+//! Otherwise a count that is not constant is replaced by its upper bound, if a small one can be proved. In a loop an
 //! alloca gives fresh memory each time round, so it can be hoisted only if no address survives its iteration.
 
+use builtins::friendly::Friendly;
 use ir::{Block, Instruction, Opcode, Slot, Value};
+use module::extension::VARIABLE_LENGTH_ARRAY;
+use module::spirv::Op;
 use module::{Diagnostic, Error};
 use rustc_hash::FxHashSet;
 
-use crate::analysis::Callee;
+use crate::Config;
+use crate::analysis::types::is_standard_width;
+use crate::analysis::{Analyses, Callee};
 use crate::session::{Session, place_of};
 
 /// The most private memory that is set aside for an array whose length is only bounded.
 const MAX_BOUNDED_BYTES: u64 = 1 << 18;
 
-pub(crate) fn applies(alloca: Instruction<'_>) -> bool {
-    alloca.operand(0).as_uint() != Some(1)
-        || alloca.operand(0).ty().bits() != 32
-        || alloca.block() != alloca.function().entry()
+pub(crate) fn applies<'c>(analyses: &Analyses<'c>, config: &Config, alloca: Instruction<'c>) -> bool {
+    let (count, is_in_entry) = (alloca.operand(0), alloca.block() == alloca.function().entry());
+    match count.is_constant() {
+        // `address_spaces` moves these to private memory first.
+        _ if alloca.ty().space() != builtins::space::PRIVATE => false,
+        true => count.as_uint() != Some(1) || count.ty().bits() != 32 || !is_in_entry,
+        false if specialized_count(analyses, alloca).is_some() => !is_in_entry,
+        false => {
+            !config.target.has(VARIABLE_LENGTH_ARRAY)
+                || count.ty().is_bool()
+                || !is_standard_width(count.ty().bits())
+        }
+    }
+}
+
+/// The call of `__spirv_SpecConstant` that gives the count. SPIR-V wants an array's default length to be positive.
+pub fn specialized_count<'c>(analyses: &Analyses<'c>, alloca: Instruction<'c>) -> Option<Instruction<'c>> {
+    let call = alloca.operand(0).as_instruction().filter(|call| is_standard_width(call.ty().bits()))?;
+    let Callee::Friendly(Friendly::Core { form, .. }, _) = analyses.callees.called_by(call)? else {
+        return None;
+    };
+    let default = call.arguments().get(1).and_then(|default| default.as_int());
+    (form.opcode == Op::SpecConstant && default.is_some_and(|length| length > 0)).then_some(call)
 }
 
 pub(crate) fn run<'c>(session: &Session<'c>, allocas: &[Instruction<'c>]) -> Result<(), Error> {
@@ -30,19 +55,32 @@ pub(crate) fn run<'c>(session: &Session<'c>, allocas: &[Instruction<'c>]) -> Res
 
 fn hoist<'c>(session: &Session<'c>, old: Instruction<'c>) -> Result<(), Diagnostic> {
     let (element, count) = (old.allocated_type(), old.operand(0));
-    let length = session.module.upper_bound(count);
+    let specialized = specialized_count(session.analyses, old);
+    if !count.is_constant() && specialized.is_none() && session.config.target.has(VARIABLE_LENGTH_ARRAY) {
+        session.position_before(old);
+        old.set_operand(0, session.zext_or_trunc(count, session.layout.size_type()));
+        return Ok(());
+    }
+    let length = if specialized.is_some() { 1 } else { session.module.upper_bound(count) };
     let bytes = length.checked_mul(session.layout.size(element));
     if bytes.is_none_or(|bytes| !count.is_constant() && bytes > MAX_BOUNDED_BYTES) {
         return Err(Diagnostic::unsupported(
             "a kernel cannot express an array whose length is known only at run time",
         )
-        .with_help("give the array a fixed length, or bound the length with a mask or a minimum"));
+        .with_help(format!(
+            "give the array a fixed length, bound the length with a mask or a minimum, or pass --spirv-ext=+{VARIABLE_LENGTH_ARRAY}"
+        )));
     }
     if is_repeated_without_release(session, old.block()) && may_outlive_iteration(session, *old) {
         return Err(Diagnostic::unsupported(
             "a kernel cannot express memory that is allocated anew in each iteration of a loop",
         )
         .with_help("allocate one array before the loop"));
+    }
+    if let Some(call) = specialized {
+        session.position_before(old.function().entry().instructions().next().expect("a terminator"));
+        session.replace(old, *session.alloca(element, Some(*session.copy(call)), old.alignment()));
+        return Ok(());
     }
     let ty = if length == 1 { element } else { element.array(length) };
     session.replace(old, session.variable(old.function(), ty, old.alignment()));

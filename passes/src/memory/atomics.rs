@@ -12,6 +12,7 @@
 use builtins::space;
 use ir::{AtomicOp, Instruction, IntPredicate, Opcode, Ordering, Type, TypeKind, Value};
 use module::Diagnostic;
+use module::extension::{ATOMICS_16, BFLOAT16, HALF_VECTOR_ATOMICS};
 use module::grammar::Form;
 use module::spirv::{Capability, MemorySemantics, Op, Scope};
 
@@ -54,6 +55,11 @@ fn float_instruction(config: &Config, operation: AtomicOp, ty: Type<'_>) -> Opti
     let &(_, op, extension) = FLOAT_OPERATIONS.iter().find(|row| row.0 == operation)?;
     let has_type = match ty.kind() {
         TypeKind::Half if config.target.avoided.contains(Capability::Float16) => false,
+        TypeKind::Vector => {
+            let is_halves = ty.scalar().kind() == TypeKind::Half && matches!(ty.lanes(), 2 | 4);
+            return (is_halves && config.target.has(HALF_VECTOR_ATOMICS)).then_some(op);
+        }
+        TypeKind::BFloat => config.target.prefers(ATOMICS_16) && config.target.has(BFLOAT16),
         TypeKind::Half => operation != AtomicOp::FAdd || config.target.has(HALF_ADD),
         kind => matches!(kind, TypeKind::Float | TypeKind::Double),
     };
@@ -64,12 +70,43 @@ fn float_operation(form: &Form) -> Option<AtomicOp> {
     FLOAT_OPERATIONS.iter().find(|row| form.opcode == row.1).map(|row| row.0)
 }
 
-/// Whether a `__spirv_` call is a float atomic that the target lacks.
+/// Whether a `__spirv_` call is an atomic that the target lacks: on floats, or on less than a word.
 pub(crate) fn applies_to_call(config: &Config, form: &Form, call: Instruction<'_>) -> bool {
-    float_operation(form).is_some_and(|operation| {
-        call.ty().is_float()
-            && call.arguments().len() == 4
-            && float_instruction(config, operation, call.ty()).is_none()
+    if !form.name.starts_with("Atomic") || call.arguments().len() != form.operands.len() {
+        return false;
+    }
+    let ty = called_type(call);
+    match float_operation(form) {
+        Some(operation) => ty.is_float() && float_instruction(config, operation, ty).is_none(),
+        None if form.name.starts_with("AtomicFlag") => false,
+        None if ty.kind() == TypeKind::BFloat => {
+            !config.target.has(ATOMICS_16) || !config.target.has(BFLOAT16)
+        }
+        None => {
+            ty.kind() == TypeKind::Int
+                && (ty.bits() == 8 || ty.bits() == 16 && !config.target.has(ATOMICS_16))
+        }
+    }
+}
+
+fn called_type(call: Instruction<'_>) -> Type<'_> {
+    call.arguments().last().filter(|_| call.ty().is_void()).map_or(call.ty(), |stored| stored.ty())
+}
+
+fn rewrite_call<'c>(session: &Session<'c>, form: &Form, old: Instruction<'c>) -> Outcome<'c> {
+    let (ty, order) = (called_type(old), [old.operand(1), old.operand(2)]);
+    let cell = Cell::new(session, old, old.operand(0), ty, session.layout.alignment(ty), order)?;
+    let integer = INTEGER_OPERATIONS.iter().find(|row| form.opcode == row.1).map(|row| row.0);
+    Ok(match (form.opcode.op(), integer.or_else(|| float_operation(form))) {
+        (_, Some(operation)) => cell.modify(operation, old.operand(3)).into(),
+        (Some(Op::AtomicIIncrement), _) => cell.modify(AtomicOp::Add, ty.uint(1)).into(),
+        (Some(Op::AtomicIDecrement), _) => cell.modify(AtomicOp::Sub, ty.uint(1)).into(),
+        (Some(Op::AtomicLoad), _) => cell.load().into(),
+        (Some(Op::AtomicStore), _) => {
+            cell.store(old.operand(3));
+            Rewrite::Erase
+        }
+        _ => cell.compare_exchange(old.operand(5), old.operand(4), old.operand(3)).into(),
     })
 }
 
@@ -116,11 +153,7 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcom
     if let Some(Callee::Friendly(builtins::friendly::Friendly::Core { form, .. }, _)) =
         session.analyses.callees.called_by(old)
     {
-        let Some(operation) = float_operation(form) else { return Ok(Rewrite::Keep) };
-        let alignment = session.layout.alignment(old.ty());
-        let cell =
-            Cell::new(session, old, old.operand(0), old.ty(), alignment, [old.operand(1), old.operand(2)])?;
-        return Ok(cell.modify(operation, old.operand(3)).into());
+        return rewrite_call(session, form, old);
     }
     let name = old.sync_scope();
     let scope =
@@ -187,7 +220,7 @@ impl<'a, 'c> Cell<'a, 'c> {
     }
 
     fn is_whole_word(&self) -> bool {
-        self.bits.bits() >= 32
+        self.bits.bits() >= 32 || self.bits.bits() == 16 && self.session.config.target.prefers(ATOMICS_16)
     }
 
     fn encode(&self, value: Value<'c>) -> Value<'c> {

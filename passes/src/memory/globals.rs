@@ -24,12 +24,14 @@ const MAX_FILLED_GAP: u64 = 256;
 
 pub(crate) fn applies<'c>(types: &TypeFacts<'c>, variable: Global<'c>) -> bool {
     !types.is_laid_out(variable.value_type())
-        || variable.initializer().is_some_and(|value| is_too_long(value) || holds_bitcast(value))
+        || variable.initializer().is_some_and(|value| is_too_long(types, value) || holds_bitcast(value))
 }
 
-pub(crate) fn is_too_long(constant: Value<'_>) -> bool {
-    matches!(constant.kind(), ValueKind::Data | ValueKind::Composite)
-        && (constant.ty().length() > MAX_CONSTITUENTS || constant.operands().any(is_too_long))
+pub(crate) fn is_too_long(types: &TypeFacts<'_>, constant: Value<'_>) -> bool {
+    !types.has_long_composites
+        && matches!(constant.kind(), ValueKind::Data | ValueKind::Composite)
+        && (constant.ty().length() > MAX_CONSTITUENTS
+            || constant.operands().any(|member| is_too_long(types, member)))
 }
 
 /// LLVM leaves one that changes the shape of numbers unfolded, and may route it through a vector of one lane.

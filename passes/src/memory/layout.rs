@@ -19,7 +19,8 @@ use crate::session::Session;
 
 /// `held` are the facts of the operands. A vector of addresses is first split by `values::vectors`.
 pub(crate) fn applies_to_address<'c>(types: &TypeFacts<'c>, gep: Instruction<'c>, held: Facts) -> bool {
-    let has_odd_index = held.intersects(Facts::NO_VALUE | Facts::BOOL) || gep.operand_count() == 1;
+    let has_odd_index =
+        held.intersects(Facts::NO_VALUE | Facts::BOOL | Facts::UNUSUAL) || gep.operand_count() == 1;
     (has_odd_index || !types.is_laid_out(gep.source_type())) && !gep.ty().is_vector()
 }
 

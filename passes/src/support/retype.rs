@@ -76,10 +76,12 @@ pub(crate) fn retype<'c>(
     Error::from_all(faults)
 }
 
-/// The operands, less a callee: that is a pointer, but never a value that is retyped.
+/// The operands, less a callee that is named: that is a pointer, but never a value that is retyped.
 fn inputs(instruction: Instruction<'_>) -> ir::List<Value<'_>> {
     if instruction.opcode() == Opcode::Call {
-        instruction.arguments()
+        let callee = instruction.called_value();
+        let is_named = matches!(callee.kind(), ValueKind::Function | ValueKind::InlineAssembly);
+        instruction.arguments().into_iter().chain((!is_named).then_some(callee)).collect()
     } else {
         instruction.operands().collect()
     }
@@ -212,6 +214,18 @@ impl<'a, 'c> Retyper<'a, 'c> {
                 return Ok(session.with_nested_member(operands[0], &old.indices(), operands[1]));
             }
             Opcode::Ret => return Ok(*session.ret(Some(operands[0]))),
+            Opcode::Call if old.called_value().kind() == ValueKind::InlineAssembly => {
+                return Err(Diagnostic::unsupported(
+                    "inline assembly has an operand of a type that the target lacks",
+                ));
+            }
+            Opcode::Call
+                if let (None, Some((&callee, arguments))) = (old.callee(), operands.split_last()) =>
+            {
+                let new = session.call_pointer(self.ty(old.called_type()), callee, arguments);
+                new.copy_call_site(old);
+                return Ok(self.admit(*new, old.ty()));
+            }
             Opcode::Freeze => return Ok(session.freeze(operands[0])),
             Opcode::Select if old.ty().is_aggregate() => {
                 return Ok(session.select(operands[0], operands[1], operands[2]));

@@ -6,21 +6,31 @@
 //!
 //! Float has more than twice the digits, so the second rounding changes no result of `+`, `-`, `*`, `/` or
 //! `sqrt`. Where it could, in `fma` and in conversions, the float is rounded to odd, which keeps the side of
-//! a tie that the exact value was on.
+//! a tie that the exact value was on. `bfloat_library` does the built-ins. With SPV_INTEL_bfloat16_arithmetic, only
+//! conversions are rewritten.
 
 use ir::{FloatPredicate, Instruction, Opcode, Type, TypeKind, Value};
 
+use module::extension;
+
+use crate::Config;
 use crate::analysis::{Analyses, Callee};
 use crate::intrinsics::{Lowering, native};
 use crate::session::{Outcome, Session};
 
-fn is_bfloat(ty: Type<'_>) -> bool {
+pub(super) fn is_bfloat(ty: Type<'_>) -> bool {
     ty.scalar().kind() == TypeKind::BFloat
 }
 
-pub(crate) fn applies<'c>(analyses: &Analyses<'c>, instruction: Instruction<'c>) -> bool {
+pub(crate) fn applies<'c>(analyses: &Analyses<'c>, config: &Config, instruction: Instruction<'c>) -> bool {
     use Opcode::*;
+    let is_native =
+        config.target.prefers(extension::BFLOAT16_ARITHMETIC) && config.target.has(extension::BFLOAT16);
+    if let Some(Callee::Friendly(meaning, _)) = analyses.callees.called_by(instruction) {
+        return super::bfloat_library::applies(meaning, is_native);
+    }
     match instruction.opcode() {
+        opcode if is_native && !opcode.is_cast() => false,
         FPExt => instruction.ty().bits() != 32,
         FPTrunc => instruction.operand(0).ty().bits() != 32,
         FNeg | FCmp | FPToUI | FPToSI | UIToFP | SIToFP => true,
@@ -32,6 +42,9 @@ pub(crate) fn applies<'c>(analyses: &Analyses<'c>, instruction: Instruction<'c>)
 }
 
 pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+    if let Some(Callee::Friendly(meaning, signature)) = session.analyses.callees.called_by(old) {
+        return super::bfloat_library::rewrite(session, old, meaning, &signature.name);
+    }
     let (ty, float) = (old.ty(), old.ty().with_scalar(session.context.float(32)));
     let given = if old.opcode() == Opcode::Call { old.arguments() } else { old.operands().collect() };
     let widen = |&value: &Value<'c>| {

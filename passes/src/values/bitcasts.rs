@@ -17,9 +17,9 @@ use crate::session::{Outcome, Session};
 pub(crate) fn applies(bitcast: Instruction<'_>, held: Facts) -> bool {
     let (from, to) = (bitcast.operand(0).ty(), bitcast.ty());
     let changes_shape = from.lanes() != to.lanes() || from.is_vector() != to.is_vector();
-    from == to
-        || changes_shape
-            && held.intersects(Facts::BOOL | Facts::ODD_INT | Facts::WIDE_INT | Facts::ODD_VECTOR)
+    let (fewer, more) = (from.lanes().min(to.lanes()), from.lanes().max(to.lanes()));
+    let lacks_type = held.intersects(Facts::BOOL | Facts::ODD_INT | Facts::WIDE_INT | Facts::ODD_VECTOR);
+    from == to || changes_shape && (lacks_type || fewer == more || !more.is_multiple_of(fewer))
 }
 
 pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {

@@ -35,7 +35,7 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, user: Instruction<'c>) -> Outco
 }
 
 fn computed_in_place<'c>(session: &Session<'c>, value: Value<'c>) -> Value<'c> {
-    if !is_too_long(value) {
+    if !is_too_long(&session.analyses.types, value) {
         return session.materialize(value);
     }
     *session.load(

@@ -2,6 +2,7 @@
 
 pub(crate) mod bfloat_arithmetic;
 pub(crate) mod bfloat_bits;
+mod bfloat_library;
 pub(crate) mod bitcasts;
 pub(crate) mod booleans;
 pub(crate) mod constant_expressions;
@@ -10,7 +11,9 @@ pub(crate) mod freeze;
 pub(crate) mod half_accesses;
 pub(crate) mod half_arithmetic;
 pub(crate) mod half_bits;
+pub(crate) mod handles;
 pub(crate) mod lane_indices;
+pub(crate) mod long_vectors;
 pub(crate) mod odd_integers;
 pub(crate) mod remainders;
 pub(crate) mod vectors;

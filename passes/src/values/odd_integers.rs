@@ -11,6 +11,7 @@
 use ir::{Instruction, Opcode, Type, Value};
 use module::{Diagnostic, Error};
 
+use crate::analysis::Facts;
 use crate::session::Session;
 use crate::support::retype::{Retyping, retype};
 
@@ -22,9 +23,10 @@ struct Promote<'a, 'c>(&'a Session<'c>);
 
 impl<'c> Retyping<'c> for Promote<'_, 'c> {
     fn leaf_type(&self, ty: Type<'c>) -> Option<Type<'c>> {
-        let bits = ty.is_int().then(|| ty.bits()).filter(|&bits| bits > 1)?;
+        let bits =
+            (ty.is_int() && self.0.analyses.types.of(ty).contains(Facts::ODD_INT)).then(|| ty.bits())?;
         let container = if bits > 64 { bits.next_multiple_of(64) } else { bits.next_power_of_two().max(8) };
-        (container != bits).then(|| ty.with_int(container))
+        Some(ty.with_int(container))
     }
 
     fn leaf_constant(&self, constant: Value<'c>, to: Type<'c>) -> Value<'c> {

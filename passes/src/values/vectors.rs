@@ -14,8 +14,8 @@ use ir::{Instruction, IntPredicate, Opcode, Type, Value, ValueKind};
 use module::spirv::Op;
 use module::{Diagnostic, Error};
 
-use crate::analysis::Callee;
 use crate::analysis::types::is_standard_length;
+use crate::analysis::{Callee, Facts};
 use crate::memory::accesses::Access;
 use crate::session::Session;
 use crate::support::retype::{Retyping, retype};
@@ -25,7 +25,7 @@ pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result
 }
 
 /// A run of lanes: its first lane and its length.
-type Run = (u32, u32);
+pub(super) type Run = (u32, u32);
 /// Where a lane is: in which piece, and in which lane of it. `None` for poison.
 type Lane<'c> = Option<(Value<'c>, u32)>;
 
@@ -33,7 +33,7 @@ fn needs_scalars(ty: Type<'_>) -> bool {
     ty.is_vector() && (ty.element().is_pointer() || ty.bits() > 64)
 }
 
-fn cut(lanes: u32, into_scalars: bool) -> Vec<Run> {
+pub(super) fn cut(lanes: u32, into_scalars: bool) -> Vec<Run> {
     let (mut runs, mut start) = (Vec::new(), 0);
     while start < lanes {
         let length = match lanes - start {
@@ -47,16 +47,14 @@ fn cut(lanes: u32, into_scalars: bool) -> Vec<Run> {
     runs
 }
 
-fn runs_of(ty: Type<'_>) -> Vec<Run> {
-    cut(ty.lanes(), needs_scalars(ty))
-}
-
 struct Split<'a, 'c>(&'a Session<'c>);
 
 impl<'c> Retyping<'c> for Split<'_, 'c> {
     fn leaf_type(&self, ty: Type<'c>) -> Option<Type<'c>> {
-        (needs_scalars(ty) || ty.is_vector() && !is_standard_length(ty.lanes())).then(|| {
-            match &runs_of(ty).iter().map(|run| ty.scalar().vector_or_scalar(run.1)).collect::<Vec<_>>()[..] {
+        self.is_split(ty).then(|| {
+            match &self.runs_of(ty).iter().map(|run| ty.scalar().vector_or_scalar(run.1)).collect::<Vec<_>>()
+                [..]
+            {
                 &[only] => only,
                 pieces => self.0.context.structure(pieces, false),
             }
@@ -89,11 +87,11 @@ impl<'c> Retyping<'c> for Split<'_, 'c> {
                 let load = |&(start, length): &Run| {
                     access.load(ty.scalar().vector_or_scalar(length), u64::from(start) * lane_bytes())
                 };
-                self.join(ty, &runs_of(ty).iter().map(load).collect::<Vec<_>>())
+                self.join(ty, &self.runs_of(ty).iter().map(load).collect::<Vec<_>>())
             }
             Opcode::Store => {
                 let access = Access::of(session, old);
-                let pieces = self.pieces(operands[0], ty).into_iter().zip(runs_of(ty));
+                let pieces = self.pieces(operands[0], ty).into_iter().zip(self.runs_of(ty));
                 pieces
                     .fold(*old, |_, (piece, (start, _))| access.store(piece, u64::from(start) * lane_bytes()))
             }
@@ -113,13 +111,22 @@ impl<'c> Retyping<'c> for Split<'_, 'c> {
 }
 
 impl<'c> Split<'_, 'c> {
+    fn is_split(&self, ty: Type<'c>) -> bool {
+        ty.is_vector() && self.0.analyses.types.of(ty).contains(Facts::ODD_VECTOR)
+    }
+
+    fn runs_of(&self, ty: Type<'c>) -> Vec<Run> {
+        if self.is_split(ty) { cut(ty.lanes(), needs_scalars(ty)) } else { vec![(0, ty.lanes())] }
+    }
+
     /// The pieces of `value`, which stands for a vector of type `ty`.
     fn pieces(&self, value: Value<'c>, ty: Type<'c>) -> Vec<Value<'c>> {
-        if runs_of(ty).len() == 1 { vec![value] } else { self.0.members(value) }
+        if self.runs_of(ty).len() == 1 { vec![value] } else { self.0.members(value) }
     }
 
     fn join(&self, ty: Type<'c>, pieces: &[Value<'c>]) -> Value<'c> {
         match *pieces {
+            [only] if only.ty() == ty.scalar() && !self.is_split(ty) => self.0.join_lanes(ty, pieces),
             [only] => only,
             _ => self.0.compose(self.leaf_type(ty).unwrap_or(ty), pieces),
         }
@@ -137,7 +144,7 @@ impl<'c> Split<'_, 'c> {
     fn assemble(&self, ty: Type<'c>, lanes: &[Lane<'c>]) -> Value<'c> {
         let gather =
             |&(start, length): &Run| self.gather(ty.scalar(), &lanes[start as usize..][..length as usize]);
-        self.join(ty, &runs_of(ty).iter().map(gather).collect::<Vec<_>>())
+        self.join(ty, &self.runs_of(ty).iter().map(gather).collect::<Vec<_>>())
     }
 
     /// One legal vector or scalar, by a single shuffle where its lanes come from one or two like vectors.
@@ -174,14 +181,15 @@ impl<'c> Split<'_, 'c> {
     ) -> Vec<(Value<'c>, Value<'c>, Value<'c>)> {
         let session = self.0;
         let index = session.zext_or_trunc(index, session.int(32));
-        let located = self.pieces(value, ty).into_iter().zip(runs_of(ty)).map(|(piece, (start, length))| {
-            let lane = session.sub(index, session.i32(start));
-            (
-                piece,
-                session.icmp(IntPredicate::Ult, lane, session.i32(length)),
-                session.and(lane, session.i32(length - 1)),
-            )
-        });
+        let located =
+            self.pieces(value, ty).into_iter().zip(self.runs_of(ty)).map(|(piece, (start, length))| {
+                let lane = session.sub(index, session.i32(start));
+                (
+                    piece,
+                    session.icmp(IntPredicate::Ult, lane, session.i32(length)),
+                    session.and(lane, session.i32(length - 1)),
+                )
+            });
         located.collect()
     }
 

@@ -12,6 +12,7 @@ use ir::{Instruction, IntPredicate, Opcode, Type, TypeKind, Value};
 use module::spirv::OpenclStd100Op as Std;
 use module::{Diagnostic, Error};
 
+use crate::analysis::Facts;
 use crate::memory::accesses::Access;
 use crate::session::Session;
 use crate::support::retype::{Retyping, retype};
@@ -27,7 +28,8 @@ struct Words<'a, 'c> {
 
 impl<'c> Retyping<'c> for Words<'_, 'c> {
     fn leaf_type(&self, ty: Type<'c>) -> Option<Type<'c>> {
-        (ty.kind() == TypeKind::Int && ty.bits() > 64).then(|| self.word.array(ty.bits().div_ceil(64).into()))
+        (ty.kind() == TypeKind::Int && self.session.analyses.types.of(ty).contains(Facts::WIDE_INT))
+            .then(|| self.word.array(ty.bits().div_ceil(64).into()))
     }
 
     fn leaf_constant(&self, constant: Value<'c>, to: Type<'c>) -> Value<'c> {

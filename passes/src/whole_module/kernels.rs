@@ -25,7 +25,7 @@ fn is_entry_point(function: Function<'_>) -> bool {
 }
 
 fn is_foreign<'c>(types: &TypeFacts<'c>, ty: Type<'c>) -> bool {
-    ty.is_aggregate() || types.of(ty).intersects(Facts::NO_VALUE | Facts::BOOL)
+    ty.is_aggregate() || types.of(ty).intersects(Facts::NO_VALUE | Facts::BOOL | Facts::UNUSUAL)
 }
 
 /// The copy that `byval` makes is in private memory, whatever the pointer's type says.

@@ -30,12 +30,15 @@ fn cannot(what: &str, help: &str) -> Diagnostic {
 fn function_pointers() -> Diagnostic {
     cannot(
         "function pointers that may lead outside the module",
-        "link the modules with llvm-link first, or call directly",
+        "link the modules with llvm-link first, call directly, or pass --spirv-ext=+SPV_INTEL_function_pointers",
     )
 }
 
 fn assembly() -> Diagnostic {
-    cannot("a host's inline assembly", "use a built-in function, or leave this code out of the device build")
+    cannot(
+        "a host's inline assembly",
+        "use a built-in function, or for the device's own assembly pass --spirv-ext=+SPV_INTEL_inline_assembly",
+    )
 }
 
 pub(crate) fn opcode_fault(opcode: Opcode) -> Option<(&'static str, &'static str)> {
@@ -77,15 +80,19 @@ fn type_fault<'c>(analyses: &Analyses<'c>, mut ty: Type<'c>) -> Option<Diagnosti
     })
 }
 
-fn operand_fault(operand: Value<'_>) -> Option<Diagnostic> {
+pub(crate) fn operand_fault<'c>(analyses: &Analyses<'c>, operand: Value<'c>) -> Option<Diagnostic> {
     match operand.kind() {
-        ValueKind::Function => Some(function_pointers()),
-        ValueKind::InlineAssembly => Some(assembly()),
+        ValueKind::Function => operand
+            .as_function()
+            .filter(|&function| !analyses.callees.has_address(function))
+            .map(|_| function_pointers()),
         ValueKind::Other => Some(cannot(
             "the address of a block, or a signed or resolved pointer",
             "use a switch or a direct call",
         )),
-        ValueKind::Expression | ValueKind::Composite => operand.operands().find_map(operand_fault),
+        ValueKind::Expression | ValueKind::Composite => {
+            operand.operands().find_map(|part| operand_fault(analyses, part))
+        }
         _ => None,
     }
 }
@@ -95,29 +102,27 @@ fn instruction_fault<'c>(analyses: &Analyses<'c>, instruction: Instruction<'c>) 
         return Some(cannot(what, help));
     }
     let mut operands: ir::List<_> = instruction.operands().collect();
-    match instruction.opcode() {
-        Opcode::Alloca if instruction.ty().space() != builtins::space::PRIVATE => {
-            return Some(cannot(
-                "an alloca outside address space 0",
-                "allocate in address space 0, and cast the pointer",
-            ));
+    if instruction.opcode() == Opcode::Call {
+        if let Some(fault) = call_fault(analyses, instruction) {
+            return Some(fault);
         }
-        Opcode::Call => {
-            if let Some(fault) = call_fault(analyses, instruction) {
-                return Some(fault);
-            }
-            operands = instruction.arguments();
-            operands.retain(|operand| {
-                operand.as_function().is_none() || !survey::names_functions(analyses, instruction)
-            });
-        }
-        _ => {}
+        operands = instruction.arguments();
+        operands.retain(|operand| {
+            operand.as_function().is_none() || !survey::names_functions(analyses, instruction)
+        });
     }
     let mut types = operands.iter().map(|operand| operand.ty()).chain([instruction.ty()]);
-    operands.iter().copied().find_map(operand_fault).or_else(|| types.find_map(|ty| type_fault(analyses, ty)))
+    operands
+        .iter()
+        .find_map(|&operand| operand_fault(analyses, operand))
+        .or_else(|| types.find_map(|ty| type_fault(analyses, ty)))
 }
 
 fn call_fault<'c>(analyses: &Analyses<'c>, call: Instruction<'c>) -> Option<Diagnostic> {
+    let is_direct = call.callee().is_some_and(|function| function.signature() == call.called_type());
+    if !is_direct && analyses.callees.can_call_indirectly(call) {
+        return None;
+    }
     let Some(function) = call.callee() else {
         return Some(if call.called_value().kind() == ValueKind::InlineAssembly {
             assembly()
@@ -134,10 +139,11 @@ fn call_fault<'c>(analyses: &Analyses<'c>, call: Instruction<'c>) -> Option<Diag
         Callee::Ordinary if function.signature().is_variadic() => {
             Some(cannot("variadic functions", "pass the arguments in a struct"))
         }
-        Callee::Intrinsic(_, Lowering::Refused(reason)) => {
-            Some(cannot(&format!("{name}: {reason}"), "leave this code out of the device build"))
-        }
-        Callee::UntypedHandles => Some(
+        Callee::Intrinsic(_, Lowering::Refused(reason)) => Some(cannot(
+            &format!("{name}: {reason}"),
+            "leave this code out of the device build, or if the driver knows it, pass --spirv-allow-unknown-intrinsics",
+        )),
+        Callee::UntypedHandles(_) => Some(
             Diagnostic::unsupported(format!(
                 "{name} takes an image, a sampler or an event as a plain pointer"
             ))
@@ -158,7 +164,9 @@ fn call_fault<'c>(analyses: &Analyses<'c>, call: Instruction<'c>) -> Option<Diag
 /// The faults outside function bodies.
 pub(crate) fn module_faults<'c>(module: Module<'c>, analyses: &Analyses<'c>) -> Vec<Diagnostic> {
     let mut faults = Vec::from_iter(module.has_inline_assembly().then(assembly));
-    faults.extend(module.indirect_functions().into_iter().filter_map(operand_fault));
+    faults.extend(
+        module.indirect_functions().into_iter().filter_map(|resolved| operand_fault(analyses, resolved)),
+    );
     for variable in module.variables() {
         faults.extend(variable_fault(analyses, variable).map(|fault| fault.at(place_of_global(variable))));
     }
@@ -183,5 +191,5 @@ fn variable_fault<'c>(analyses: &Analyses<'c>, variable: Global<'c>) -> Option<D
     let contents = variable.initializer().and_then(|_| type_fault(analyses, variable.value_type()));
     contents
         .or_else(|| type_fault(analyses, variable.ty()))
-        .or_else(|| variable.initializer().and_then(operand_fault))
+        .or_else(|| variable.initializer().and_then(|value| operand_fault(analyses, value)))
 }

@@ -4,8 +4,10 @@ pub mod atomics;
 pub mod enqueue;
 pub mod groups;
 pub mod images;
+pub mod intel;
 pub mod math;
 pub mod memory;
+pub mod motion;
 pub mod pipes;
 
 use module::spirv::{Op, OpenclStd100Op as Std, Scope};
@@ -78,18 +80,20 @@ pub enum Builtin {
     Atomic(atomics::Atomic),
     Image(images::Function),
     Group(groups::Group),
+    Intel(intel::Function),
 }
 
 impl Builtin {
     /// Reads a demangled name.
     pub fn named(name: &str) -> Option<Self> {
-        (VARIABLES.iter().find(|row| row.opencl == name).map(Self::WorkItem))
+        (VARIABLES.iter().find(|row| row.opencl == name && !name.is_empty()).map(Self::WorkItem))
             .or_else(|| math::named(name))
             .or_else(|| memory::named(name))
             .or_else(|| atomics::named(name).map(Self::Atomic))
             .or_else(|| find(&images::FUNCTIONS, name).map(Self::Image))
             .or_else(|| enqueue::named(name))
             .or_else(|| direct(name))
+            .or_else(|| intel::named(name))
             .or_else(|| groups::named(name).map(Self::Group))
     }
 

@@ -43,7 +43,8 @@ const MAIN: Group = Group {
 const RARE: Group = Group {
     title: "Rarely needed",
     role: Role::Rare,
-    flags: &[flag("march", Text("TRIPLE"), "the same as -mtriple")],
+    flags: &[flag("march", Text("TRIPLE"), "the same as -mtriple"),
+ flag("spv-allow-unknown-intrinsics", Text("PREFIXES"), "import these intrinsics instead of refusing them")],
 };
 
 /// They steer parts of LLVM that are not used here. The driver optimizes.
@@ -72,7 +73,6 @@ const IGNORED: Group = Group {
         ignored("opaque-pointers", Switch),
         ignored("relocation-model", Text("MODEL")),
         ignored("spirv-emit-op-names", Switch),
-        ignored("spv-allow-unknown-intrinsics", Text("PREFIXES")),
         ignored("spv-dump-deps", Switch),
         ignored("spv-emit-nonsemantic-debug-info", Switch),
         ignored("translator-compatibility-mode", Switch),

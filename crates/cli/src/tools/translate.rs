@@ -59,6 +59,7 @@ const WRITING: Group = Group {
         flag("spirv-text", Switch, "write assembly, to x.spt"),
         flag("spirv-tools-dis", Switch, "write assembly, to x.spv"),
         flag("spirv-fp-contract", Choice(&["on", "off", "fast"]), "off gives every kernel ContractionOff"),
+        flag("spirv-allow-unknown-intrinsics", OptionalText("PREFIXES"), "import these intrinsics, or any, instead of refusing them"),
         common::EMULATE,
         common::AVOID,
     ],
@@ -73,6 +74,7 @@ const READING: Group = Group {
             Choice(&["function", "global"]),
             "how the IR reads built-in variables (default: function)",
         ),
+        flag("spirv-emit-function-ptr-addr-space", Switch, "put functions in address space 9"),
         flag("spirv-gen-kernel-arg-name-md", Switch, "write !kernel_arg_name"),
         flag(
             "preserve-ocl-kernel-arg-type-metadata-through-string",
@@ -88,7 +90,6 @@ const IGNORED: Group = Group {
     role: Role::Ignored,
     flags: &[
         ignored("spirv-allow-extra-diexpressions", Switch),
-        ignored("spirv-allow-unknown-intrinsics", OptionalText("PREFIXES")),
         ignored(
             "spirv-debug-info-version",
             Choice(&["ocl-100", "legacy", "nonsemantic-shader-100", "nonsemantic-shader-200"]),

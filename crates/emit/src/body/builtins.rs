@@ -9,12 +9,14 @@ use builtins::opencl::math::{self, Pointee};
 use builtins::variables::Variable;
 use ir::{Instruction, Type, Value};
 use module::Operand::{IdRef, LiteralBit32};
+use module::grammar::preview::opcode::{PREDICATED_LOAD, PREDICATED_STORE};
 use module::grammar::{self, Enumerant, Form, LogicalOperand, OPENCL_STD, OperandKind, OperandQuantifier};
 use module::requirements::Requirements;
 use module::spirv::{Decoration, MemoryAccess, Op};
 use module::{Diagnostic, Operand};
 
 use super::{Body, NOTHING};
+use crate::types::NO_POINTEE;
 use crate::{Emitter, Result, Typed};
 
 /// What a built-in's pointer argument must point to, if that is settled.
@@ -60,6 +62,20 @@ pub(crate) fn builtin_pointee<'c>(
             Some(Op::GroupAsyncCopy) => mangled(1).unwrap_or(context.int(8)),
             Some(Op::PtrDiff | Op::PtrEqual | Op::PtrNotEqual) => mangled(0).unwrap_or(context.int(8)),
             _ if is_pointer_cast(form) => return None,
+            _ if form.opcode == PREDICATED_LOAD => result,
+            _ if form.opcode == PREDICATED_STORE => arguments.get(1)?.ty(),
+            Some(Op::SubgroupBlockReadINTEL) => result.scalar(),
+            Some(Op::SubgroupBlockWriteINTEL) => last_type()?.scalar(),
+            // These count their stride in what the pointer points to, which must be a number.
+            _ if form.name.starts_with("CooperativeMatrix")
+                && position == 0
+                && !form.name.contains("Apply") =>
+            {
+                let mut types = [result].into_iter().chain(arguments.iter().map(|value| value.ty()));
+                mangled(0).or_else(|| {
+                    types.find(|ty| ty.kind() == ir::TypeKind::TargetExtension)?.parts().first().copied()
+                })?
+            }
             _ if form.opcode == Op::Load || form.name.starts_with("Atomic") => result,
             _ => mangled(position)?,
         },
@@ -110,6 +126,9 @@ impl<'c> Body<'_, 'c> {
         meaning: Friendly,
         signature: &Signature,
     ) -> Result<Typed> {
+        if let Some(result) = self.irregular(call, meaning, signature)? {
+            return Ok(result);
+        }
         let pointee = |position, argument: Value<'c>| {
             argument
                 .ty()
@@ -132,14 +151,8 @@ impl<'c> Body<'_, 'c> {
                 ]);
                 grammar::extended(OPENCL_STD, instruction as u32).map_or(&[][..], |row| row.operands)
             }
-            Friendly::Core { form, .. } if form.opcode == Op::SpecConstant => {
-                return self.specialization_constant(call);
-            }
-            Friendly::Core { form, .. } if form.opcode == Op::SpecConstantComposite => {
-                return self.specialization_composite(call);
-            }
             Friendly::Core { form, .. } if is_callable(form) => {
-                Requirements::check(&form.gate, self.emitter.target, &format!("Op{}", form.name))?;
+                Requirements::check_form(form, self.emitter.target)?;
                 form.operands
             }
             Friendly::Core { form, .. } => {
@@ -178,12 +191,18 @@ impl<'c> Body<'_, 'c> {
         let ty = match call.arguments().first() {
             Some(&source) if is_pointer_cast(form) && call.ty().is_pointer() && source.ty().is_pointer() => {
                 let source = self.value(source)?;
-                self.emitter.pointer_type(call.ty().space(), self.emitter.pointee_types[&source.ty])
+                let pointee = self.emitter.pointee_types[&source.ty];
+                match pointee == NO_POINTEE {
+                    true => self.emitter.ty(call.ty())?,
+                    false => self.emitter.typed_pointer_type(call.ty().space(), pointee),
+                }
             }
             _ => self.emitter.ty(call.ty())?,
         };
         let result = self.push(form.opcode, ty, operands);
-        if conversion.saturated && call.ty().is_int() {
+        let gives_integers =
+            call.ty().is_int() || call.ty().parts().first().is_some_and(|lane| lane.is_int());
+        if conversion.saturated && gives_integers {
             self.emitter.decorate(result.id, Decoration::SaturatedConversion, &[]);
         }
         if let Some(mode) = conversion.rounding {

@@ -14,10 +14,17 @@ use crate::{Result, Typed};
 impl<'c> Body<'_, 'c> {
     pub(super) fn call(&mut self, call: Instruction<'c>) -> Result<Typed> {
         let not_legal = || Diagnostic::internal("a call that is not legal has reached the emitter");
-        let function = call.callee().ok_or_else(not_legal)?;
+        let Some(function) = call.callee().filter(|function| function.signature() == call.called_type())
+        else {
+            return match call.called_value().as_assembly() {
+                Some(assembly) => self.assembly_call(call, &assembly),
+                None => self.indirect_call(call),
+            };
+        };
         match self.emitter.analyses.callees.of(function) {
             Callee::Ordinary => self.function_call(call, function),
             Callee::Friendly(meaning, signature) => self.builtin(call, meaning, &signature),
+            Callee::SmallFloat(conversion) => self.small_conversion(call, conversion),
             Callee::SamplerInitializer => self.sampler(call),
             Callee::Intrinsic("memcpy", _) => self.copy(call),
             _ => Err(not_legal()),

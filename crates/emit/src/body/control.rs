@@ -78,7 +78,8 @@ impl<'c> Body<'_, 'c> {
             (Opcode::Switch, &[default, ref others @ ..]) => {
                 let mut operands = vec![self.operand(terminator.operand(0))?, IdRef(default)];
                 for ((value, _), &target) in terminator.cases().into_iter().zip(others) {
-                    operands.extend([number(value.ty(), value.as_uint().unwrap_or(0)), IdRef(target)]);
+                    operands.extend(number(value.ty(), &value.words().unwrap_or_default()));
+                    operands.push(IdRef(target));
                 }
                 (Op::Switch, operands)
             }

@@ -35,6 +35,9 @@ impl<'c> Body<'_, 'c> {
             return Ok(self.push(op, ty, &[IdRef(source.id)]));
         }
         let (pointee, from) = (self.emitter.pointee_types[&source.ty], instruction.operand(0).ty().space());
+        // A typed pointer among untyped ones, such as a `byval` parameter, becomes untyped first.
+        let plain = self.emitter.pointer_type(from, pointee);
+        let source = Typed { id: self.value_as(instruction.operand(0), plain)?, ty: plain };
         Ok(self.emitter.space_casts(from, instruction.ty().space()).into_iter().fold(
             source,
             |pointer, (op, space)| {

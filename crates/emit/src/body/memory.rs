@@ -3,7 +3,7 @@
 use ir::{Attribute, Instruction, List, Slot, Type, TypeKind};
 use module::Operand::{IdRef, LiteralBit32};
 use module::spirv::{Decoration, MemoryAccess, Op, StorageClass};
-use module::{Operand, Version};
+use module::{Id, Operand, Version};
 
 use super::{Body, NOTHING};
 use crate::{Result, Typed};
@@ -31,17 +31,42 @@ impl<'c> Body<'_, 'c> {
     pub(super) fn variable(&mut self, alloca: Instruction<'c>) -> Result<Typed> {
         let contents = alloca.allocated_type();
         let shape = self.pointees.shape(*alloca);
-        let ty = if contents.is_pointer() && shape.is_known() {
-            self.emitter.shaped_type(alloca.ty(), &shape)?
+        let variable = if alloca.operand(0).as_uint() != Some(1) {
+            self.counted_variable(alloca)?
+        } else if contents.is_pointer() && shape.is_known() {
+            let ty = self.emitter.shaped_type(alloca.ty(), &shape)?;
+            self.push(Op::Variable, ty, &[StorageClass::Function.into()])
         } else {
-            let pointee = self.emitter.ty(contents)?;
-            self.emitter.pointer_type(alloca.ty().space(), pointee)
+            self.emitter.ty(contents).map(|contents| self.variable_of(contents))?
         };
-        let variable = self.push(Op::Variable, ty, &[StorageClass::Function.into()]);
         if !is_natural_alignment(contents, self.emitter.layout.size(contents), alloca.alignment()) {
             self.emitter.decorate(variable.id, Decoration::Alignment, &[LiteralBit32(alloca.alignment())]);
         }
         Ok(variable)
+    }
+
+    fn variable_of(&mut self, contents: Id) -> Typed {
+        let ty = self.emitter.pointer_type(builtins::space::PRIVATE, contents);
+        match self.emitter.is_untyped {
+            true => self.push(Op::UntypedVariableKHR, ty, &[StorageClass::Function.into(), IdRef(contents)]),
+            false => self.push(Op::Variable, ty, &[StorageClass::Function.into()]),
+        }
+    }
+
+    /// An array whose length is a specialization constant, or is known only at run time.
+    fn counted_variable(&mut self, alloca: Instruction<'c>) -> Result<Typed> {
+        let (element, count) = (self.emitter.ty(alloca.allocated_type())?, alloca.operand(0));
+        if let Some(call) = passes::specialized_count(self.emitter.analyses, alloca) {
+            let length = self.specialization_constant(call)?.id;
+            let array = self.emitter.out.intern(Op::TypeArray, None, &[IdRef(element), IdRef(length)]);
+            return Ok(self.variable_of(array));
+        }
+        let (ty, count) =
+            (self.emitter.pointer_type(builtins::space::PRIVATE, element), self.operand(count)?);
+        Ok(match self.emitter.is_untyped {
+            true => self.push(Op::UntypedVariableLengthArrayINTEL, ty, &[IdRef(element), count]),
+            false => self.push(Op::VariableLengthArrayINTEL, ty, &[count]),
+        })
     }
 
     pub(super) fn load(&mut self, load: Instruction<'c>) -> Result<Typed> {
@@ -78,12 +103,11 @@ impl<'c> Body<'_, 'c> {
             });
             outer = Some(outer.map_or(gep.source_type(), |outer| outer.member(index.as_uint().unwrap_or(0))));
         }
+        if self.emitter.is_untyped {
+            operands.insert(0, IdRef(source));
+        }
         let ty = self.emitter.pointer_type(gep.ty().space(), indexed);
-        Ok(self.push(
-            if gep.is_in_bounds() { Op::InBoundsPtrAccessChain } else { Op::PtrAccessChain },
-            ty,
-            &operands,
-        ))
+        Ok(self.push(self.emitter.chain_op(gep.is_in_bounds()), ty, &operands))
     }
 
     /// `llvm.memcpy`. Before SPIR-V 1.4 one alignment must do for both pointers.

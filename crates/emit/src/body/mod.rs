@@ -6,7 +6,10 @@ mod calls;
 mod composites;
 mod control;
 mod conversions;
+mod indirect;
+mod irregular;
 mod memory;
+mod small_floats;
 mod specialization;
 
 use ir::{Block, Instruction, Opcode, Value, ValueKind};
@@ -65,7 +68,12 @@ pub(crate) fn write<'c>(
     for (position, &block) in blocks.iter().enumerate() {
         body.code.push(Op::Label, &[body.flow.label(block)], &[]);
         // Variables must be the first instructions of the first block.
-        let is_variable = |instruction: &Instruction<'c>| instruction.opcode() == Opcode::Alloca;
+        let analyses = body.emitter.analyses;
+        let is_variable = |instruction: &Instruction<'c>| {
+            instruction.opcode() == Opcode::Alloca
+                && (instruction.operand(0).is_constant()
+                    || passes::specialized_count(analyses, *instruction).is_some())
+        };
         if position == 0 {
             block.instructions().filter(is_variable).try_for_each(|alloca| body.instruction(alloca))?;
             block
@@ -147,7 +155,7 @@ impl<'c> Body<'_, 'c> {
             return Ok(local);
         }
         let constant = self.emitter.constant(value)?;
-        if let Some(variable) = value.as_global() {
+        if let Some(variable) = value.as_global().filter(|global| global.kind() == ValueKind::Variable) {
             self.summary.variables.push(variable);
             self.values.insert(value, constant);
         }

@@ -28,14 +28,19 @@ impl<'c> Body<'_, 'c> {
         let id = match (call.ty().is_bool(), default[0]) {
             (true, 0) => self.emitter.out.define(Op::SpecConstantFalse, Some(ty), &[]),
             (true, _) => self.emitter.out.define(Op::SpecConstantTrue, Some(ty), &[]),
-            (false, bits) => self.emitter.out.define(Op::SpecConstant, Some(ty), &[number(call.ty(), bits)]),
+            (false, _) => self.emitter.out.define(
+                Op::SpecConstant,
+                Some(ty),
+                &number(call.ty(), &default).collect::<Vec<_>>(),
+            ),
         };
         self.emitter.decorate(id, Decoration::SpecId, &[LiteralBit32(key as u32)]);
         self.emitter.specialization_constants.insert((key, ty), id);
+        self.emitter.specialized.insert(id);
         Ok(Typed { id, ty })
     }
 
-    /// `__spirv_SpecConstantComposite(members…)`, built in the function so that its members may be any values.
+    /// `__spirv_SpecConstantComposite(members…)`, built in the function if a member is no constant.
     pub(super) fn specialization_composite(&mut self, call: Instruction<'c>) -> Result<Typed> {
         let (whole, members) = (call.ty(), call.arguments());
         let is_composite =
@@ -43,12 +48,20 @@ impl<'c> Body<'_, 'c> {
         if !is_composite || (0..).zip(&members).any(|(index, member)| member.ty() != whole.member(index)) {
             return Err(Diagnostic::invalid("__spirv_SpecConstantComposite takes the members of its result"));
         }
-        let mut operands = Vec::new();
+        let (mut operands, mut is_constant) = (Vec::new(), true);
         for member in members {
             let ty = self.emitter.ty(member.ty())?;
-            operands.push(IdRef(self.value_as(member, ty)?));
+            let id = self.value_as(member, ty)?;
+            is_constant &=
+                member.is_constant() && !member.ty().is_pointer() || self.emitter.specialized.contains(&id);
+            operands.push(IdRef(id));
         }
         let ty = self.emitter.ty(whole)?;
-        Ok(self.push(Op::CompositeConstruct, ty, &operands))
+        if !is_constant {
+            return Ok(self.push(Op::CompositeConstruct, ty, &operands));
+        }
+        let id = self.emitter.out.intern(Op::SpecConstantComposite, Some(ty), &operands);
+        self.emitter.specialized.insert(id);
+        Ok(Typed { id, ty })
     }
 }

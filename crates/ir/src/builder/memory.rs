@@ -109,6 +109,18 @@ impl<'c> Builder<'c> {
         self.offset(base, self.module.layout().size_type().uint(bytes))
     }
 
+    /// A masked intrinsic on `data`, with the arguments that LLVM 22 has. Argument `pointer` has this alignment.
+    pub fn masked_access(&self, name: &str, data: Type<'c>, arguments: &[Value<'c>], pointer: u32, alignment: u32) -> Value<'c> {
+        let (overloads, mut native) = ([data, arguments[pointer as usize].ty()], arguments.to_vec());
+        if crate::llvm_version() < 22 {
+            native.insert(pointer as usize + 1, self.module.context().int(32).uint(alignment.into()));
+            return self.intrinsic(name, &overloads, &native);
+        }
+        let call = self.intrinsic(name, &overloads, &native);
+        call.set_attribute(crate::Slot::Parameter(pointer), "align", crate::Attribute::Number(alignment.into()));
+        call
+    }
+
     /// `llvm.memcpy`, with each pointer's alignment.
     pub fn memcpy(&self, to: (Value<'c>, u32), from: (Value<'c>, u32), bytes: Value<'c>) -> Instruction<'c> {
         assert!(to.0.ty().is_pointer() && from.0.ty().is_pointer() && bytes.ty().kind() == TypeKind::Int);

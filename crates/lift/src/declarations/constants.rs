@@ -37,7 +37,10 @@ impl<'a> Lifter<'a> {
             ConstantNull => self.null(instruction.result_type)?,
             Undef => self.sized(instruction.result_type)?.undef(),
             SizeOf => self.size_of(instruction)?,
-            ConstantFunctionPointerINTEL => self.function(instruction.operands[0])?.value(),
+            ConstantFunctionPointerINTEL => {
+                let (function, ty) = (self.function(instruction.operands[0])?.value(), self.ty(instruction.result_type)?);
+                if ty.is_pointer() && ty != function.ty() { function.constant_cast(ty) } else { function }
+            }
             ConstantPipeStorage => self.pipe_storage(instruction),
             ConstantSampler => {
                 self.postpone(instruction);

@@ -16,7 +16,7 @@ pub(crate) use types::TypeFacts;
 pub(crate) use variables::alignment;
 
 use crate::survey::is_continuation;
-use crate::{Lifter, Result, unsupported};
+use crate::{Lifter, Result};
 
 impl<'a> Lifter<'a> {
     pub(crate) fn declare_all(&mut self) -> Result<()> {
@@ -90,11 +90,13 @@ impl<'a> Lifter<'a> {
 
     fn declare(&mut self, instruction: Instruction<'a>) -> Result<()> {
         use Op::*;
-        let op = instruction.op().ok_or_else(|| unsupported(instruction))?;
+        let op = instruction.op().unwrap_or(crate::PREVIEW);
         match op {
             _ if is_continuation(instruction) || self.survey.is_non_semantic(instruction) => Ok(()),
             // These only allow optimizations.
             AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL => Ok(()),
+            // Each call builds its own.
+            AsmTargetINTEL | AsmINTEL => Ok(()),
             Variable | UntypedVariableKHR => self.declare_global(instruction),
             _ if instruction.form.name.starts_with("Type") => self.declare_type(instruction, op),
             _ => self.declare_constant(instruction, op),

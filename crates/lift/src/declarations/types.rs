@@ -1,5 +1,6 @@
 //! Types.
 
+use builtins::small_floats::ENCODINGS;
 use builtins::space;
 use ir::{List, Type};
 use module::grammar::{self, Enumerant, OperandKind};
@@ -13,8 +14,8 @@ pub(crate) struct TypeFacts<'a> {
     pub(crate) ty: Type<'a>,
     /// The same with no struct named. Types of one shape have one layout.
     pub(crate) shape: Type<'a>,
-    /// For the small floats that LLVM holds as integers, and vectors and matrices of them: the format's name.
-    pub(crate) small_float: Option<&'static str>,
+    /// For the small floats that LLVM holds as integers, and vectors and matrices of them: their FPEncoding.
+    pub(crate) small_float: Option<u32>,
     /// LLVM has no null image.
     pub(crate) has_null: bool,
     /// The most members that one array or struct in this has.
@@ -76,6 +77,7 @@ impl<'a> Lifter<'a> {
             Some(StorageClass::Input) if self.settings.builtin_format == BuiltinFormat::Function => {
                 Ok(space::PRIVATE)
             }
+            Some(StorageClass::CodeSectionINTEL) if self.settings.has_code_space => Ok(space::CODE),
             Some(StorageClass::CodeSectionINTEL | StorageClass::Private) => Ok(space::PRIVATE),
             known => known.and_then(space::of).ok_or_else(|| {
                 let name = Enumerant::find(OperandKind::StorageClass, class).map_or("?", Enumerant::name);
@@ -87,6 +89,7 @@ impl<'a> Lifter<'a> {
     pub(super) fn declare_type(&mut self, instruction: Instruction<'a>, op: Op) -> Result<()> {
         let (context, operands) = (self.context, instruction.operands);
         let facts = match op {
+            _ if instruction.opcode() == grammar::preview::opcode::TYPE_TOKEN => TypeFacts::plain(context.token()),
             Op::TypeVoid => TypeFacts::plain(context.void()),
             Op::TypeBool => TypeFacts::plain(context.int(1)),
             Op::TypeInt if operands[0] == 0 => return Err(Diagnostic::invalid("an integer has no bits")),
@@ -95,7 +98,7 @@ impl<'a> Lifter<'a> {
                 TypeFacts::plain(context.int(operands[0]))
             }
             Op::TypeFloat => {
-                self.float_type(operands[0], operands.get(1).copied().and_then(FPEncoding::from_u32))?
+                self.float_type(operands[0], operands.get(1).copied())?
             }
             Op::TypeVector => self.vector_type(operands[0], operands[1].into())?,
             Op::TypeVectorIdEXT => {
@@ -124,14 +127,15 @@ impl<'a> Lifter<'a> {
         Ok(())
     }
 
-    fn float_type(&self, bits: u32, encoding: Option<FPEncoding>) -> Result<TypeFacts<'a>> {
-        let small = |name| TypeFacts { small_float: Some(name), ..TypeFacts::plain(self.context.int(bits)) };
+    fn float_type(&self, bits: u32, encoding: Option<u32>) -> Result<TypeFacts<'a>> {
+        const BFLOAT: u32 = FPEncoding::BFloat16KHR as u32;
+        let small = |encoding| TypeFacts { small_float: Some(encoding), ..TypeFacts::plain(self.context.int(bits)) };
+        let is_misstated = |encoding| ENCODINGS.iter().any(|row| row.1 == encoding && row.0.bits() != bits);
         Ok(match (bits, encoding) {
             (16 | 32 | 64, None) => TypeFacts::plain(self.context.float(bits)),
-            (16, Some(FPEncoding::BFloat16KHR)) => TypeFacts::plain(self.context.bfloat()),
-            (8, Some(FPEncoding::Float8E4M3EXT)) => small("E4M3"),
-            (8, Some(FPEncoding::Float8E5M2EXT)) => small("E5M2"),
-            (4, None) => small("E2M1"),
+            (16, Some(BFLOAT)) => TypeFacts::plain(self.context.bfloat()),
+            (4 | 6 | 8, Some(encoding)) if encoding != BFLOAT && !is_misstated(encoding) => small(encoding),
+            (4, None) => small(grammar::preview::encoding::E2M1_INTEL),
             _ => return Err(Diagnostic::unsupported(format!("there is no such float of {bits} bits"))),
         })
     }
@@ -190,9 +194,9 @@ impl<'a> Lifter<'a> {
     }
 
     fn function_type(&self, result: Id, parameters: &[Id]) -> Result<TypeFacts<'a>> {
-        let result = if self.ty(result)?.is_void() { self.ty(result)? } else { self.sized(result)? };
-        let parameters =
-            parameters.iter().map(|&parameter| self.sized(parameter)).collect::<Result<List<_>>>()?;
+        let passed = |id: Id| if self.ty(id)? == self.context.token() { self.ty(id) } else { self.sized(id) };
+        let result = if self.ty(result)?.is_void() { self.ty(result)? } else { passed(result)? };
+        let parameters = parameters.iter().map(|&parameter| passed(parameter)).collect::<Result<List<_>>>()?;
         Ok(TypeFacts::plain(result.function(&parameters, false)))
     }
 

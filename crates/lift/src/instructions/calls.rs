@@ -1,6 +1,6 @@
 //! Calls of the module's own functions, and hints that are intrinsics.
 
-use ir::{Function, List, Type, TypeKind, Value};
+use ir::{Function, Type, TypeKind, Value};
 use module::spirv::Op;
 use module::{Diagnostic, Id, Instruction};
 
@@ -79,20 +79,6 @@ impl<'a> Lifter<'a> {
         let is_pair = result.kind() == TypeKind::Struct && has_members(result);
         let result = if is_pair { self.context.structure(&result.parts(), false) } else { result };
         self.output.matching_intrinsic(name, result.function(&callee.signature().parameters(), false))
-    }
-
-    pub(super) fn indirect_call(&mut self, instruction: Instruction<'a>) -> Result<Value<'a>> {
-        let (&callee, arguments) = (instruction.operands.split_first())
-            .ok_or_else(|| Diagnostic::invalid("the function pointer is missing"))?;
-        let (callee, arguments) = (self.pointer(callee)?, self.values(arguments)?);
-        let types: List<Type<'a>> = arguments.iter().map(|argument| argument.ty()).collect();
-        let call = self.builder.call_pointer(
-            self.result_type(instruction)?.function(&types, false),
-            callee,
-            &arguments,
-        );
-        call.set_spir_convention();
-        Ok(*call)
     }
 
     /// What a call for `instruction` returns: a type with a size, or void.

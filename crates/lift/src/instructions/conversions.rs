@@ -72,7 +72,7 @@ impl<'a> Lifter<'a> {
         value: Value<'a>,
         to: Type<'a>,
     ) -> Result<Value<'a>> {
-        if let Some(call) = self.convert_small_float(instruction, value)? {
+        if let Some(call) = self.convert_small_float(instruction)? {
             return Ok(call);
         }
         if self.is_cooperative(instruction.result_type) {

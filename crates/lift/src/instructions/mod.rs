@@ -7,6 +7,8 @@ mod composites;
 mod control;
 mod conversions;
 mod fast_math;
+mod gather;
+mod indirect;
 mod loops;
 mod matrices;
 mod memory;
@@ -92,8 +94,9 @@ impl<'a> Lifter<'a> {
 
     #[inline]
     fn lift_instruction(&mut self, instruction: Instruction<'a>) -> Result<()> {
-        let op = instruction.op().ok_or_else(|| unsupported(instruction))?;
+        let op = instruction.op().unwrap_or(crate::PREVIEW);
         match op {
+            crate::PREVIEW if instruction.opcode() != Op::Nop => self.body.flow.admit(op)?,
             Op::Nop | Op::Line | Op::NoLine => return Ok(()),
             Op::FunctionParameter if !self.body.flow.has_begun() => return Ok(()),
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR if self.survey.is_non_semantic(instruction) => {
@@ -151,6 +154,8 @@ impl<'a> Lifter<'a> {
             SelectionMerge | CompositeConstructContinuedINTEL => return Ok(None),
             FunctionCall => self.function_call(instruction)?,
             FunctionPointerCallINTEL => self.indirect_call(instruction)?,
+            AsmCallINTEL => self.assembly_call(instruction)?,
+            MaskedGatherINTEL | MaskedScatterINTEL => self.gather_or_scatter(instruction, op)?,
             AssumeTrueKHR | ExpectKHR => self.hint(instruction, op)?,
             Undef => self.sized(instruction.result_type)?.undef(),
             SizeOf => self.size_of(instruction)?,

@@ -74,7 +74,7 @@ impl<'a> Lifter<'a> {
         Ok(self.value(id)?.as_uint().and_then(|scope| Scope::from_u32(scope.try_into().ok()?)))
     }
 
-    fn is_within_work_group(&mut self, scope: Id) -> Result<bool> {
+    pub(super) fn is_within_work_group(&mut self, scope: Id) -> Result<bool> {
         Ok(matches!(
             self.constant_scope(scope)?,
             Some(Scope::Workgroup | Scope::Subgroup | Scope::Invocation)
@@ -98,7 +98,7 @@ impl<'a> Lifter<'a> {
         })
     }
 
-    fn fence_flags(&mut self, semantics: Id) -> Result<Argument<'a>> {
+    pub(super) fn fence_flags(&mut self, semantics: Id) -> Result<Argument<'a>> {
         let semantics = self.word(semantics)?;
         self.number_argument(
             self.map_bits(semantics, FENCE_FLAGS.iter().map(|row| (row.1.bits(), row.0))),

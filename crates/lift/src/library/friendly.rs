@@ -1,6 +1,6 @@
 //! The `__spirv_` function of any instruction, with the operands in the instruction's order.
 
-use builtins::friendly::PREFIX;
+use builtins::friendly::function_name;
 use builtins::{Type as Spelling, space};
 use ir::{Opcode, TypeKind, Value};
 use module::grammar::{self, OperandKind};
@@ -44,7 +44,8 @@ fn result_sign(instruction: Instruction<'_>, op: Op) -> Option<Sign> {
         SubgroupBlockReadINTEL | SubgroupImageBlockReadINTEL | SubgroupImageMediaBlockReadINTEL => {
             Some(Sign::Signed)
         }
-        CooperativeMatrixLoadKHR | TaskSequenceCreateALTERA | ConvertPtrToU => Some(Sign::Signed),
+        _ if instruction.form.name.starts_with("CooperativeMatrixLoad") => Some(Sign::Signed),
+ TaskSequenceCreateALTERA | ConvertPtrToU => Some(Sign::Signed),
         ConvertHandleToImageINTEL | ConvertHandleToSampledImageINTEL => Some(Sign::Signed),
         _ => numeric_conversion(op).map(|signs| signs.1.unwrap_or(Sign::Signed)),
     }
@@ -72,7 +73,7 @@ pub(super) fn effect(instruction: Instruction<'_>, op: Op) -> Effect {
 
 impl<'a> Lifter<'a> {
     pub(crate) fn friendly_call(&mut self, instruction: Instruction<'a>) -> Result<Value<'a>> {
-        let op = instruction.op().ok_or_else(|| unsupported(instruction))?;
+        let op = instruction.op().unwrap_or(crate::PREVIEW);
         let mut operands = Vec::new();
         self.survey.input.visit_operands(instruction, |kind, words| operands.push((kind, words)))?;
         // These take and give a byte for each bool of a vector.
@@ -80,6 +81,9 @@ impl<'a> Lifter<'a> {
             op,
             Op::Any | Op::All | Op::IsNan | Op::IsInf | Op::IsFinite | Op::IsNormal | Op::SignBitSet
         );
+        if matches!(op, Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR) {
+            return self.untyped_matrix_element(instruction);
+        }
         let mut arguments = Vec::new();
         for (position, (kind, words)) in operands.into_iter().enumerate() {
             let sign = Sign::unsigned_if(reads_unsigned(instruction, op, position));
@@ -103,9 +107,17 @@ impl<'a> Lifter<'a> {
             TypeKind::Struct => self.context.structure(&ty.parts(), ty.is_packed()),
             _ => ty,
         };
-        let name = format!("{PREFIX}{}{}", instruction.form.name, self.endings(instruction, op)?);
+        let name = function_name(instruction.form) + &self.endings(instruction, op)?;
         let call = self.call_mangled(&name, returned, arguments, effect(instruction, op))?;
         if ty.is_vector() { self.cast(Opcode::Trunc, call, ty) } else { self.copy_members(call, ty) }
+    }
+
+    /// The same call as for a typed pointer, whose name tells the matrix.
+    fn untyped_matrix_element(&mut self, instruction: Instruction<'a>) -> Result<Value<'a>> {
+        let &[matrix, base, index] = instruction.operands else { return Err(unsupported(instruction)) };
+        let base = Argument::pointer(self.pointer(base)?, self.friendly_spelling(matrix, Sign::Signed)?, false);
+        let arguments = vec![base, self.friendly_argument(instruction, index, Sign::Signed)?];
+        self.call_mangled("__spirv_AccessChain", self.result_type(instruction)?, arguments, Effect::Memory)
     }
 
     pub(super) fn friendly_argument(

@@ -8,8 +8,10 @@ mod extended;
 mod friendly;
 mod groups;
 mod images;
+mod intel;
 mod numbers;
 mod pipes;
+mod small_floats;
 mod spelling;
 mod transfers;
 
@@ -46,10 +48,13 @@ impl<'a> Lifter<'a> {
                 return self.extended_instruction(instruction).map(Some);
             }
             Op::UntypedPrefetchKHR => return self.untyped_prefetch(instruction).map(Some),
+            Op::CooperativeMatrixMulAddKHR if self.has_small_float(instruction)? => {
+                return Err(module::Diagnostic::unsupported("LLVM IR cannot tell a matrix of small floats from one of integers"));
+            }
             Op::SampledImage => return self.sampled_image(instruction, instruction),
             _ => {}
         }
-        let for_any_target = [Self::image_of_pair, Self::kernel_query];
+        let for_any_target = [Self::image_of_pair, Self::kernel_query, Self::vendor_conversion, Self::arbitrary_precision];
         let for_opencl = [
             Self::number_function,
             Self::image_function,
@@ -59,6 +64,7 @@ impl<'a> Lifter<'a> {
             Self::transfer,
             Self::pipe_function,
             Self::enqueue_function,
+            Self::intel_function,
         ];
         let for_opencl = if self.targets_opencl() { &for_opencl[..] } else { &[] };
         for family in for_any_target.iter().chain(for_opencl) {

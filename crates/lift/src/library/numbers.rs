@@ -2,9 +2,9 @@
 
 use builtins::friendly::Conversion;
 use builtins::opencl::math::{BIT_FIELDS, RELATIONAL, TOP_BITS, function_name};
-use ir::{Opcode, Type, TypeKind, Value};
-use module::spirv::{Decoration, Op, OpenclStd100Op as Std};
-use module::{Id, Instruction};
+use ir::{Opcode, Type, Value};
+use module::spirv::{Op, OpenclStd100Op as Std};
+use module::Instruction;
 
 use super::spelling::is_opencl;
 use super::{Effect, Sign, name_in};
@@ -142,43 +142,5 @@ impl<'a> Lifter<'a> {
         let argument = self.number_argument(value, reads.unwrap_or(Sign::Signed))?;
         self.call_mangled(&format!("convert_{name}{}", modes.suffix()), to, vec![argument], Effect::None)
             .map(Some)
-    }
-
-    /// A conversion from or to a float that LLVM holds as an integer. `None` if this is not one.
-    pub(crate) fn convert_small_float(
-        &mut self,
-        instruction: Instruction<'a>,
-        value: Value<'a>,
-    ) -> Result<Option<Value<'a>>> {
-        let types = [self.type_id(instruction.operands[0]), instruction.result_type];
-        let small = [self.facts(types[0])?.small_float, self.facts(types[1])?.small_float];
-        if small == [None, None] {
-            return Ok(None);
-        }
-        let is_rounded = self.conversion_modes(instruction) != Conversion::default();
-        let formats = types
-            .map(|ty| self.format_name(ty).filter(|_| instruction.opcode() == Op::FConvert && !is_rounded));
-        let [Some(from), Some(to)] = formats else {
-            return Err(module::Diagnostic::unsupported(
-                "a float of 8 or 4 bits converts only to and from half and bfloat, rounding to nearest",
-            ));
-        };
-        let is_clamped =
-            self.survey.has(instruction.result, Decoration::SaturatedToLargestFloat8NormalConversionEXT);
-        let vendor = if small.contains(&Some("E2M1")) { "INTEL" } else { "EXT" };
-        let name =
-            format!("__builtin_spirv_{}Convert{from}To{to}{vendor}", if is_clamped { "Clamp" } else { "" });
-        let argument = super::Argument { value, spelling: self.friendly_spelling(types[0], Sign::Signed)? };
-        self.call_mangled(&name, self.sized(types[1])?, vec![argument], Effect::None).map(Some)
-    }
-
-    fn format_name(&self, id: Id) -> Option<&'static str> {
-        let lane = if self.is_cooperative(id) { self.survey.definition(id).operands[0] } else { id };
-        let facts = self.facts(lane).ok()?;
-        facts.small_float.or(match facts.ty.scalar().kind() {
-            TypeKind::Half => Some("FP16"),
-            TypeKind::BFloat => Some("BF16"),
-            _ => None,
-        })
     }
 }

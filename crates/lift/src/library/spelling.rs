@@ -3,9 +3,10 @@
 //! Kernels have integers without a sign, so each instruction says how it reads them. Where it makes no
 //! difference they are spelled as signed.
 
+use builtins::handles::{ACCESSES, HANDLES};
 use builtins::{Number, Type as Spelling, space};
 use ir::{Type, TypeKind, Value};
-use module::spirv::{AccessQualifier, Dim, Op};
+use module::spirv::{Dim, Op};
 use module::{Id, Instruction};
 
 use super::Argument;
@@ -106,21 +107,8 @@ impl Image {
 }
 
 pub(super) fn access_suffix(access: u32) -> &'static str {
-    match AccessQualifier::from_u32(access) {
-        Some(AccessQualifier::WriteOnly) => "wo",
-        Some(AccessQualifier::ReadWrite) => "rw",
-        _ => "ro",
-    }
+    ACCESSES.iter().find(|row| row.0 as u32 == access).unwrap_or(&ACCESSES[0]).1
 }
-
-/// OpenCL C's opaque types: the name in source and in a mangled name, and the address space in a `__spirv_` name.
-const HANDLES: [(Op, &str, &str, u32); 5] = [
-    (Op::TypeSampler, "sampler_t", "ocl_sampler", space::CONSTANT),
-    (Op::TypeEvent, "event_t", "ocl_event", space::PRIVATE),
-    (Op::TypeDeviceEvent, "clk_event_t", "ocl_clkevent", space::PRIVATE),
-    (Op::TypeQueue, "queue_t", "ocl_queue", space::PRIVATE),
-    (Op::TypeReserveId, "reserve_id_t", "ocl_reserveid", space::PRIVATE),
-];
 
 /// The name in OpenCL C source of an image or another opaque type.
 pub(crate) fn handle_name(declaration: Instruction<'_>) -> Option<String> {
@@ -166,7 +154,7 @@ impl<'a> Lifter<'a> {
     }
 
     /// What the pointer `id` points to: by its type, or else by the variable or access chain that it comes from.
-    pub(super) fn infer_pointee(&self, mut id: Id) -> Option<Id> {
+    pub(crate) fn infer_pointee(&self, mut id: Id) -> Option<Id> {
         const MOST_CASTS: usize = 8;
         for _ in 0..MOST_CASTS {
             let definition = self.survey.definition(id);

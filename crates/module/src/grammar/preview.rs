@@ -50,6 +50,10 @@ pub mod opcode {
 /// The decoration that gives an indirect call's argument a FuncParamAttr.
 pub const ARGUMENT_ATTRIBUTE: u32 = 6409;
 
+/// Values of BuiltIn.
+pub const SUB_DEVICE_ID: u32 = 6135;
+pub const GLOBAL_HARDWARE_THREAD_ID: u32 = 6136;
+
 const OCP: &[Extension] = &["SPV_EXT_ocp_microscaling_types"];
 const ATOMICS_16: &[Extension] = &["SPV_INTEL_16bit_atomics"];
 const FLOAT4_EXTENSION: &[Extension] = &["SPV_INTEL_float4"];
@@ -125,8 +129,8 @@ pub(super) static ENUMERANTS: &[Enumerant] = &[
     new_capability(TF32_MATRIX, &["CooperativeMatrixTF32ComponentTypeINTEL"], &[COOPERATIVE_MATRIX], JOINT_MATRIX),
     new_capability(BFLOAT16_MATRIX, &["CooperativeMatrixBFloat16ComponentTypeINTEL"], &[COOPERATIVE_MATRIX], JOINT_MATRIX),
 
-    gated(BuiltIn, 6135, &["SubDeviceIDINTEL"], &[], &[6134]),
-    gated(BuiltIn, 6136, &["GlobalHWThreadIDINTEL"], &[], &[6134]),
+    gated(BuiltIn, SUB_DEVICE_ID, &["SubDeviceIDINTEL"], &[], &[6134]),
+    gated(BuiltIn, GLOBAL_HARDWARE_THREAD_ID, &["GlobalHWThreadIDINTEL"], &[], &[6134]),
 
     gated(FPEncoding, 4223, &["Float6E2M3EXT"], &[], &[FLOAT6]),
     gated(FPEncoding, 4224, &["Float6E3M2EXT"], &[], &[FLOAT6]),

@@ -20,7 +20,7 @@ impl Requirements {
         causes.extend(
             found.capabilities.iter().map(|number| (capability(number, "every kernel needs it"), Vec::new())),
         );
-        for (need, instruction) in needs(module, false)? {
+        for (need, instruction) in needs(module, target, false)? {
             let before = (found.capabilities.len(), found.extensions.len(), found.version);
             let what = describe(module, instruction);
             found.meet(need, target).map_err(|lack| lack.explain(&what))?;
@@ -49,7 +49,7 @@ impl Requirements {
         target: &Target,
     ) -> Result<Vec<(Diagnostic, Vec<Instruction<'m>>)>, Diagnostic> {
         let (mut found, mut faults) = (Self::new(target), Vec::<(_, _, Vec<_>)>::new());
-        for (need, instruction) in needs(module, true)? {
+        for (need, instruction) in needs(module, target, true)? {
             let Err(lack) = found.meet(need, target) else { continue };
             match faults.iter_mut().find(|fault| fault.0 == lack) {
                 Some(fault) => fault.2.push(instruction),

@@ -1,9 +1,11 @@
 //! The capabilities, extensions and version that a module needs, read from its instructions.
 //!
-//! The grammar gates opcodes and enumerants. `typed` adds the rules that depend on types.
+//! The grammar gates opcodes and enumerants. `typed` adds the rules that depend on types, and `vendor` those
+//! of extensions.
 
 mod causes;
 mod typed;
+mod vendor;
 
 use std::borrow::Cow;
 
@@ -36,7 +38,7 @@ impl Requirements {
     /// Fails on the first instruction that `target` does not allow.
     pub fn of(module: &Module, target: &Target) -> Result<Self, Diagnostic> {
         let mut found = Self::new(target);
-        for (need, instruction) in needs(module, false)? {
+        for (need, instruction) in needs(module, target, false)? {
             found.meet(need, target).map_err(|lack| lack.explain(&module.print_instruction(instruction)))?;
         }
         if !module.instructions().any(|instruction| instruction.opcode() == Op::EntryPoint) {
@@ -51,6 +53,11 @@ impl Requirements {
     /// Whether `target` allows what `gate` guards. The error calls it `what`.
     pub fn check(gate: &Gate, target: &Target, what: &str) -> Result<(), Diagnostic> {
         Self::new(target).pass(gate, target).map_err(|lack| lack.explain(what))
+    }
+
+    /// Whether `target` allows the instruction, for some types at least.
+    pub fn check_form(form: &'static grammar::Form, target: &Target) -> Result<(), Diagnostic> {
+        Self::check(gate_of(form), target, &format!("Op{}", form.name))
     }
 
     fn new(target: &Target) -> Self {
@@ -151,15 +158,15 @@ fn implies(declared: u32, wanted: u32) -> bool {
 }
 
 /// Each distinct need, with the first instruction that has it or, if `repeats`, with each.
-fn needs(module: &Module, repeats: bool) -> Result<Vec<(Need, Instruction<'_>)>, Diagnostic> {
+fn needs<'m>(module: &'m Module, target: &'m Target, repeats: bool) -> Result<Vec<(Need, Instruction<'m>)>, Diagnostic> {
     let mut needs = Vec::new();
     let mut seen_opcodes = vec![false; 1 << 16];
     let mut seen_enumerants = FxHashSet::default();
     let mut seen_capabilities = FxHashSet::default();
-    let mut typed = typed::Rules::new(module);
+    let mut typed = typed::Rules::new(module, target);
     for instruction in module.instructions() {
         if !std::mem::replace(&mut seen_opcodes[usize::from(instruction.opcode().0)], true) || repeats {
-            needs.push((Need::Gate(&instruction.form.gate), instruction));
+            needs.push((Need::Gate(gate_of(instruction.form)), instruction));
         }
         if instruction.form.has_enumerants && !is_plain_access(instruction) {
             module.visit_operands(instruction, |kind, words| {
@@ -185,6 +192,21 @@ fn needs(module: &Module, repeats: bool) -> Result<Vec<(Need, Instruction<'_>)>,
     // A choice among capabilities is made last, when it is known which are there anyway.
     needs.sort_by_key(|(need, _)| matches!(need, Need::Gate(gate) if gate.capabilities.len() > 1));
     Ok(needs)
+}
+
+/// The grammar lists a float atomic's capabilities for some types only. The typed rules choose among all.
+fn gate_of(form: &'static grammar::Form) -> &'static Gate {
+    const fn only(extensions: &'static [Extension]) -> Gate {
+        Gate { capabilities: Cow::Borrowed(&[]), extensions, versions: None }
+    }
+    static ADD: Gate = only(&["SPV_EXT_shader_atomic_float_add", crate::extension::HALF_VECTOR_ATOMICS]);
+    static MIN_MAX: Gate =
+        only(&["SPV_EXT_shader_atomic_float_min_max", crate::extension::HALF_VECTOR_ATOMICS]);
+    match form.opcode.op() {
+        Some(Op::AtomicFAddEXT) => &ADD,
+        Some(Op::AtomicFMinEXT | Op::AtomicFMaxEXT) => &MIN_MAX,
+        _ => &form.gate,
+    }
 }
 
 /// Half of a typical module is aligned loads and stores, whose operands need nothing.

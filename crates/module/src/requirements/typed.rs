@@ -7,6 +7,7 @@ use crate::{Id, Instruction, Module};
 
 pub(super) struct Rules<'m> {
     module: &'m Module,
+    vendor: super::vendor::Rules<'m>,
     /// By type id, whether a value of the type holds a half.
     holds_half: Vec<bool>,
     half_type: Option<Instruction<'m>>,
@@ -14,11 +15,18 @@ pub(super) struct Rules<'m> {
 }
 
 impl<'m> Rules<'m> {
-    pub(super) fn new(module: &'m Module) -> Self {
-        Self { module, holds_half: vec![false; module.id_bound()], half_type: None, has_half_value: false }
+    pub(super) fn new(module: &'m Module, target: &'m crate::Target) -> Self {
+        Self {
+            module,
+            vendor: super::vendor::Rules::new(module, target),
+            holds_half: vec![false; module.id_bound()],
+            half_type: None,
+            has_half_value: false,
+        }
     }
 
     pub(super) fn apply(&mut self, instruction: Instruction<'m>, need_number: &mut impl FnMut(u32)) {
+        self.vendor.apply(instruction, need_number);
         let need = &mut |capability: Capability| need_number(capability as u32);
         if self.holds_half(instruction.result_type) {
             self.has_half_value = true;
@@ -34,7 +42,7 @@ impl<'m> Rules<'m> {
                 self.half_type = Some(instruction);
                 self.holds_half[instruction.result as usize] = true;
             }
-            (Op::TypeVector | Op::TypeArray, &[element, length]) => {
+            (Op::TypeVector | Op::TypeVectorIdEXT | Op::TypeArray, &[element, length]) => {
                 if op == Op::TypeVector && matches!(length, 8 | 16) {
                     need(Capability::Vector16);
                 }
@@ -43,6 +51,9 @@ impl<'m> Rules<'m> {
             (Op::TypeStruct, members) => {
                 self.holds_half[instruction.result as usize] =
                     members.iter().any(|&member| self.holds_half(member));
+            }
+            (Op::TypeCooperativeMatrixKHR, &[element, ..]) => {
+                self.holds_half[instruction.result as usize] = self.holds_half(element);
             }
             (Op::TypeImage, operands) => image_type(operands, need),
             (Op::TypeSampler, _) => need(Capability::ImageBasic),
@@ -67,11 +78,12 @@ impl<'m> Rules<'m> {
             (_, &[_, operation, ..])
                 if (Op::GroupNonUniformIAdd..=Op::GroupNonUniformLogicalXor).contains(&op) =>
             {
-                let is_clustered = operation == GroupOperation::ClusteredReduce as u32;
-                need(if is_clustered {
-                    Capability::GroupNonUniformClustered
-                } else {
-                    Capability::GroupNonUniformArithmetic
+                need(match GroupOperation::from_u32(operation) {
+                    Some(GroupOperation::ClusteredReduce) => Capability::GroupNonUniformClustered,
+                    _ if operation > GroupOperation::ClusteredReduce as u32 => {
+                        Capability::GroupNonUniformPartitionedEXT
+                    }
+                    _ => Capability::GroupNonUniformArithmetic,
                 });
             }
             _ => {}
@@ -109,6 +121,7 @@ impl<'m> Rules<'m> {
     fn atomic(&self, op: Op, ty: Option<Instruction<'_>>, need: &mut impl FnMut(Capability)) {
         let Some(ty) = ty else { return };
         need(match (op, ty.operands) {
+            _ if ty.opcode() == Op::TypeVector => Capability::AtomicFloat16VectorNV,
             (Op::AtomicFAddEXT, [16]) => Capability::AtomicFloat16AddEXT,
             (Op::AtomicFAddEXT, [32]) => Capability::AtomicFloat32AddEXT,
             (Op::AtomicFAddEXT, [64]) => Capability::AtomicFloat64AddEXT,

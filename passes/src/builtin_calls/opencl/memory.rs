@@ -40,7 +40,7 @@ pub(super) fn order<'c>(
     )
 }
 
-fn fenced_memories<'c>(call: &Call<'_, 'c>) -> Value<'c> {
+pub(super) fn fenced_memories<'c>(call: &Call<'_, 'c>) -> Value<'c> {
     let flags = call.zext_or_trunc(call.arguments[0], call.int(32));
     FENCE_FLAGS.iter().fold(call.i32(0), |all, &(flag, memory)| {
         call.or(all, call.shl_by(call.and(flags, call.i32(flag)), (memory.bits() / flag).ilog2()))

@@ -13,6 +13,7 @@ mod enqueue;
 mod groups;
 mod images;
 pub(crate) mod integer_dot;
+mod intel;
 mod math;
 mod memory;
 mod shapes;
@@ -96,6 +97,7 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcom
         Builtin::Atomic(atomic) => atomics::rewrite(call, atomic),
         Builtin::Image(function) => images::rewrite(call, function),
         Builtin::Group(group) => groups::rewrite(call, group),
+        Builtin::Intel(function) => intel::rewrite(call, function)?,
     }))
 }
 

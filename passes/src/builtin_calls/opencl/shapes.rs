@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use builtins::opencl::atomics::Atomic;
-use builtins::opencl::{Builtin, images, memory};
+use builtins::opencl::{Builtin, images, intel, memory};
 use builtins::variables::Shape;
 use builtins::{Number, Signature};
 use ir::{Type, TypeKind};
@@ -51,7 +51,10 @@ pub(crate) fn fits(builtin: Builtin, signature: &Signature, ty: Type<'_>) -> boo
         Builtin::Image(_) => {
             first.kind() == TypeKind::TargetExtension && first.integer_parameters().len() >= 6
         }
-        Builtin::Memory(_) | Builtin::Group(_) | Builtin::Direct { .. } => true,
+        Builtin::Intel(intel::Function::Block { .. } | intel::Function::MediaBlock(_)) => {
+            result.is_void() || result.is_int()
+        }
+        Builtin::Memory(_) | Builtin::Group(_) | Builtin::Direct { .. } | Builtin::Intel(_) => true,
     };
     has_right_types
         && arity(builtin).contains(&parameters.len())
@@ -85,7 +88,11 @@ fn arity(builtin: Builtin) -> RangeInclusive<usize> {
         Builtin::Atomic(Atomic::C11(ops)) => 1 + super::atomics::value_count(ops.signed)..=6,
         Builtin::Image(images::Function::Read(_)) => 2..=5,
         Builtin::Image(images::Function::Write(_)) => 3..=4,
-        Builtin::Image(_) => exactly(1),
+        Builtin::Image(_) | Builtin::Intel(intel::Function::Prefetch(_)) => exactly(1),
+        Builtin::Intel(intel::Function::Block { .. }) => 1..=3,
+        Builtin::Intel(intel::Function::MediaBlock(op)) => exactly(operand_count(op)),
+        Builtin::Intel(intel::Function::SplitBarrier(..)) => 1..=2,
+        Builtin::Intel(intel::Function::Motion) => 0..=usize::MAX,
         Builtin::Group(group) => usize::from(group.ops.signed != Op::GroupNonUniformElect)..=4,
     }
 }
