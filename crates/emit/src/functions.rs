@@ -77,14 +77,6 @@ impl<'c> Emitter<'c> {
             }
         }
         Error::from_all(faults)?;
-        // A task must stand before the instruction that names it.
-        let is_task = |function: &Function<'c>| {
-            let creates = |user: ir::Value<'c>| user.as_instruction()?.callee().filter(|callee| callee != function).map(|callee| callee.name().contains("TaskSequenceCreate"));
-            function.users().into_iter().any(|user| creates(user) == Some(true))
-        };
-        if self.target.has("SPV_INTEL_task_sequence") {
-            functions.sort_by_cached_key(|function| !is_task(function));
-        }
         for function in functions {
             let section = if function.is_declaration() {
                 Section::FunctionDeclarations

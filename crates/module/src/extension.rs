@@ -13,6 +13,7 @@ pub const GATHER_SCATTER: &str = "SPV_INTEL_masked_gather_scatter";
 pub const HALF_VECTOR_ATOMICS: &str = "SPV_NV_shader_atomic_fp16_vector";
 pub const INLINE_ASSEMBLY: &str = "SPV_INTEL_inline_assembly";
 pub const INT4: &str = "SPV_INTEL_int4";
+pub const JOINT_MATRIX: &str = "SPV_INTEL_joint_matrix";
 pub const LONG_COMPOSITES: &str = "SPV_INTEL_long_composites";
 pub const LONG_VECTOR: &str = "SPV_EXT_long_vector";
 pub const UNTYPED_POINTERS: &str = "SPV_KHR_untyped_pointers";

@@ -15,7 +15,7 @@ pub(super) struct Rules<'m> {
 }
 
 impl<'m> Rules<'m> {
-    pub(super) fn new(module: &'m Module, target: &'m crate::Target) -> Self {
+    pub(super) fn new(module: &'m Module, target: &crate::Target) -> Self {
         Self {
             module,
             vendor: super::vendor::Rules::new(module, target),

@@ -21,15 +21,18 @@ const LAYOUT_OPERANDS: [(&str, usize); 7] = [
 
 pub(super) struct Rules<'m> {
     module: &'m Module,
-    target: &'m Target,
+    has_int4: bool,
+    has_joint_matrix: bool,
+    /// Whether SPV_INTEL_device_barrier is enabled, and whether by its name.
+    device_barrier: (bool, bool),
     /// Types come before their uses, so most modules skip most rules.
     has_bfloat: bool,
     has_matrices: bool,
 }
 
 impl<'m> Rules<'m> {
-    pub(super) fn new(module: &'m Module, target: &'m Target) -> Self {
-        Self { module, target, has_bfloat: false, has_matrices: false }
+    pub(super) fn new(module: &'m Module, target: &Target) -> Self {
+        Self { module, has_int4: target.has(extension::INT4), has_joint_matrix: target.has(extension::JOINT_MATRIX), device_barrier: (target.has(extension::DEVICE_BARRIER), target.prefers(extension::DEVICE_BARRIER)), has_bfloat: false, has_matrices: false }
     }
 
     #[inline]
@@ -43,7 +46,7 @@ impl<'m> Rules<'m> {
         }
         match (op, instruction.operands) {
             (Op::TypeInt, [8 | 16 | 32 | 64, _]) => {}
-            (Op::TypeInt, [4, _]) if self.target.has(extension::INT4) => {
+            (Op::TypeInt, [4, _]) if self.has_int4 => {
                 need(Capability::Int4TypeINTEL as u32)
             }
             (Op::TypeInt, _) => need(Capability::ArbitraryPrecisionIntegersALTERA as u32),
@@ -127,8 +130,8 @@ impl<'m> Rules<'m> {
     /// Core SPIR-V has the scope too, so the capability is declared only where the extension is enabled.
     fn meets_whole_device(&self, execution: Id) -> bool {
         match self.constant(execution) {
-            Some(scope) => scope == Scope::Device as u32 && self.target.has(extension::DEVICE_BARRIER),
-            None => self.target.prefers(extension::DEVICE_BARRIER),
+            Some(scope) => scope == Scope::Device as u32 && self.device_barrier.0,
+            None => self.device_barrier.1,
         }
     }
 
@@ -152,7 +155,7 @@ impl<'m> Rules<'m> {
     fn matrix_type(&self, component: Id) -> Option<u32> {
         let component = self.module.definition(component)?;
         Some(match (component.op()?, component.operands) {
-            (Op::TypeInt, [4, _]) if self.target.has(extension::INT4) => {
+            (Op::TypeInt, [4, _]) if self.has_int4 => {
                 Capability::Int4CooperativeMatrixINTEL as u32
             }
             (Op::TypeFloat, [16, BFLOAT]) => Capability::BFloat16CooperativeMatrixKHR as u32,
@@ -165,7 +168,7 @@ impl<'m> Rules<'m> {
     fn matrix_instruction(&self, instruction: Instruction<'_>) -> Option<u32> {
         if let Some(&(_, position)) = LAYOUT_OPERANDS.iter().find(|row| row.0 == instruction.form.name) {
             let is_packed = self.constant(*instruction.operands.get(position)?) == Some(PACKED_LAYOUT);
-            return (is_packed && self.target.has("SPV_INTEL_joint_matrix")).then_some(capability::PACKED_MATRIX);
+            return (is_packed && self.has_joint_matrix).then_some(capability::PACKED_MATRIX);
         }
         let needed = match instruction.op()? {
             Op::ConvertFToBF16INTEL | Op::ConvertBF16ToFINTEL => capability::BFLOAT16_MATRIX,

@@ -1,0 +1,7 @@
+//! Extensions, written, read and emulated. Each has a module in `samples`, which `table` holds against the docs.
+
+#![cfg(feature = "llvm")]
+
+mod on_driver;
+mod sample;
+mod table;

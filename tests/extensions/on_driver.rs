@@ -1,0 +1,1 @@
+//! Runs extensions, and what stands in for them, on the driver.

@@ -1,0 +1,7 @@
+; WRITES: LinkOnceODR
+; READS: linkonce_odr
+; WITHOUT: lowered
+
+define linkonce_odr void @f() {
+  ret void
+}

@@ -1,0 +1,1 @@
+//! Holds docs/extensions.md against the samples.
