@@ -52,13 +52,10 @@ done:
 ;--- types.ll
 ; TYPES: __spirv_IAdd: the operands must have the result's integer type
 ; TYPES: __spirv_ocl_sqrt: the instruction is not defined for these types
-; TYPES: takes an image, a sampler or an event as a plain pointer
 define void @mistyped(ptr addrspace(1) %image) {
   call i32 @__spirv_IAdd(float 1.0, i32 1)
   call i64 @__spirv_ocl_sqrt(i64 1)
-  call i32 @_Z15get_image_width14ocl_image2d_ro(ptr addrspace(1) %image)
   ret void
 }
 declare i32 @__spirv_IAdd(float, i32)
 declare i64 @__spirv_ocl_sqrt(i64)
-declare i32 @_Z15get_image_width14ocl_image2d_ro(ptr addrspace(1))

@@ -31,6 +31,6 @@ pub use places::{MOST_FAULTS, name_kernels, place_of, place_of_global};
 pub use registry::Pass;
 pub use support::addresses::constant_offset;
 pub use support::calls::llvm_type;
-pub use watch::{Printer, Watch};
 pub use values::handles::stated::handle_type;
+pub use watch::{Printer, Watch};
 pub use whole_module::long_signatures::MAX_PARAMETERS;

@@ -37,13 +37,17 @@ pub fn all() -> Vec<Sample> {
 /// Turns `REPEATED(3, i8 1)` into `[i8 1, i8 1, i8 1]`.
 fn write_out(text: &str) -> String {
     let Some((before, rest)) = text.split_once("REPEATED(") else { return text.into() };
-    let ((count, member), after) = rest.split_once(')').map(|(inner, after)| (inner.split_once(", ").unwrap(), after)).unwrap();
+    let ((count, member), after) =
+        rest.split_once(')').map(|(inner, after)| (inner.split_once(", ").unwrap(), after)).unwrap();
     format!("{before}[{}]{after}", vec![member; count.parse().unwrap()].join(", "))
 }
 
 impl Sample {
     pub fn says(&self, key: &str) -> Vec<&str> {
-        self.text.lines().filter_map(|line| line.strip_prefix("; ")?.strip_prefix(key)?.strip_prefix(": ")).collect()
+        self.text
+            .lines()
+            .filter_map(|line| line.strip_prefix("; ")?.strip_prefix(key)?.strip_prefix(": "))
+            .collect()
     }
 
     fn translate(&self, flags: &[&str], input: &[u8]) -> Finished {
@@ -54,14 +58,20 @@ impl Sample {
 
     fn output(&self, flags: &[&str], input: &[u8]) -> Result<Vec<u8>, String> {
         let finished = self.translate(flags, input);
-        if finished.status == Some(0) { Ok(finished.stdout) } else { Err(format!("{flags:?}: {}", finished.stderr)) }
+        if finished.status == Some(0) {
+            Ok(finished.stdout)
+        } else {
+            Err(format!("{flags:?}: {}", finished.stderr))
+        }
     }
 
     fn expect(&self, key: &str, output: &[u8]) -> Result<(), String> {
         let (wanted, output) = (self.says(key), String::from_utf8_lossy(output));
         match wanted.iter().find(|text| !output.contains(**text)) {
             _ if wanted.is_empty() => Err(format!("it has no {key}")),
-            Some(missing) => Err(format!("{key} {missing}, but got:\n{}", output.chars().take(3000).collect::<String>())),
+            Some(missing) => {
+                Err(format!("{key} {missing}, but got:\n{}", output.chars().take(3000).collect::<String>()))
+            }
             None => Ok(()),
         }
     }
@@ -91,7 +101,8 @@ impl Sample {
             return self.check_read(self.text.as_bytes()).map(drop);
         }
         let spirv = self.check_written(self.text.as_bytes(), &self.name)?;
-        self.check_written(&self.check_read(&spirv)?, &self.name).map_err(|fault| format!("the second time: {fault}"))?;
+        self.check_written(&self.check_read(&spirv)?, &self.name)
+            .map_err(|fault| format!("the second time: {fault}"))?;
         self.output(&["-r"], &spirv)?;
         let other_name = self.name.replace("INTEL", "ALTERA");
         if other_name != self.name && spirvpasses::Options::new().extensions(&other_name).is_ok() {
@@ -108,9 +119,15 @@ impl Sample {
             (["refused"], Some(1..)) if finished.stderr.contains(topic) => Ok(()),
             (["dropped" | "lowered"], Some(0)) => {
                 let declared = spirvpasses::lift::report(&finished.stdout).unwrap().extensions;
-                if declared.contains(&self.name) { Err("it is still declared".into()) } else { validate(&finished.stdout) }
+                if declared.contains(&self.name) {
+                    Err("it is still declared".into())
+                } else {
+                    validate(&finished.stdout)
+                }
             }
-            (expected, status) => Err(format!("expected {expected:?}, but got {status:?}: {}", finished.stderr)),
+            (expected, status) => {
+                Err(format!("expected {expected:?}, but got {status:?}: {}", finished.stderr))
+            }
         }
     }
 }
@@ -121,7 +138,10 @@ fn validate(spirv: &[u8]) -> Result<(), String> {
 }
 
 fn assert_all(samples: &[Sample], check: impl Fn(&Sample) -> Result<(), String>) {
-    let faults: Vec<_> = samples.iter().filter_map(|sample| Some(format!("{}: {}", sample.name, check(sample).err()?))).collect();
+    let faults: Vec<_> = samples
+        .iter()
+        .filter_map(|sample| Some(format!("{}: {}", sample.name, check(sample).err()?)))
+        .collect();
     assert!(!samples.is_empty() && faults.is_empty(), "{}", faults.join("\n"));
 }
 
@@ -132,5 +152,8 @@ fn each_is_written_read_and_written_again() {
 
 #[test]
 fn each_is_dropped_lowered_or_refused_while_it_is_off() {
-    assert_all(&all().into_iter().filter(|sample| sample.is_written).collect::<Vec<_>>(), Sample::check_without);
+    assert_all(
+        &all().into_iter().filter(|sample| sample.is_written).collect::<Vec<_>>(),
+        Sample::check_without,
+    );
 }

@@ -84,7 +84,7 @@ impl Variable {
     /// Finds the variable of a name such as `__spirv_BuiltInGlobalSize`.
     pub fn from_friendly_name(name: &str) -> Option<&'static Self> {
         let number = Enumerant::named(OperandKind::BuiltIn, name.strip_prefix(PREFIX)?)?.value;
- VARIABLES.iter().find(|row| row.number == number)
+        VARIABLES.iter().find(|row| row.number == number)
     }
 
     pub fn friendly_name(&self) -> String {

@@ -74,7 +74,9 @@ impl Request {
         let target = Target {
             version,
             max_version,
-extensions, avoided: self.avoided.clone(), foreign_intrinsics: self.foreign_intrinsics.clone(),
+            extensions,
+            avoided: self.avoided.clone(),
+            foreign_intrinsics: self.foreign_intrinsics.clone(),
             pointer_bits: triple.pointer_bits,
         };
         Ok(Config { target, emulated: self.emulated_or_avoided()?, is_portable: self.is_portable })

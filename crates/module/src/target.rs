@@ -76,7 +76,9 @@ impl Default for Target {
             version,
             max_version: version,
             extensions: Extensions::default(),
-avoided: Avoided::default(), pointer_bits: 64, foreign_intrinsics: Vec::new(),
+            avoided: Avoided::default(),
+            pointer_bits: 64,
+            foreign_intrinsics: Vec::new(),
         }
     }
 }

@@ -11,7 +11,10 @@ use crate::memory::{
     accesses, address_spaces, allocas, atomics, globals, layout, local_initializers, pointer_casts,
 };
 use crate::registry::Passes;
-use crate::values::{bfloat_arithmetic, bitcasts, booleans, half_accesses, half_arithmetic, lane_indices, long_vectors, wide_arithmetic};
+use crate::values::{
+    bfloat_arithmetic, bitcasts, booleans, half_accesses, half_arithmetic, lane_indices, long_vectors,
+    wide_arithmetic,
+};
 use crate::whole_module::{kernels, refuse};
 use crate::{Config, Pass, portable};
 

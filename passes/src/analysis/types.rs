@@ -134,7 +134,8 @@ impl<'c> TypeFacts<'c> {
         let extent = Extent::new(ty, parts.iter().map(|part| part.extent));
         let mut facts = parts.iter().fold(self.own_facts(ty), |facts, part| facts | part.facts);
         facts.set(Facts::PAST_LIMIT, extent.check().is_err());
-        let has_layout = !facts.intersects(Facts::NO_VALUE | Facts::BOOL | Facts::UNUSUAL | Facts::REFUSED | Facts::MISLAID)
+        let has_layout = !facts
+            .intersects(Facts::NO_VALUE | Facts::BOOL | Facts::UNUSUAL | Facts::REFUSED | Facts::MISLAID)
             && ty.is_sized();
         let alignment = has_layout.then(|| self.opencl_alignment(ty, parts)).flatten();
         facts.set(Facts::MISLAID, alignment.is_none());

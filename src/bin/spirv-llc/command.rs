@@ -32,7 +32,9 @@ impl Command {
                 self.file_type = flag.choose(&[FileType::Assembly, FileType::Object, FileType::Null])
             }
             "mtriple" | "march" => self.options = self.options.triple(&flag.text()),
-            "spv-allow-unknown-intrinsics" => self.options = flag.text().split(',').fold(self.options, Options::allow_unknown_intrinsics),
+            "spv-allow-unknown-intrinsics" => {
+                self.options = flag.text().split(',').fold(self.options, Options::allow_unknown_intrinsics)
+            }
             "spirv-ext" => self.options = self.options.extensions(&flag.text())?,
             _ => self.options = compiling::with_flag(self.options, flag)?,
         }

@@ -106,7 +106,8 @@ impl Command {
                 self.lifting = self.lifting.builtin_format(flag.choose(&all));
             }
             "spirv-allow-unknown-intrinsics" => {
-                self.compiling = value.split(',').fold(self.compiling, spirvpasses::Options::allow_unknown_intrinsics)
+                self.compiling =
+                    value.split(',').fold(self.compiling, spirvpasses::Options::allow_unknown_intrinsics)
             }
             "spirv-emit-function-ptr-addr-space" => self.lifting = self.lifting.code_address_space(is_on),
             "spirv-gen-kernel-arg-name-md" => self.lifting = self.lifting.argument_names(is_on),

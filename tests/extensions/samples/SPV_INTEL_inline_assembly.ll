@@ -4,7 +4,6 @@
 ; WRITES: OpAsmCallINTEL
 ; READS: asm sideeffect "add $0, $1, \22$2\22", "=r,r,*m"(i32 %x, ptr elementtype(i64)
 ; WITHOUT: refused
-; UNVALIDATED: spirv-val wants the declarations in a block
 
 define i32 @f(i32 %x, ptr %p) {
   %r = call i32 asm sideeffect "add $0, $1, \22$2\22", "=r,r,*m"(i32 %x, ptr elementtype(i64) %p)

@@ -104,14 +104,20 @@ impl Program<'_> {
     pub fn built_in_value(&self, built_in: &BuiltIn, ty: Ty) -> Result<String> {
         use builtins::variables::Shape;
         use module::spirv::BuiltIn::*;
-        let wrong =
-            || Diagnostic::invalid(format!("the built-in {} has the wrong type", &built_in.friendly_name()[builtins::variables::PREFIX.len()..]));
+        let wrong = || {
+            Diagnostic::invalid(format!(
+                "the built-in {} has the wrong type",
+                &built_in.friendly_name()[builtins::variables::PREFIX.len()..]
+            ))
+        };
         let mut function = built_in.opencl;
         let mut call = format!("{function}()");
         match module::spirv::BuiltIn::from_u32(built_in.number) {
             // Work-groups are uniform in 1.2.
             Some(EnqueuedWorkgroupSize) if self.dialect.choose_legacy() => function = "get_local_size",
-            Some(GlobalLinearId) => call = linear("(get_global_id(#) - get_global_offset(#))", "get_global_size"),
+            Some(GlobalLinearId) => {
+                call = linear("(get_global_id(#) - get_global_offset(#))", "get_global_size")
+            }
             Some(LocalInvocationIndex) => call = linear("get_local_id(#)", "get_local_size"),
             _ if function.contains("sub_group") => self.dialect.need_sub_groups()?,
             _ => {}

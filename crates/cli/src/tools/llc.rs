@@ -43,8 +43,14 @@ const MAIN: Group = Group {
 const RARE: Group = Group {
     title: "Rarely needed",
     role: Role::Rare,
-    flags: &[flag("march", Text("TRIPLE"), "the same as -mtriple"),
- flag("spv-allow-unknown-intrinsics", Text("PREFIXES"), "import these intrinsics instead of refusing them")],
+    flags: &[
+        flag("march", Text("TRIPLE"), "the same as -mtriple"),
+        flag(
+            "spv-allow-unknown-intrinsics",
+            Text("PREFIXES"),
+            "import these intrinsics instead of refusing them",
+        ),
+    ],
 };
 
 /// They steer parts of LLVM that are not used here. The driver optimizes.

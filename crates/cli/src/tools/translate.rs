@@ -59,7 +59,11 @@ const WRITING: Group = Group {
         flag("spirv-text", Switch, "write assembly, to x.spt"),
         flag("spirv-tools-dis", Switch, "write assembly, to x.spv"),
         flag("spirv-fp-contract", Choice(&["on", "off", "fast"]), "off gives every kernel ContractionOff"),
-        flag("spirv-allow-unknown-intrinsics", OptionalText("PREFIXES"), "import these intrinsics, or any, instead of refusing them"),
+        flag(
+            "spirv-allow-unknown-intrinsics",
+            OptionalText("PREFIXES"),
+            "import these intrinsics, or any, instead of refusing them",
+        ),
         common::EMULATE,
         common::AVOID,
     ],

@@ -110,14 +110,25 @@ impl<'c> Builder<'c> {
     }
 
     /// A masked intrinsic on `data`, with the arguments that LLVM 22 has. Argument `pointer` has this alignment.
-    pub fn masked_access(&self, name: &str, data: Type<'c>, arguments: &[Value<'c>], pointer: u32, alignment: u32) -> Value<'c> {
+    pub fn masked_access(
+        &self,
+        name: &str,
+        data: Type<'c>,
+        arguments: &[Value<'c>],
+        pointer: u32,
+        alignment: u32,
+    ) -> Value<'c> {
         let (overloads, mut native) = ([data, arguments[pointer as usize].ty()], arguments.to_vec());
         if crate::llvm_version() < 22 {
             native.insert(pointer as usize + 1, self.module.context().int(32).uint(alignment.into()));
             return self.intrinsic(name, &overloads, &native);
         }
         let call = self.intrinsic(name, &overloads, &native);
-        call.set_attribute(crate::Slot::Parameter(pointer), "align", crate::Attribute::Number(alignment.into()));
+        call.set_attribute(
+            crate::Slot::Parameter(pointer),
+            "align",
+            crate::Attribute::Number(alignment.into()),
+        );
         call
     }
 

@@ -38,7 +38,8 @@ impl<'a> Lifter<'a> {
             Undef => self.sized(instruction.result_type)?.undef(),
             SizeOf => self.size_of(instruction)?,
             ConstantFunctionPointerINTEL => {
-                let (function, ty) = (self.function(instruction.operands[0])?.value(), self.ty(instruction.result_type)?);
+                let (function, ty) =
+                    (self.function(instruction.operands[0])?.value(), self.ty(instruction.result_type)?);
                 if ty.is_pointer() && ty != function.ty() { function.constant_cast(ty) } else { function }
             }
             ConstantPipeStorage => self.pipe_storage(instruction),

@@ -89,7 +89,9 @@ impl<'a> Lifter<'a> {
     pub(super) fn declare_type(&mut self, instruction: Instruction<'a>, op: Op) -> Result<()> {
         let (context, operands) = (self.context, instruction.operands);
         let facts = match op {
-            _ if instruction.opcode() == grammar::preview::opcode::TYPE_TOKEN => TypeFacts::plain(context.token()),
+            _ if instruction.opcode() == grammar::preview::opcode::TYPE_TOKEN => {
+                TypeFacts::plain(context.token())
+            }
             Op::TypeVoid => TypeFacts::plain(context.void()),
             Op::TypeBool => TypeFacts::plain(context.int(1)),
             Op::TypeInt if operands[0] == 0 => return Err(Diagnostic::invalid("an integer has no bits")),
@@ -97,9 +99,7 @@ impl<'a> Lifter<'a> {
                 limits::INTEGER_BITS.check(operands[0].into())?;
                 TypeFacts::plain(context.int(operands[0]))
             }
-            Op::TypeFloat => {
-                self.float_type(operands[0], operands.get(1).copied())?
-            }
+            Op::TypeFloat => self.float_type(operands[0], operands.get(1).copied())?,
             Op::TypeVector => self.vector_type(operands[0], operands[1].into())?,
             Op::TypeVectorIdEXT => {
                 let lanes = self.literal(operands[1])?;
@@ -129,7 +129,8 @@ impl<'a> Lifter<'a> {
 
     fn float_type(&self, bits: u32, encoding: Option<u32>) -> Result<TypeFacts<'a>> {
         const BFLOAT: u32 = FPEncoding::BFloat16KHR as u32;
-        let small = |encoding| TypeFacts { small_float: Some(encoding), ..TypeFacts::plain(self.context.int(bits)) };
+        let small =
+            |encoding| TypeFacts { small_float: Some(encoding), ..TypeFacts::plain(self.context.int(bits)) };
         let is_misstated = |encoding| ENCODINGS.iter().any(|row| row.1 == encoding && row.0.bits() != bits);
         Ok(match (bits, encoding) {
             (16 | 32 | 64, None) => TypeFacts::plain(self.context.float(bits)),
@@ -196,7 +197,8 @@ impl<'a> Lifter<'a> {
     fn function_type(&self, result: Id, parameters: &[Id]) -> Result<TypeFacts<'a>> {
         let passed = |id: Id| if self.ty(id)? == self.context.token() { self.ty(id) } else { self.sized(id) };
         let result = if self.ty(result)?.is_void() { self.ty(result)? } else { passed(result)? };
-        let parameters = parameters.iter().map(|&parameter| passed(parameter)).collect::<Result<List<_>>>()?;
+        let parameters =
+            parameters.iter().map(|&parameter| passed(parameter)).collect::<Result<List<_>>>()?;
         Ok(TypeFacts::plain(result.function(&parameters, false)))
     }
 

@@ -16,7 +16,9 @@ impl<'a> Lifter<'a> {
         let mut data = self.value(operands[if is_gather { 3 } else { 0 }])?;
         let ty = if is_gather { self.sized(instruction.result_type)? } else { data.ty() };
         let has_lanes = |other: ir::Type<'a>| other.is_vector() && other.lanes() == ty.lanes();
-        let is_fit = [ty, pointers.ty(), mask.ty()].into_iter().all(has_lanes) && pointers.ty().scalar().is_pointer() && mask.ty().is_bool();
+        let is_fit = [ty, pointers.ty(), mask.ty()].into_iter().all(has_lanes)
+            && pointers.ty().scalar().is_pointer()
+            && mask.ty().is_bool();
         require(is_fit, &[ty, pointers.ty(), mask.ty()])?;
         // The specification has one value for all lanes that are off, and producers a vector.
         if data.ty() != ty {

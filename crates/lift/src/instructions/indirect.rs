@@ -19,15 +19,27 @@ impl<'a> Lifter<'a> {
     }
 
     pub(super) fn indirect_call(&mut self, instruction: Instruction<'a>) -> Result<Value<'a>> {
-        let (&callee, ids) = (instruction.operands.split_first()).ok_or_else(|| Diagnostic::invalid("the function pointer is missing"))?;
+        let (&callee, ids) = (instruction.operands.split_first())
+            .ok_or_else(|| Diagnostic::invalid("the function pointer is missing"))?;
         let (callee, arguments) = (self.pointer(callee)?, self.values(ids)?);
-        let call = self.builder.call_pointer(self.call_signature(instruction, &arguments)?, callee, &arguments);
+        let call =
+            self.builder.call_pointer(self.call_signature(instruction, &arguments)?, callee, &arguments);
         call.set_spir_convention();
-        for applied in self.survey.decorations(instruction.result).iter().filter(|applied| applied.kind == ARGUMENT_ATTRIBUTE) {
+        for applied in self
+            .survey
+            .decorations(instruction.result)
+            .iter()
+            .filter(|applied| applied.kind == ARGUMENT_ATTRIBUTE)
+        {
             let (position, kind) = (applied.parameters[0], Kind::from_u32(applied.parameters[1]));
             let argument = ids.get(position as usize).zip(arguments.get(position as usize));
-            let (&id, argument) = argument.ok_or_else(|| Diagnostic::invalid(format!("the call has no argument {position}")))?;
-            let pointee = || self.referent(id).map(Attribute::Type).ok_or_else(|| Diagnostic::invalid(format!("what %{id} points to is not known")));
+            let (&id, argument) = argument
+                .ok_or_else(|| Diagnostic::invalid(format!("the call has no argument {position}")))?;
+            let pointee = || {
+                self.referent(id)
+                    .map(Attribute::Type)
+                    .ok_or_else(|| Diagnostic::invalid(format!("what %{id} points to is not known")))
+            };
             let (name, attribute) = match (argument.ty().kind(), kind) {
                 (TypeKind::Int, Some(Kind::Zext)) => ("zeroext", Attribute::FLAG),
                 (TypeKind::Int, Some(Kind::Sext)) => ("signext", Attribute::FLAG),
@@ -44,7 +56,8 @@ impl<'a> Lifter<'a> {
     }
 
     pub(super) fn assembly_call(&mut self, instruction: Instruction<'a>) -> Result<Value<'a>> {
-        let (declaration, ids) = (self.survey.definition(instruction.operands[0]), &instruction.operands[1..]);
+        let (declaration, ids) =
+            (self.survey.definition(instruction.operands[0]), &instruction.operands[1..]);
         if declaration.opcode() != Op::AsmINTEL {
             return Err(Diagnostic::invalid(format!("%{} is no inline assembly", declaration.result)));
         }
@@ -55,7 +68,9 @@ impl<'a> Lifter<'a> {
         let signature = self.call_signature(instruction, &arguments)?;
         let (callee, indirect) = Assembly { text: code, constraints: text(rest), has_side_effects }
             .as_callee(signature)
-            .ok_or_else(|| Diagnostic::invalid(format!("the assembly's constraints do not suit {signature}")))?;
+            .ok_or_else(|| {
+                Diagnostic::invalid(format!("the assembly's constraints do not suit {signature}"))
+            })?;
         let call = self.builder.call_pointer(signature, callee, &arguments);
         for (position, &id) in (0..u64::BITS).zip(ids).filter(|(position, _)| indirect >> position & 1 == 1) {
             let pointee = self.referent(id).unwrap_or(self.context.int(8));

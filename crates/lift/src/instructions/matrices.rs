@@ -90,7 +90,9 @@ impl<'a> Lifter<'a> {
             Op::AccessChain | Op::InBoundsAccessChain => {
                 self.pointee(first()).is_some_and(|ty| self.is_cooperative(ty))
             }
-            Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => self.is_cooperative(instruction.operands[0]),
+            Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => {
+                self.is_cooperative(instruction.operands[0])
+            }
             _ if super::numeric_conversion(op).is_some() => false,
             _ => self.is_cooperative(instruction.result_type),
         }

@@ -45,7 +45,7 @@ fn result_sign(instruction: Instruction<'_>, op: Op) -> Option<Sign> {
             Some(Sign::Signed)
         }
         _ if instruction.form.name.starts_with("CooperativeMatrixLoad") => Some(Sign::Signed),
- TaskSequenceCreateALTERA | ConvertPtrToU => Some(Sign::Signed),
+        TaskSequenceCreateALTERA | ConvertPtrToU => Some(Sign::Signed),
         ConvertHandleToImageINTEL | ConvertHandleToSampledImageINTEL => Some(Sign::Signed),
         _ => numeric_conversion(op).map(|signs| signs.1.unwrap_or(Sign::Signed)),
     }
@@ -115,7 +115,8 @@ impl<'a> Lifter<'a> {
     /// The same call as for a typed pointer, whose name tells the matrix.
     fn untyped_matrix_element(&mut self, instruction: Instruction<'a>) -> Result<Value<'a>> {
         let &[matrix, base, index] = instruction.operands else { return Err(unsupported(instruction)) };
-        let base = Argument::pointer(self.pointer(base)?, self.friendly_spelling(matrix, Sign::Signed)?, false);
+        let base =
+            Argument::pointer(self.pointer(base)?, self.friendly_spelling(matrix, Sign::Signed)?, false);
         let arguments = vec![base, self.friendly_argument(instruction, index, Sign::Signed)?];
         self.call_mangled("__spirv_AccessChain", self.result_type(instruction)?, arguments, Effect::Memory)
     }

@@ -1,7 +1,9 @@
 //! The functions of Intel's OpenCL extensions, and those of FPGA compilers.
 
 use builtins::arbitrary;
-use builtins::opencl::intel::{BFLOAT_CONVERSIONS, BLOCK_ELEMENTS, BLOCKS, Function, SHUFFLES, SPLIT_BARRIERS};
+use builtins::opencl::intel::{
+    BFLOAT_CONVERSIONS, BLOCK_ELEMENTS, BLOCKS, Function, SHUFFLES, SPLIT_BARRIERS,
+};
 use builtins::space;
 use ir::{Attribute, Slot, Value};
 use module::spirv::{Op, Scope};
@@ -17,36 +19,51 @@ fn lane_count(ty: ir::Type<'_>) -> String {
 }
 
 impl<'a> Lifter<'a> {
-    pub(super) fn intel_function(&mut self, instruction: Instruction<'a>, op: Op) -> Result<Option<Value<'a>>> {
+    pub(super) fn intel_function(
+        &mut self,
+        instruction: Instruction<'a>,
+        op: Op,
+    ) -> Result<Option<Value<'a>>> {
         let (operands, ty) = (instruction.operands, self.result_type(instruction)?);
         let does = |function| matches!(function, Function::SplitBarrier(own, _) if own == op);
-        let (name, arguments) = if let Some(name) = name_in(&SHUFFLES, |row| row == op).filter(|_| is_opencl(ty)) {
-            let (data, index) = operands.split_at(operands.len() - 1);
-            let mut arguments = self.values(data)?.into_iter().map(|value| self.number_argument(value, Sign::Signed)).collect::<Result<Vec<_>>>()?;
-            arguments.push(self.integer_argument(index[0], 32, Sign::Unsigned)?);
-            (name.into(), arguments)
-        } else if let Some(row) = BFLOAT_CONVERSIONS.iter().find(|row| row.2 == op && is_opencl(ty)) {
-            let [value] = self.operands(instruction)?;
-            let arguments = vec![self.number_argument(value, Sign::Unsigned)?];
-            let name = format!("{0}{count}{1}{count}", row.0, row.1, count = lane_count(ty));
-            return self.call_mangled(&name, ty, arguments, Effect::None).map(Some);
-        } else if let Some(name) = name_in(&SPLIT_BARRIERS, does) {
-            let has_scopes = self.settings.environment != Environment::OpenCl12;
-            if self.constant_scope(operands[0])? != Some(Scope::Workgroup) || !has_scopes && !self.is_within_work_group(operands[1])? {
-                return Ok(None);
-            }
-            let mut arguments = vec![self.fence_flags(operands[2])?];
-            arguments.extend(has_scopes.then(|| self.memory_scope(operands[1])).transpose()?);
-            (name.into(), arguments)
-        } else {
-            let Some(call) = self.block_function(instruction, op)? else { return Ok(None) };
-            call
-        };
+        let (name, arguments) =
+            if let Some(name) = name_in(&SHUFFLES, |row| row == op).filter(|_| is_opencl(ty)) {
+                let (data, index) = operands.split_at(operands.len() - 1);
+                let mut arguments = self
+                    .values(data)?
+                    .into_iter()
+                    .map(|value| self.number_argument(value, Sign::Signed))
+                    .collect::<Result<Vec<_>>>()?;
+                arguments.push(self.integer_argument(index[0], 32, Sign::Unsigned)?);
+                (name.into(), arguments)
+            } else if let Some(row) = BFLOAT_CONVERSIONS.iter().find(|row| row.2 == op && is_opencl(ty)) {
+                let [value] = self.operands(instruction)?;
+                let arguments = vec![self.number_argument(value, Sign::Unsigned)?];
+                let name = format!("{0}{count}{1}{count}", row.0, row.1, count = lane_count(ty));
+                return self.call_mangled(&name, ty, arguments, Effect::None).map(Some);
+            } else if let Some(name) = name_in(&SPLIT_BARRIERS, does) {
+                let has_scopes = self.settings.environment != Environment::OpenCl12;
+                if self.constant_scope(operands[0])? != Some(Scope::Workgroup)
+                    || !has_scopes && !self.is_within_work_group(operands[1])?
+                {
+                    return Ok(None);
+                }
+                let mut arguments = vec![self.fence_flags(operands[2])?];
+                arguments.extend(has_scopes.then(|| self.memory_scope(operands[1])).transpose()?);
+                (name.into(), arguments)
+            } else {
+                let Some(call) = self.block_function(instruction, op)? else { return Ok(None) };
+                call
+            };
         self.call_mangled(&name, ty, arguments, Effect::Convergent).map(Some)
     }
 
     /// The name and the arguments for reading or writing a block.
-    fn block_function(&mut self, instruction: Instruction<'a>, op: Op) -> Result<Option<(String, Vec<Argument<'a>>)>> {
+    fn block_function(
+        &mut self,
+        instruction: Instruction<'a>,
+        op: Op,
+    ) -> Result<Option<(String, Vec<Argument<'a>>)>> {
         let does = |function| match function {
             Function::Block { buffer, image } => buffer == op || image == op,
             other => other == Function::MediaBlock(op),
@@ -57,8 +74,11 @@ impl<'a> Lifter<'a> {
         let data = stored.map_or_else(|| self.ty(instruction.result_type), |value| Ok(value.ty()))?;
         // Only the plain names exist without cl_intel_subgroups_short.
         let is_media = matches!(function, Function::MediaBlock(_));
-        let mut endings = BLOCK_ELEMENTS.iter().filter(|row| data.is_int() && is_opencl(data) && row.1 == data.bits());
-        let Some(ending) = (if is_media { endings.next() } else { endings.next_back() }) else { return Ok(None) };
+        let mut endings =
+            BLOCK_ELEMENTS.iter().filter(|row| data.is_int() && is_opencl(data) && row.1 == data.bits());
+        let Some(ending) = (if is_media { endings.next() } else { endings.next_back() }) else {
+            return Ok(None);
+        };
         let Some(source) = self.block_source(operands[0], data, writes)? else { return Ok(None) };
         let mut arguments = vec![source];
         for value in self.values(&operands[1..operands.len() - usize::from(writes)])? {
@@ -73,19 +93,28 @@ impl<'a> Lifter<'a> {
         let value = self.value(id)?;
         Ok(match value.ty().is_pointer() {
             true => Some(Argument::pointer(value, Sign::Unsigned.spell(data.scalar())?, !writes)),
-            false => Image::of(self.survey.definition(self.type_id(id))).map(|image| Argument { value, spelling: image.spelling() }),
+            false => Image::of(self.survey.definition(self.type_id(id)))
+                .map(|image| Argument { value, spelling: image.spelling() }),
         })
     }
 
     /// Such as `intel_arbitrary_float_add.i14.i13.i15`. A result of more than 64 bits comes back through a pointer.
-    pub(super) fn arbitrary_precision(&mut self, instruction: Instruction<'a>, _: Op) -> Result<Option<Value<'a>>> {
+    pub(super) fn arbitrary_precision(
+        &mut self,
+        instruction: Instruction<'a>,
+        _: Op,
+    ) -> Result<Option<Value<'a>>> {
         let Some(mut name) = arbitrary::function_name(instruction.form) else { return Ok(None) };
         let (ty, mut arguments) = (self.sized(instruction.result_type)?, Vec::new());
         let mut types = vec![ty];
-        for (position, (operand, &word)) in instruction.form.operands.iter().zip(instruction.operands).enumerate() {
+        for (position, (operand, &word)) in
+            instruction.form.operands.iter().zip(instruction.operands).enumerate()
+        {
             arguments.push(match grammar::is_id(operand.kind) {
                 true => self.value(word).inspect(|value| types.push(value.ty()))?,
-                false if arbitrary::sign_position(instruction.form) == Some(position) => self.context.int(1).uint((word != 0).into()),
+                false if arbitrary::sign_position(instruction.form) == Some(position) => {
+                    self.context.int(1).uint((word != 0).into())
+                }
                 false => self.i32(word),
             });
         }
@@ -98,7 +127,10 @@ impl<'a> Lifter<'a> {
         arguments.insert(0, self.in_space(variable, space::GENERIC)?);
         let call = self.call_unmangled(&name, self.context.void(), &arguments, Effect::Memory)?;
         let callee = call.as_instruction().map(ir::Instruction::called_value);
-        callee.into_iter().chain([call]).for_each(|holder| holder.set_attribute(Slot::Parameter(0), "sret", Attribute::Type(ty)));
+        callee
+            .into_iter()
+            .chain([call])
+            .for_each(|holder| holder.set_attribute(Slot::Parameter(0), "sret", Attribute::Type(ty)));
         Ok(Some(self.reload(ty, variable)))
     }
 }

@@ -49,12 +49,15 @@ impl<'a> Lifter<'a> {
             }
             Op::UntypedPrefetchKHR => return self.untyped_prefetch(instruction).map(Some),
             Op::CooperativeMatrixMulAddKHR if self.has_small_float(instruction)? => {
-                return Err(module::Diagnostic::unsupported("LLVM IR cannot tell a matrix of small floats from one of integers"));
+                return Err(module::Diagnostic::unsupported(
+                    "LLVM IR cannot tell a matrix of small floats from one of integers",
+                ));
             }
             Op::SampledImage => return self.sampled_image(instruction, instruction),
             _ => {}
         }
-        let for_any_target = [Self::image_of_pair, Self::kernel_query, Self::vendor_conversion, Self::arbitrary_precision];
+        let for_any_target =
+            [Self::image_of_pair, Self::kernel_query, Self::vendor_conversion, Self::arbitrary_precision];
         let for_opencl = [
             Self::number_function,
             Self::image_function,

@@ -3,8 +3,8 @@
 use builtins::friendly::Conversion;
 use builtins::opencl::math::{BIT_FIELDS, RELATIONAL, TOP_BITS, function_name};
 use ir::{Opcode, Type, Value};
-use module::spirv::{Op, OpenclStd100Op as Std};
 use module::Instruction;
+use module::spirv::{Op, OpenclStd100Op as Std};
 
 use super::spelling::is_opencl;
 use super::{Effect, Sign, name_in};

@@ -21,11 +21,17 @@ const VENDOR_CONVERSIONS: [(module::Opcode, bool, bool); 5] = [
 
 impl<'a> Lifter<'a> {
     /// `None` for any other instruction, and for one that has LLVM's own types and so its `__spirv_` function.
-    pub(super) fn vendor_conversion(&mut self, instruction: Instruction<'a>, _: Op) -> Result<Option<Value<'a>>> {
+    pub(super) fn vendor_conversion(
+        &mut self,
+        instruction: Instruction<'a>,
+        _: Op,
+    ) -> Result<Option<Value<'a>>> {
         if instruction.form.name == "BitcastExtractEXT" {
             return self.extract_bits(instruction).map(Some);
         }
-        let Some(&(_, is_clamped, is_stochastic)) = VENDOR_CONVERSIONS.iter().find(|row| row.0 == instruction.opcode()) else {
+        let Some(&(_, is_clamped, is_stochastic)) =
+            VENDOR_CONVERSIONS.iter().find(|row| row.0 == instruction.opcode())
+        else {
             return Ok(None);
         };
         match self.small_conversion(instruction, is_clamped, is_stochastic)? {
@@ -52,15 +58,23 @@ impl<'a> Lifter<'a> {
         Ok(self.facts(from)?.small_float.or(self.facts(to)?.small_float).is_some())
     }
 
-    fn small_conversion(&mut self, instruction: Instruction<'a>, is_clamped: bool, is_stochastic: bool) -> Result<Option<Value<'a>>> {
+    fn small_conversion(
+        &mut self,
+        instruction: Instruction<'a>,
+        is_clamped: bool,
+        is_stochastic: bool,
+    ) -> Result<Option<Value<'a>>> {
         let types = [self.type_id(instruction.operands[0]), instruction.result_type];
         let [Some(from), Some(to)] = types.map(|ty| self.format(ty)) else { return Ok(None) };
-        let is_clamped = is_clamped || self.survey.has(instruction.result, Decoration::SaturatedToLargestFloat8NormalConversionEXT);
+        let is_clamped = is_clamped
+            || self.survey.has(instruction.result, Decoration::SaturatedToLargestFloat8NormalConversionEXT);
         let is_intel = is_clamped || is_stochastic || [from.1, to.1].contains(&"INTEL");
         let vendor = if is_intel { "INTEL" } else { "EXT" };
         let name = SmallConversion { from: from.0, to: to.0, is_clamped, is_stochastic, vendor }.name();
-        let arguments = instruction.operands.iter().map(|&id| self.friendly_argument(instruction, id, Sign::Signed));
-        let (arguments, effect) = (arguments.collect::<Result<_>>()?, if is_stochastic { Effect::Memory } else { Effect::None });
+        let arguments =
+            instruction.operands.iter().map(|&id| self.friendly_argument(instruction, id, Sign::Signed));
+        let (arguments, effect) =
+            (arguments.collect::<Result<_>>()?, if is_stochastic { Effect::Memory } else { Effect::None });
         self.call_mangled(&name, self.sized(types[1])?, arguments, effect).map(Some)
     }
 
@@ -87,7 +101,11 @@ impl<'a> Lifter<'a> {
         let bits = self.cast(Opcode::BitCast, base, base.ty().as_int())?;
         let offset = self.resize(offset, bits.ty().scalar(), false)?;
         let offset = if bits.ty().is_vector() { self.splat(offset, bits.ty())? } else { offset };
-        self.cast(Opcode::BitCast, self.cast(Opcode::Trunc, self.binary(Opcode::LShr, bits, offset)?, to.as_int())?, to)
+        self.cast(
+            Opcode::BitCast,
+            self.cast(Opcode::Trunc, self.binary(Opcode::LShr, bits, offset)?, to.as_int())?,
+            to,
+        )
     }
 }
 

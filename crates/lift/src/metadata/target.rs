@@ -53,7 +53,8 @@ impl<'a> Lifter<'a> {
             }
         };
         self.output.set_triple(triple);
-        let code = (self.settings.has_code_space && !layout.is_empty()).then(|| format!("-P{}", builtins::space::CODE));
+        let code = (self.settings.has_code_space && !layout.is_empty())
+            .then(|| format!("-P{}", builtins::space::CODE));
         self.output.set_layout_string(&format!("{layout}{}", code.unwrap_or_default()));
         self.output.add_named_metadata("spirv.MemoryModel", &[self.numbers(model.operands)]);
         Ok(())

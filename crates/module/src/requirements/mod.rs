@@ -158,7 +158,11 @@ fn implies(declared: u32, wanted: u32) -> bool {
 }
 
 /// Each distinct need, with the first instruction that has it or, if `repeats`, with each.
-fn needs<'m>(module: &'m Module, target: &Target, repeats: bool) -> Result<Vec<(Need, Instruction<'m>)>, Diagnostic> {
+fn needs<'m>(
+    module: &'m Module,
+    target: &Target,
+    repeats: bool,
+) -> Result<Vec<(Need, Instruction<'m>)>, Diagnostic> {
     let mut needs = Vec::new();
     let mut seen_opcodes = vec![false; 1 << 16];
     let mut seen_enumerants = FxHashSet::default();

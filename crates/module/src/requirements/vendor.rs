@@ -32,7 +32,17 @@ pub(super) struct Rules<'m> {
 
 impl<'m> Rules<'m> {
     pub(super) fn new(module: &'m Module, target: &Target) -> Self {
-        Self { module, has_int4: target.has(extension::INT4), has_joint_matrix: target.has(extension::JOINT_MATRIX), device_barrier: (target.has(extension::DEVICE_BARRIER), target.prefers(extension::DEVICE_BARRIER)), has_bfloat: false, has_matrices: false }
+        Self {
+            module,
+            has_int4: target.has(extension::INT4),
+            has_joint_matrix: target.has(extension::JOINT_MATRIX),
+            device_barrier: (
+                target.has(extension::DEVICE_BARRIER),
+                target.prefers(extension::DEVICE_BARRIER),
+            ),
+            has_bfloat: false,
+            has_matrices: false,
+        }
     }
 
     #[inline]
@@ -46,9 +56,7 @@ impl<'m> Rules<'m> {
         }
         match (op, instruction.operands) {
             (Op::TypeInt, [8 | 16 | 32 | 64, _]) => {}
-            (Op::TypeInt, [4, _]) if self.has_int4 => {
-                need(Capability::Int4TypeINTEL as u32)
-            }
+            (Op::TypeInt, [4, _]) if self.has_int4 => need(Capability::Int4TypeINTEL as u32),
             (Op::TypeInt, _) => need(Capability::ArbitraryPrecisionIntegersALTERA as u32),
             (Op::TypeFloat, [16, BFLOAT]) => self.has_bfloat = true,
             (Op::TypeVector, &[lane, lanes]) => {
@@ -155,9 +163,7 @@ impl<'m> Rules<'m> {
     fn matrix_type(&self, component: Id) -> Option<u32> {
         let component = self.module.definition(component)?;
         Some(match (component.op()?, component.operands) {
-            (Op::TypeInt, [4, _]) if self.has_int4 => {
-                Capability::Int4CooperativeMatrixINTEL as u32
-            }
+            (Op::TypeInt, [4, _]) if self.has_int4 => Capability::Int4CooperativeMatrixINTEL as u32,
             (Op::TypeFloat, [16, BFLOAT]) => Capability::BFloat16CooperativeMatrixKHR as u32,
             (Op::TypeFloat, [4, encoding::E2M1_INTEL]) => capability::FLOAT4_MATRIX,
             (Op::TypeFloat, [8, _]) => Capability::Float8CooperativeMatrixEXT as u32,
