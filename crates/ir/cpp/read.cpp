@@ -68,8 +68,21 @@ Error materialize(Module &Lazy) {
   return Lazy.materializeAll();
 }
 
+// LLVM would try to read it, and put undef or poison in the place of each constant whose form it does not know.
+bool refuseIfNewer(MemoryBufferRef Bitcode, raw_ostream &Errors) {
+  std::string Producer = expectedToOptional(getBitcodeProducerString(Bitcode)).value_or("");
+  StringRef Rest = Producer;
+  unsigned Major = 0;
+  if (!Rest.consume_front("LLVM") || Rest.consumeInteger(10, Major) || Major <= LLVM_VERSION_MAJOR)
+    return false;
+  Errors << "it could be misread (Producer: '" << Producer << "' Reader: 'LLVM " LLVM_VERSION_STRING "')";
+  return true;
+}
+
 std::unique_ptr<Module> parseBitcode(LLVMContext &Context, StringRef Source, StringRef Name,
                                      DataLayoutCallbackFuncTy ChooseLayout, raw_ostream &Errors) {
+  if (refuseIfNewer({Source, Name}, Errors))
+    return nullptr;
   auto Result = getLazyBitcodeModule({Source, Name}, Context, false, false, ParserCallbacks(ChooseLayout));
   if (Error Fault = Result ? materialize(**Result) : Result.takeError()) {
     Errors << toString(std::move(Fault));
