@@ -32,3 +32,10 @@ fn the_driver_computes_the_same_from_spirv_and_from_opencl_c() {
         assert_agreement(&[Route::Driver, Route::Source], 0..300);
     }
 }
+
+#[test]
+fn extensions_for_odd_types_and_untyped_pointers_keep_what_programs_compute() {
+    if Device::get().is_some() {
+        assert_agreement(&[Route::Extended], 0..150);
+    }
+}

@@ -10,6 +10,7 @@ mod catalogue;
 mod diagnostics;
 mod front_ends;
 mod header;
+mod mlir;
 mod opencl_c;
 mod pointers;
 mod tool;

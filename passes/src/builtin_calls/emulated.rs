@@ -148,7 +148,7 @@ fn place_and_size<'c>(session: &Session<'c>) -> Option<[Value<'c>; 2]> {
 }
 
 /// OpenCL drivers shuffle only scalars.
-fn shuffle<'c>(session: &Session<'c>, op: Op, value: Value<'c>, index: Value<'c>) -> Value<'c> {
+pub(super) fn shuffle<'c>(session: &Session<'c>, op: Op, value: Value<'c>, index: Value<'c>) -> Value<'c> {
     let lane =
         |lane: Value<'c>| session.spirv(op, lane.ty(), &[session.i32(Scope::Subgroup as u32), lane, index]);
     session.join_lanes(value.ty(), &session.lanes(value).into_iter().map(lane).collect::<Vec<_>>())

@@ -74,7 +74,7 @@ fn converts_nothing(form: &Form, call: Instruction<'_>) -> bool {
 fn is_dynamic_broadcast(config: &Config, form: &Form, arguments: &[Value<'_>]) -> bool {
     form.opcode == Op::GroupNonUniformBroadcast
         && config.target.version < module::Version::V1_5
-        && arguments.last().is_some_and(|id| !id.is_constant())
+        && matches!(arguments, [_, _, id] if !id.is_constant())
 }
 
 fn is_plain_read(variable: &Variable, pointer_bits: u32, call: Instruction<'_>) -> bool {
@@ -217,7 +217,7 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcom
         }
         _ if converts_nothing(form, old) => operands[0],
         _ if is_dynamic_broadcast(session.config, form, &operands) => {
-            session.spirv(Op::GroupNonUniformShuffle, ty, &operands)
+            super::emulated::shuffle(session, Op::GroupNonUniformShuffle, operands[1], operands[2])
         }
         _ => call(&signature.name, result_type(form, ty), &operands),
     };

@@ -143,7 +143,10 @@ fn may_outlive_iteration<'c>(session: &Session<'c>, address: Value<'c>) -> bool 
                     {
                         match callee.is_declaration() {
                             _ if callee.has_attribute(Slot::Parameter(position), "byval") => {}
-                            true => escapes |= !callee.has_attribute(Slot::Parameter(position), "captures"),
+                            true => {
+                                escapes |= callee.attribute(Slot::Parameter(position), "captures")
+                                    != Some(ir::Attribute::FLAG)
+                            }
                             false => follow(parameter),
                         }
                     }

@@ -30,7 +30,7 @@ static TOOL: Tool = Tool {
             flag(
                 "routes",
                 Text("LIST"),
-                "of legalized, driver, newest (the default three), portable, source and lifted",
+                "of legalized, driver, newest (the default three), portable, source, lifted and extended",
             ),
             flag("max-failures", Text("N"), "when to stop (default: 20)"),
             flag("out", Text("DIRECTORY"), "where the shrunk failures go (default: target/failures)"),

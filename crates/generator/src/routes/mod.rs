@@ -12,6 +12,9 @@ const SECONDS_PER_STEP: &str = "120";
 /// Intel's driver would also compile each function for 16 work-items at once, which is slow and can crash it.
 const NO_VECTORIZER: &str = "CL_CONFIG_CPU_VECTORIZER_MODE=1";
 
+const OTHER_FORMS: &str = "+SPV_INTEL_arbitrary_precision_integers,+SPV_EXT_long_vector,+SPV_KHR_untyped_pointers,\
+                           +SPV_INTEL_masked_gather_scatter,+SPV_KHR_fma,+SPV_KHR_expect_assume";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Route {
     /// On the host as it is, which is the reference.
@@ -28,11 +31,13 @@ pub enum Route {
     Source,
     /// On the driver, after `spirv-translate -r` and `spirv-llc` again.
     Lifted,
+    /// Likewise, but written the first time with the extensions that keep odd types and untyped pointers.
+    Extended,
 }
 
 impl Route {
     pub const USUAL: [Self; 3] = [Self::Legalized, Self::Driver, Self::Newest];
-    pub const OPTIONAL: [Self; 3] = [Self::Portable, Self::Source, Self::Lifted];
+    pub const OPTIONAL: [Self; 4] = [Self::Portable, Self::Source, Self::Lifted, Self::Extended];
 
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
@@ -76,9 +81,14 @@ impl Tools {
                     step(self.directory.join("spirv-clc"), &["-", "-o", "-"], &compile(text.as_bytes())?)?;
                 self.on_driver("cl", &source, &memory)
             }
-            Route::Lifted => {
+            Route::Lifted | Route::Extended => {
                 let reader = self.directory.join("spirv-translate");
-                let lifted = step(reader, &["-r", "-", "-o", "-"], &compile(text.as_bytes())?)?;
+                let extensions = if route == Route::Extended { OTHER_FORMS } else { "-all" };
+                let lifted = step(
+                    reader,
+                    &["-r", "-", "-o", "-"],
+                    &self.compile(text.as_bytes(), &version, extensions)?,
+                )?;
                 self.on_driver("spv", &compile(&lifted)?, &memory)
             }
         }?;

@@ -51,11 +51,31 @@ impl<'a> Lifter<'a> {
                 let mut arguments = vec![self.fence_flags(operands[2])?];
                 arguments.extend(has_scopes.then(|| self.memory_scope(operands[1])).transpose()?);
                 (name.into(), arguments)
+            } else if op == Op::SubgroupBlockPrefetchINTEL {
+                let Some(call) = self.block_prefetch(instruction)? else { return Ok(None) };
+                call
             } else {
                 let Some(call) = self.block_function(instruction, op)? else { return Ok(None) };
                 call
             };
         self.call_mangled(&name, ty, arguments, Effect::Convergent).map(Some)
+    }
+
+    /// Any elements with the right number of bytes will do.
+    fn block_prefetch(
+        &mut self,
+        instruction: Instruction<'a>,
+    ) -> Result<Option<(String, Vec<Argument<'a>>)>> {
+        let (pointer, bytes) =
+            (self.pointer(instruction.operands[0])?, self.value(instruction.operands[1])?.as_uint());
+        let Some(bytes) = bytes.filter(|bytes| bytes.is_power_of_two() && *bytes <= 64) else {
+            return Ok(None);
+        };
+        let (ending, bits) = BLOCK_ELEMENTS[if bytes <= 16 { 0 } else { 3 }];
+        let data = self.context.int(bits).vector_or_scalar(8 * bytes as u32 / bits);
+        let stem = name_in(&BLOCKS, |row| matches!(row, Function::Prefetch(_))).unwrap_or_default();
+        let argument = Argument::pointer(pointer, Sign::Unsigned.spell(data.scalar())?, true);
+        Ok(Some((format!("{stem}{ending}{}", lane_count(data)), vec![argument])))
     }
 
     /// The name and the arguments for reading or writing a block.
