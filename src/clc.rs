@@ -41,6 +41,11 @@ impl Default for Options {
 }
 
 impl Options {
+    /// The default options.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     /// Refuses a module that needs a later version than `ceiling`.
     pub fn max_cl_std(mut self, ceiling: ClStd) -> Self {
         self.ceiling = ceiling;

@@ -1,7 +1,16 @@
 //! A back end from LLVM IR to SPIR-V for compute kernels.
 //!
 //! Everything works from memory to memory and returns its errors; nothing prints, exits or panics.
-
+//!
+//! What these pages show stays in later versions, which may add options, fields and variants. The wording of messages
+//! may change, and so may hidden items, which serve the tools.
+//!
+//! | Feature | Meaning |
+//! |---|---|
+//! | `llvm`, the default | Everything but [`clc`] needs it. It links LLVM 22. |
+//! | `llvm18` to `llvm22` | Links that version instead. Only one may be on, so leave the choice to the final program. |
+//!
+#![cfg_attr(feature = "llvm", doc = include_str!("tour.md"))]
 #![warn(missing_docs)]
 
 pub mod clc;

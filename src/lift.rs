@@ -62,6 +62,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// The default options.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     /// Chooses bitcode or text.
     pub fn format(mut self, format: Format) -> Self {
         self.format = format;

@@ -7,3 +7,10 @@ mod exports;
 mod options;
 mod outcome;
 mod translations;
+
+/// The header lets threads share these, and no C compiler would notice if they could not.
+const _: () = {
+    const fn is_shareable<T: Send + Sync>() {}
+    is_shareable::<options::Options>();
+    is_shareable::<outcome::Outcome>();
+};
