@@ -49,6 +49,21 @@ impl Options {
         Ok(self)
     }
 
+    /// Chooses when a driver may fuse a multiplication and an addition.
+    #[must_use]
+    pub fn contraction(mut self, contraction: crate::Contraction) -> Self {
+        self.request.hints.contraction = contraction;
+        self
+    }
+
+    /// Keeps `!kernel_arg_type` and `!kernel_arg_type_qual` as strings, from which a driver can answer
+    /// `clGetKernelArgInfo`.
+    #[must_use]
+    pub fn argument_type_strings(mut self, is_on: bool) -> Self {
+        self.request.hints.writes_argument_types = is_on;
+        self
+    }
+
     /// Does without these capabilities, by a list such as `Float16,Int64Atomics`. What needs one is lowered where
     /// that is possible, and is an error otherwise.
     pub fn avoid_capabilities(mut self, list: &str) -> Result<Self, Error> {

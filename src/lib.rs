@@ -26,6 +26,8 @@ mod input;
 #[cfg(feature = "llvm")]
 pub use compile::{Compiled, Options, compile};
 #[cfg(feature = "llvm")]
+pub use emit::Contraction;
+#[cfg(feature = "llvm")]
 mod legalize;
 #[cfg(feature = "llvm")]
 pub use legalize::{Legalized, legalize};

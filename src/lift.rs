@@ -27,7 +27,7 @@
 //! # Ok::<(), spirvpasses::Error>(())
 //! ```
 
-pub use ::lift::{BuiltinFormat, Environment, Report, ScalarType, SpecializationConstant};
+pub use ::lift::{BuiltinFormat, Environment, Report, ScalarType, SpecializationConstant, VariantDevice};
 use module::{Extensions, Module};
 
 use crate::{Error, Version};
@@ -176,6 +176,18 @@ pub fn lift(spirv: &[u8], options: &Options) -> Result<Lifted, Error> {
 /// Decodes a binary module, and lists the constants that [`Options::specialize`] can set.
 pub fn specialization_constants(spirv: &[u8]) -> Result<Vec<SpecializationConstant>, Error> {
     Parsed::new(spirv)?.specialization_constants()
+}
+
+/// Cuts a module that uses SPV_INTEL_function_variants down to the binary for one device, which can then be lifted.
+/// Of `options`, only the specialization constants count.
+pub fn select_variants(spirv: &[u8], device: &VariantDevice, options: &Options) -> Result<Vec<u8>, Error> {
+    Error::catch(|| {
+        let words = ::lift::select_variants(&Module::decode(spirv)?, device, &options.settings)?;
+        let selected: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
+        // What is left may use what was removed.
+        Module::decode(&selected)?;
+        Ok(selected)
+    })
 }
 
 /// Says what a module asks of its consumer. Nothing after OpMemoryModel is read.

@@ -1,6 +1,13 @@
 fn main() {
     llvm_config::Llvm::find().compile(
         "spirvpasses_ir",
-        &["cpp/read.cpp", "cpp/edit.cpp", "cpp/checked.cpp", "cpp/assembly.cpp", "cpp/versions.cpp"],
+        &[
+            "cpp/read.cpp",
+            "cpp/edit.cpp",
+            "cpp/checked.cpp",
+            "cpp/assembly.cpp",
+            "cpp/hints.cpp",
+            "cpp/versions.cpp",
+        ],
     );
 }

@@ -1,8 +1,9 @@
-; RUN: llc %s -o - | FileCheck %s --implicit-check-not=CacheControl --implicit-check-not="Alignment 64"
+; RUN: llc %s -o - | FileCheck %s --implicit-check-not=CacheControl
 ; RUN: llc %s -o - --spirv-ext=+SPV_INTEL_cache_controls | FileCheck %s --check-prefix=VENDOR
 ; RUN: llc -mtriple=spirv64v1.0 -filetype=obj %s -o - | spirv-val --target-env spv1.0 -
 ; RUN: %validate
 
+; CHECK: OpDecorate %[[#]] Alignment 64
 ; CHECK: OpDecorate %[[#]] UserSemantic "note"
 @g = addrspace(1) global i32 0, !spirv.Decorations !{!{i32 5635, !"note"}, !{i32 44, i32 64}}
 

@@ -12,6 +12,7 @@ mod driver;
 mod intrinsics;
 mod limits;
 mod memory;
+pub mod metadata;
 mod places;
 mod portable;
 mod registry;

@@ -4,7 +4,7 @@ use ir::Instruction;
 use module::Error;
 
 use crate::session::{Outcome, Session};
-use crate::{builtin_calls, control, intrinsics, memory, portable, values, whole_module};
+use crate::{builtin_calls, control, intrinsics, memory, metadata, portable, values, whole_module};
 
 /// How the driver calls a pass.
 #[derive(Clone, Copy)]
@@ -47,6 +47,10 @@ macro_rules! passes {
 passes! {
     Cleanup "cleanup" Module(whole_module::cleanup::run)
         => "aliases, linker lists and unreachable blocks, removed",
+    Annotations "annotations" Module(metadata::annotations::run)
+        => "annotations and cache controls, as decorations",
+    Accuracy "accuracy" Module(metadata::accuracy::run)
+        => "float operations with a stated accuracy or rounding, as built-ins",
     Constructors "constructors" Module(whole_module::constructors::run)
         => "global constructors and destructors, as kernels",
     Handles "handles" Module(values::handles::run)

@@ -98,6 +98,7 @@ impl<'c> Session<'c> {
 
     pub(crate) fn replace(&self, old: Instruction<'c>, new: Value<'c>) {
         if !old.ty().is_void() {
+            let new = crate::metadata::carry::over(self, old, new);
             if new.as_instruction().is_some() && new.name().is_empty() {
                 new.take_name(*old);
             }

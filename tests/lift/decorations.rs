@@ -102,6 +102,7 @@ fn vendor_decorations_that_need_no_code() {
 #[test]
 fn a_rounding_mode_is_never_dropped() {
     let text = "%x = OpFDiv %float %a_float %a_float; OpDecorate %x FPRoundingMode RTZ";
-    refused(text, ErrorKind::Unsupported, "can only round a conversion", "OpFDiv");
+    lifted(text).has(&["call…__spirv_FDiv…!spirv.Decorations !{!{i32 39, i32 1}}"]);
     lifted_with(text, friendly()).has(&["fdiv…!spirv.Decorations !{!{i32 39, i32 1}}"]);
+    refused(&text.replace("FDiv", "FAdd"), ErrorKind::Unsupported, "can only round a conversion", "OpFAdd");
 }

@@ -7,6 +7,7 @@ pub mod arbitrary;
 mod demangle;
 pub mod friendly;
 pub mod handles;
+pub mod hints;
 mod mangle;
 pub mod opencl;
 mod signature;

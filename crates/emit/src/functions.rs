@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use ir::{Attribute, Function, Global, Slot};
 use module::Operand::{IdRef, LiteralBit32};
-use module::spirv::{Decoration, FunctionControl, FunctionParameterAttribute as ParameterAttribute, Op};
+use module::spirv::{Decoration, FunctionParameterAttribute as ParameterAttribute, Op};
 use module::{Code, Diagnostic, Error, ErrorKind, Id, Section};
 use passes::analysis::Callee;
 use passes::analysis::dependencies::post_order;
@@ -15,15 +15,11 @@ use crate::pointees::{Pointees, Shape};
 use crate::{Emitter, Result, Typed, body};
 
 /// Attributes that change what a call means.
-const BINDING_ATTRIBUTES: [(&str, ParameterAttribute); 4] = [
+const BINDING_ATTRIBUTES: [(&str, ParameterAttribute); 3] = [
     ("zeroext", ParameterAttribute::Zext),
     ("signext", ParameterAttribute::Sext),
     ("byval", ParameterAttribute::ByVal),
-    ("noalias", ParameterAttribute::NoAlias),
 ];
-/// Attributes that a driver works out itself where it sees all callers and the body.
-const INFERABLE_ATTRIBUTES: [(&str, ParameterAttribute); 2] =
-    [("captures", ParameterAttribute::NoCapture), ("readonly", ParameterAttribute::NoWrite)];
 
 /// A function whose id and signature are settled.
 #[derive(Clone)]
@@ -95,9 +91,7 @@ impl<'c> Emitter<'c> {
         let declared = self.declare(function, &pointees)?;
         let signature: Vec<_> = declared.types.iter().map(|&ty| IdRef(ty)).collect();
         let signature = self.out.intern(Op::TypeFunction, None, &signature);
-        let mut control = FunctionControl::NONE;
-        control.set(FunctionControl::INLINE, function.has_attribute(Slot::Function, "alwaysinline"));
-        control.set(FunctionControl::DONT_INLINE, function.has_attribute(Slot::Function, "noinline"));
+        let control = self.function_control(function);
 
         let mut code = Code::default();
         code.push(Op::Function, &[declared.types[0], declared.id], &[control.into(), IdRef(signature)]);
@@ -110,13 +104,14 @@ impl<'c> Emitter<'c> {
         if is_looked_up && self.target.has(module::extension::FUNCTION_POINTERS) {
             self.decorate(declared.id, Decoration::ReferencedIndirectlyINTEL, &[]);
         }
+        self.function_hints(declared.id, function)?;
         let mut parameters = FxHashMap::default();
         for (position, (parameter, &ty)) in (0..).zip(function.parameters().zip(&declared.types[1..])) {
             let id = self.out.id();
             code.push(Op::FunctionParameter, &[ty, id], &[]);
-            self.name(id, &parameter.name());
             self.parameter_attributes(id, function, Slot::Parameter(position));
-            self.stated_parameter_decorations(id, function, position);
+            let pointee = declared.shapes[position as usize + 1].pointee();
+            self.parameter_hints(id, function, (position, parameter), pointee);
             parameters.insert(parameter, Typed { id, ty });
         }
         let summary = body::write(self, &mut code, &blocks, &pointees, parameters, declared.types[0])?;
@@ -152,9 +147,6 @@ impl<'c> Emitter<'c> {
 
     fn parameter_attributes(&mut self, id: Id, function: Function<'c>, slot: Slot) {
         self.attributes(id, function, slot, &BINDING_ATTRIBUTES);
-        if function.is_kernel() || function.is_declaration() {
-            self.attributes(id, function, slot, &INFERABLE_ATTRIBUTES);
-        }
         if function
             .attribute(slot, "sret")
             .and_then(Attribute::ty)
@@ -180,7 +172,6 @@ impl<'c> Emitter<'c> {
         table: &[(&str, ParameterAttribute)],
     ) {
         for &(name, attribute) in table {
-            // `captures` with a number other than zero lists what is captured.
             if matches!(function.attribute(slot, name), Some(Attribute::FLAG | Attribute::Type(_))) {
                 self.decorate(id, Decoration::FuncParamAttr, &[attribute.into()]);
             }

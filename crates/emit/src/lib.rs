@@ -7,9 +7,9 @@
 mod body;
 mod composites;
 mod constants;
-mod decorations;
 mod entry_points;
 mod functions;
+mod hints;
 mod origins;
 mod pipeline;
 mod pointees;
@@ -18,11 +18,12 @@ mod types;
 mod variables;
 
 use ir::{Function, Layout, Module, Type, Value};
-use module::spirv::{AddressingModel, MemoryModel, Op, SourceLanguage, StorageClass};
-use module::{Builder, Diagnostic, Error, Id, Operand, Section, Target};
+use module::spirv::{AddressingModel, MemoryModel, Op, StorageClass};
+use module::{Builder, Diagnostic, Error, Id, Section, Target};
 use passes::analysis::Analyses;
 use rustc_hash::FxHashMap;
 
+pub use hints::{Contraction, HintChoices};
 pub use pipeline::{Output, Request};
 
 type Result<T, E = Diagnostic> = std::result::Result<T, E>;
@@ -44,8 +45,7 @@ struct Emitter<'c> {
     warnings: Vec<Diagnostic>,
     /// Kept only to explain the requirements.
     origins: Option<Vec<origins::Origin<'c>>>,
-    /// Whether anything may have `!spirv.Decorations`. Asking each instruction is slow.
-    has_stated_decorations: bool,
+    hints: hints::Hints<'c>,
     /// Whether pointers are those of SPV_KHR_untyped_pointers, wherever no type is asked for.
     is_untyped: bool,
     types: FxHashMap<Type<'c>, Id>,
@@ -63,7 +63,12 @@ struct Emitter<'c> {
 }
 
 /// Writes a module that `passes::check` accepts. If it `explains`, it keeps track of where each instruction came from.
-fn emit<'c>(module: Module<'c>, target: &'c Target, explains: bool) -> Result<Output, Error> {
+fn emit<'c>(
+    module: Module<'c>,
+    target: &'c Target,
+    choices: HintChoices,
+    explains: bool,
+) -> Result<Output, Error> {
     let _span = tracing::info_span!("emit").entered();
     let analyses = Analyses::new(module, target);
     let mut emitter = Emitter {
@@ -74,7 +79,7 @@ fn emit<'c>(module: Module<'c>, target: &'c Target, explains: bool) -> Result<Ou
         out: Builder::default(),
         warnings: Vec::new(),
         origins: explains.then(Vec::new),
-        has_stated_decorations: module.context().has_metadata_kind(decorations::KIND),
+        hints: hints::Hints::new(module, target, choices),
         is_untyped: target.prefers(module::extension::UNTYPED_POINTERS),
         types: FxHashMap::default(),
         pointer_types: FxHashMap::default(),
@@ -93,7 +98,7 @@ fn emit<'c>(module: Module<'c>, target: &'c Target, explains: bool) -> Result<Ou
     match tracing::info_span!("requirements").in_scope(|| emitter.out.finish(target)) {
         Ok(words) => Ok(Output { words, warnings: emitter.warnings, explanation: reasons.into() }),
         // The second time finds the places, which a module that succeeds should not pay for.
-        Err(fault) if !explains => Err(emit(module, target, true).err().unwrap_or(fault.into())),
+        Err(fault) if !explains => Err(emit(module, target, choices, true).err().unwrap_or(fault.into())),
         Err(fault) => Err(fault.into()),
     }
 }
@@ -110,22 +115,6 @@ impl Emitter<'_> {
             Op::MemoryModel,
             &[addressing.into(), MemoryModel::OpenCL.into()],
         );
-
-        let nodes = |name| self.module.named_metadata(name).unwrap_or_default();
-        let stated = nodes("opencl.ocl.version")
-            .first()
-            .and_then(|node| node.operand(0)?.uint().zip(node.operand(1)?.uint()));
-        let (language, (major, minor)) = stated
-            .map_or((SourceLanguage::OpenCL_CPP, (1, 0)), |version| (SourceLanguage::OpenCL_C, version));
-        let version = (major as u32).wrapping_mul(100_000).wrapping_add((minor as u32).wrapping_mul(1000));
-        let extensions: Vec<_> = nodes("opencl.used.extensions")
-            .into_iter()
-            .flat_map(ir::Metadata::operands)
-            .filter_map(ir::Metadata::string)
-            .collect();
-        self.out.push(Section::Source, Op::Source, &[language.into(), Operand::LiteralBit32(version)]);
-        for extension in extensions {
-            self.out.push(Section::Source, Op::SourceExtension, &[symbols::literal(&extension)]);
-        }
+        self.describe_source(addressing);
     }
 }

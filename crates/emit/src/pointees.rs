@@ -27,7 +27,12 @@ pub(crate) struct Shape<'c> {
     leaf: Option<Type<'c>>,
 }
 
-impl Shape<'_> {
+impl<'c> Shape<'c> {
+    /// What the pointer points to, if that is known and no pointer.
+    pub(crate) fn pointee(&self) -> Option<Type<'c>> {
+        self.leaf.filter(|_| self.spaces.is_empty())
+    }
+
     pub(crate) fn is_known(&self) -> bool {
         self.leaf.is_some() || !self.spaces.is_empty()
     }

@@ -38,6 +38,9 @@ impl<'c> Emitter<'c> {
     }
 
     pub(crate) fn link(&mut self, id: Id, global: Global<'c>) {
+        if let Some((name, linkage)) = self.stated_linkage(global) {
+            return self.decorate(id, Decoration::LinkageAttributes, &[literal(&name), linkage.into()]);
+        }
         let linkage = match global.linkage() {
             _ if global.is_declaration() => LinkageType::Import,
             Linkage::Internal | Linkage::AvailableExternally => return,

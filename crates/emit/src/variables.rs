@@ -58,7 +58,7 @@ impl<'c> Emitter<'c> {
         let alignment = variable.alignment().unwrap_or(self.layout.alignment(variable.value_type()));
         self.decorate(id, Decoration::Alignment, &[LiteralBit32(alignment)]);
         self.link(id, variable);
-        self.stated_decorations(id, *variable);
+        self.variable_hints(id, variable);
         Ok(())
     }
 

@@ -34,6 +34,7 @@ mod constant;
 mod context;
 mod function;
 mod global;
+mod hints;
 mod instruction;
 mod layout;
 mod metadata;

@@ -17,6 +17,7 @@ mod options;
 mod report;
 mod specialization;
 mod survey;
+mod variants;
 mod verify;
 
 use module::{Diagnostic, ErrorKind, Instruction};
@@ -24,6 +25,7 @@ use module::{Diagnostic, ErrorKind, Instruction};
 pub use options::{BuiltinFormat, Environment, Settings};
 pub use report::{Report, report};
 pub use specialization::{ScalarType, SpecializationConstant, specialization_constants};
+pub use variants::{VariantDevice, select_variants};
 
 use lifter::Lifter;
 use survey::Survey;
@@ -57,6 +59,7 @@ fn check_allowed(survey: &Survey<'_>, settings: &Settings) -> Result<()> {
         return Err(Diagnostic::error(ErrorKind::NeedsVersion, cause)
             .with_help(format!("pass --spirv-max-version={version}")));
     }
+    variants::refuse(survey)?;
     let Some(allowed) = &settings.extensions else { return Ok(()) };
     for &declaration in &survey.extensions {
         let name = text(declaration.operands);

@@ -46,6 +46,8 @@ pub(crate) struct Lifter<'a> {
     pub(crate) library: FxHashMap<(String, Type<'a>), Function<'a>>,
     pub(crate) annotation_strings: FxHashMap<String, Global<'a>>,
     pub(crate) global_annotations: Vec<(Global<'a>, String)>,
+    /// By declaration, a domain, a scope or a list of scopes.
+    pub(crate) alias_nodes: FxHashMap<Id, Option<ir::Metadata<'a>>>,
     /// The function being lifted.
     pub(crate) body: Body<'a>,
 }
@@ -70,6 +72,7 @@ impl<'a> Lifter<'a> {
             library: FxHashMap::default(),
             annotation_strings: FxHashMap::default(),
             global_annotations: Vec::new(),
+            alias_nodes: FxHashMap::default(),
             body: Body::default(),
         }
     }

@@ -14,7 +14,7 @@ use crate::{Result, split_text, text};
 const LONGEST_NAME: usize = 1024;
 
 /// A decoration on some id.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Applied<'a> {
     pub(crate) kind: u32,
     pub(crate) parameters: &'a [u32],

@@ -67,6 +67,10 @@ pub enum Section {
     ExecutionModes,
     Source,
     Names,
+    /// The first annotations, since Khronos's reader gives a group every decoration that stands before it.
+    DecorationGroups,
+    /// Scopes of SPV_INTEL_memory_access_aliasing, which spirv-val wants before the types.
+    AliasDeclarations,
     Annotations,
     /// Types, constants and global variables.
     Globals,

@@ -94,6 +94,14 @@ pub(super) fn expand<'c>(call: &Call<'_, 'c>) -> Expansion<'c> {
                 &operands,
             )
         }
+        ("fdiv" | "sqrt", directed) => {
+            let result = operation_named(call, name, &operands);
+            let nearest = (call.keyword(operands.len()) == "round.tonearest").then_some(FPRoundingMode::RTE);
+            directed
+                .or(nearest)
+                .inspect(|&mode| crate::metadata::accuracy::round_if_possible(call, result, mode));
+            result
+        }
         _ => operation_named(call, name, &operands),
     })
 }

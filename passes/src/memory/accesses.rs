@@ -14,6 +14,7 @@ use module::{Diagnostic, ErrorKind};
 
 use crate::analysis::types::{MAX_INT_BITS, is_standard_width};
 use crate::analysis::{Facts, TypeFacts};
+use crate::metadata::carry;
 use crate::session::{Outcome, Rewrite, Session};
 use crate::support::addresses::alignment_at;
 
@@ -53,6 +54,7 @@ pub(crate) fn leaf_count(ty: Type<'_>) -> u64 {
 /// The parts of one load or store.
 pub(crate) struct Access<'a, 'c> {
     session: &'a Session<'c>,
+    whole: Instruction<'c>,
     address: Value<'c>,
     alignment: u32,
     is_volatile: bool,
@@ -62,6 +64,7 @@ impl<'a, 'c> Access<'a, 'c> {
     pub(crate) fn of(session: &'a Session<'c>, access: Instruction<'c>) -> Self {
         Self {
             session,
+            whole: access,
             address: access.address(),
             alignment: access.alignment(),
             is_volatile: access.is_volatile(),
@@ -75,6 +78,7 @@ impl<'a, 'c> Access<'a, 'c> {
             alignment_at(self.alignment, offset),
         );
         load.set_volatile(self.is_volatile);
+        carry::to_piece(self.session, self.whole, load);
         *load
     }
 
@@ -85,6 +89,7 @@ impl<'a, 'c> Access<'a, 'c> {
             alignment_at(self.alignment, offset),
         );
         store.set_volatile(self.is_volatile);
+        carry::to_piece(self.session, self.whole, store);
         *store
     }
 }

@@ -221,7 +221,9 @@ impl<'c> Split<'_, 'c> {
             && match meaning {
                 Friendly::Extended(instruction) => math::is_lanewise(instruction),
                 Friendly::Core { form, .. } => {
-                    form.opcode == Op::BitCount || math::BIT_FIELDS.iter().any(|row| form.opcode == row.1)
+                    form.opcode == Op::BitCount
+                        || form.opcode.op().is_some_and(|op| (Op::ConvertFToU..=Op::FConvert).contains(&op))
+                        || math::BIT_FIELDS.iter().any(|row| form.opcode == row.1)
                 }
                 Friendly::Variable(_) => false,
             }
@@ -254,6 +256,7 @@ impl<'c> Split<'_, 'c> {
                 }
                 _ => session.repeat(old, &inputs, to).unwrap_or_else(|| *session.copy_with(old, &inputs, to)),
             };
+            crate::metadata::carry::to_lanes(old, piece);
             results.extend((0..length).map(|lane| Some((piece, lane))));
         }
         self.assemble(ty, &results)

@@ -15,8 +15,7 @@ use rustc_hash::FxHashSet;
 use crate::analysis::Callee;
 use crate::session::Session;
 
-const TOOL_LISTS: [&str; 5] =
-    ["llvm.used", "llvm.compiler.used", "llvm.global.annotations", "llvm.embedded.module", "llvm.cmdline"];
+const TOOL_LISTS: [&str; 4] = ["llvm.used", "llvm.compiler.used", "llvm.embedded.module", "llvm.cmdline"];
 
 pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     let module = session.module;
@@ -27,6 +26,7 @@ pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<()
         }
     }
     module.aliases().into_iter().for_each(|alias| resolve(session, alias));
+    crate::metadata::annotations::take_global_list(session);
     for function in module.functions() {
         // Another module has an equal body, so this one is free to keep its own.
         if function.linkage() == Linkage::AvailableExternally {

@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use cli::{CommandLine, Flag, STANDARD_STREAM};
 use module::{Diagnostic, ErrorKind, Version};
+use spirvpasses::Contraction;
 use spirvpasses::lift::{self, BuiltinFormat, Environment, Format};
 
 use crate::compiling;
 use crate::failure::{Failure, status};
+use crate::variants::Variants;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -45,7 +47,7 @@ pub struct Command {
     pub writes_assembly: bool,
     /// Whether assembly gets the ending `.spt` by default.
     names_assembly: bool,
-    pub forbids_contraction: bool,
+    pub variants: Variants,
     pub max_version: Version,
     pub compiling: spirvpasses::Options,
     pub lifting: lift::Options,
@@ -62,7 +64,7 @@ impl Command {
             ir_format: Format::Bitcode,
             writes_assembly: false,
             names_assembly: false,
-            forbids_contraction: false,
+            variants: Variants::default(),
             max_version: Version::LATEST,
             compiling: spirvpasses::Options::new().leak_ir(),
             lifting: lift::Options::default().leak_ir(),
@@ -71,6 +73,7 @@ impl Command {
         let mut command = line.flags.iter().try_fold(command, Self::with_flag)?;
         command.lifting = command.lifting.max_version(command.max_version).format(command.ir_format);
         command.compiling = command.compiling.max_version(command.max_version);
+        command.variants.check().map_err(Failure::with(status::USAGE))?;
         Ok(command)
     }
 
@@ -83,8 +86,11 @@ impl Command {
             "S" => self.ir_format = if is_on { Format::Text } else { Format::Bitcode },
             "spirv-text" => (self.writes_assembly, self.names_assembly) = (is_on, is_on),
             "spirv-tools-dis" => self.writes_assembly = is_on,
-            // Leave to contract need not be taken.
-            "spirv-fp-contract" => self.forbids_contraction = value == "off",
+            "spirv-fp-contract" => {
+                let all = [Contraction::AsStated, Contraction::Never, Contraction::Always];
+                self.compiling = self.compiling.contraction(flag.choose(&all));
+            }
+            _ if name.starts_with("fnvar-") => self.variants.take(flag).map_err(usage)?,
             "spirv-max-version" => {
                 self.max_version = value.parse().map_err(Failure::with(status::GENERAL))?
             }
@@ -112,7 +118,8 @@ impl Command {
             "spirv-emit-function-ptr-addr-space" => self.lifting = self.lifting.code_address_space(is_on),
             "spirv-gen-kernel-arg-name-md" => self.lifting = self.lifting.argument_names(is_on),
             "preserve-ocl-kernel-arg-type-metadata-through-string" => {
-                self.lifting = self.lifting.argument_type_strings(is_on)
+                self.compiling = self.compiling.argument_type_strings(is_on);
+                self.lifting = self.lifting.argument_type_strings(is_on);
             }
             "spec-const" => {
                 for item in value.split_whitespace() {
@@ -142,7 +149,9 @@ impl Command {
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let is_writing = matches!(self.mode, Mode::Compile | Mode::Regularize);
         let why_idle = |name: &&str| match *name {
-            _ if is_writing && READING_ONLY.contains(name) => Some("without -r"),
+            _ if is_writing && (READING_ONLY.contains(name) || name.starts_with("fnvar-")) => {
+                Some("without -r")
+            }
             "explain" if self.mode != Mode::Compile => Some("unless LLVM IR becomes SPIR-V"),
             _ if !is_writing && WRITING_ONLY.contains(name) => Some("on SPIR-V input"),
             _ => None,

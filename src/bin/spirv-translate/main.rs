@@ -4,11 +4,11 @@ mod assembly;
 mod command;
 #[path = "../shared/compiling.rs"]
 mod compiling;
-mod contraction;
 #[path = "../shared/crashes.rs"]
 mod crashes;
 mod failure;
 mod specialization;
+mod variants;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -66,11 +66,7 @@ fn from_llvm(command: &Command, input: &[u8], reporter: &Reporter) -> Result<Vec
     let compiled = spirvpasses::compile(input, &command.compiling)?;
     reporter.report(compiled.warnings());
     reporter.explain(compiled.explanation());
-    let spirv = if command.forbids_contraction {
-        contraction::forbid(&compiled.binary())?
-    } else {
-        compiled.binary()
-    };
+    let spirv = compiled.binary();
     if command.validates {
         cli::validate_output(&spirv)?;
     }
@@ -83,7 +79,10 @@ fn from_spirv(command: &Command, input: Vec<u8>) -> Result<Vec<u8>, Error> {
         cli::validate(&spirv)?;
     }
     match command.mode {
-        Mode::Lift => lift::lift(&spirv, &command.lifting).map(|lifted| lifted.bytes),
+        Mode::Lift => {
+            let selected = command.variants.select(spirv, &command.lifting)?;
+            lift::lift(&selected, &command.lifting).map(|lifted| lifted.bytes)
+        }
         Mode::ListConstants => {
             lift::specialization_constants(&spirv).map(|all| specialization::list(&all).into_bytes())
         }

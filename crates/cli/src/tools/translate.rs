@@ -7,7 +7,7 @@ pub static TRANSLATE: Tool = Tool {
     name: "spirv-translate",
     summary: "Translates between LLVM IR and SPIR-V, with llvm-spirv's command line.",
     usage: "[mode] [flags] [FILE]",
-    groups: &[MODES, MAIN, WRITING, READING, common::PASSES, common::MESSAGES, IGNORED],
+    groups: &[MODES, MAIN, WRITING, READING, BOTH_WAYS, VARIANTS, common::PASSES, common::MESSAGES, IGNORED],
     examples: &[
         "spirv-translate --spirv-max-version=1.2 kernel.bc -o kernel.spv",
         "spirv-translate -r -S --spirv-target-env=CL2.0 kernel.spv -o -",
@@ -58,7 +58,11 @@ const WRITING: Group = Group {
     flags: &[
         flag("spirv-text", Switch, "write assembly, to x.spt"),
         flag("spirv-tools-dis", Switch, "write assembly, to x.spv"),
-        flag("spirv-fp-contract", Choice(&["on", "off", "fast"]), "off gives every kernel ContractionOff"),
+        flag(
+            "spirv-fp-contract",
+            Choice(&["on", "off", "fast"]),
+            "ContractionOff on the kernels that need it, on all, or on none",
+        ),
         flag(
             "spirv-allow-unknown-intrinsics",
             OptionalText("PREFIXES"),
@@ -80,11 +84,35 @@ const READING: Group = Group {
         ),
         flag("spirv-emit-function-ptr-addr-space", Switch, "put functions in address space 9"),
         flag("spirv-gen-kernel-arg-name-md", Switch, "write !kernel_arg_name"),
+    ],
+};
+
+const BOTH_WAYS: Group = Group {
+    title: "In both directions",
+    role: Role::Rare,
+    flags: &[flag(
+        "preserve-ocl-kernel-arg-type-metadata-through-string",
+        Switch,
+        "keep the types of kernel arguments in the module's strings",
+    )],
+};
+
+const VARIANTS: Group = Group {
+    title: "With -r, for a module with function variants. What is left out matches every variant",
+    role: Role::Rare,
+    flags: &[
         flag(
-            "preserve-ocl-kernel-arg-type-metadata-through-string",
+            "fnvar-spec-enable",
             Switch,
-            "take the types of kernel arguments from the module's strings",
+            "keep only the variants for the device that the next flags describe",
         ),
+        flag("fnvar-category", Text("N"), "the category of its architecture"),
+        flag("fnvar-family", Text("N"), "the family of its architecture"),
+        flag("fnvar-arch", Text("N"), "its architecture"),
+        flag("fnvar-target", Text("N"), "its instruction set"),
+        flag("fnvar-features", Text("N,..."), "the features that it has"),
+        flag("fnvar-capabilities", Text("N,..."), "the SPIR-V capabilities that it has"),
+        flag("fnvar-spv-out", File, "also save the SPIR-V that is left"),
     ],
 };
 

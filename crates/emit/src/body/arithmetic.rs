@@ -2,21 +2,13 @@
 
 use ir::{FastMath, FloatPredicate, Instruction, IntPredicate, Opcode};
 use module::Operand::IdRef;
-use module::spirv::{Decoration, FPFastMathMode, Op};
+use module::spirv::{Decoration, Op};
 use module::{Diagnostic, Version};
 
 use super::Body;
 use crate::{Result, Typed};
 
 const NO_WRAP_DECORATION: &str = "SPV_KHR_no_integer_wrap_decoration";
-
-const FAST_MATH: [(FastMath, FPFastMathMode); 5] = [
-    (FastMath::NO_NANS, FPFastMathMode::NOT_NAN),
-    (FastMath::NO_INFINITIES, FPFastMathMode::NOT_INF),
-    (FastMath::NO_SIGNED_ZEROS, FPFastMathMode::NSZ),
-    (FastMath::RECIPROCAL, FPFastMathMode::ALLOW_RECIP),
-    (FastMath::ALL, FPFastMathMode::FAST),
-];
 
 pub(crate) fn integer_op(opcode: Opcode) -> Option<Op> {
     Some(match opcode {
@@ -76,11 +68,6 @@ impl<'c> Body<'_, 'c> {
         if matches!(op, Op::FAdd | Op::FSub | Op::FMul) {
             self.summary.has_fusable |= flags.contains(FastMath::CONTRACT);
             self.summary.has_unfusable |= !flags.contains(FastMath::CONTRACT);
-        }
-        let mode: FPFastMathMode =
-            FAST_MATH.iter().filter(|row| flags.contains(row.0)).map(|row| row.1).collect();
-        if !mode.is_empty() {
-            self.emitter.decorate(result.id, Decoration::FPFastMathMode, &[mode.into()]);
         }
         Ok(result)
     }

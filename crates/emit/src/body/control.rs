@@ -53,7 +53,8 @@ impl<'c> Body<'_, 'c> {
         let (ty, mut operands) = (self.inferred_type(phi)?, Vec::new());
         for (_, from) in entries(phi) {
             self.flow.gaps.push(((phi, from), self.code.position() + FIRST_OPERAND + operands.len()));
-            operands.extend([IdRef(0), IdRef(self.flow.label(from))]);
+            operands
+                .extend([IdRef(0), IdRef(self.loops.relay(from).unwrap_or_else(|| self.flow.label(from)))]);
         }
         Ok(self.push(Op::Phi, ty, &operands))
     }
@@ -72,7 +73,11 @@ impl<'c> Body<'_, 'c> {
                 (Op::ReturnValue, vec![IdRef(self.value_as(terminator.operand(0), self.result_type)?)])
             }
             (Opcode::Br, &[yes, no]) if yes != no => {
-                (Op::BranchConditional, vec![self.operand(terminator.operand(0))?, IdRef(yes), IdRef(no)])
+                let ways = [self.operand(terminator.operand(0))?, IdRef(yes), IdRef(no)];
+                (
+                    Op::BranchConditional,
+                    ways.into_iter().chain(super::hints::branch_weights(terminator)).collect(),
+                )
             }
             (Opcode::Br, &[only, ..]) => (Op::Branch, vec![IdRef(only)]),
             (Opcode::Switch, &[default, ref others @ ..]) => {
@@ -85,6 +90,7 @@ impl<'c> Body<'_, 'c> {
             }
             _ => (Op::Unreachable, vec![]),
         };
+        self.loop_controls(terminator);
         self.code.push(op, &[], &operands);
         Ok(NOTHING)
     }

@@ -71,9 +71,9 @@ impl<'c> Body<'_, 'c> {
 
     pub(super) fn load(&mut self, load: Instruction<'c>) -> Result<Typed> {
         let ty = self.inferred_type(load)?;
-        let (address, [mask, alignment]) =
-            (self.pointer_to(load.operand(0), ty)?, access(load.is_volatile(), load.alignment()));
-        Ok(self.push(Op::Load, ty, &[address, mask, alignment]))
+        let mut operands = List::from_iter([self.pointer_to(load.operand(0), ty)?]);
+        self.memory_operands(load, &mut operands);
+        Ok(self.push(Op::Load, ty, &operands))
     }
 
     pub(super) fn store(&mut self, store: Instruction<'c>) -> Result<Typed> {
@@ -86,8 +86,9 @@ impl<'c> Body<'_, 'c> {
             None => self.value(stored)?.ty,
         };
         let (value, address) = (self.value_as(stored, ty)?, self.pointer_to(address, ty)?);
-        let [mask, alignment] = access(store.is_volatile(), store.alignment());
-        self.code.push(Op::Store, &[], &[address, IdRef(value), mask, alignment]);
+        let mut operands = List::from_iter([address, IdRef(value)]);
+        self.memory_operands(store, &mut operands);
+        self.code.push(Op::Store, &[], &operands);
         Ok(NOTHING)
     }
 

@@ -6,8 +6,10 @@ mod calls;
 mod composites;
 mod control;
 mod conversions;
+mod hints;
 mod indirect;
 mod irregular;
+mod loops;
 mod memory;
 mod small_floats;
 mod specialization;
@@ -37,6 +39,7 @@ struct Body<'e, 'c> {
     result_type: Id,
     values: FxHashMap<Value<'c>, Typed>,
     flow: control::Flow<'c>,
+    loops: loops::Loops<'c>,
     /// Pointers already cast, by id and type: in the entry block, which all others can use, and in this block.
     entry_casts: FxHashMap<(Id, Id), Id>,
     block_casts: FxHashMap<(Id, Id), Id>,
@@ -53,6 +56,7 @@ pub(crate) fn write<'c>(
     result_type: Id,
 ) -> Result<Summary<'c>> {
     let flow = control::Flow::new(&mut emitter.out, blocks);
+    let loops = loops::Loops::of(emitter, blocks);
     let (entry_casts, block_casts, summary) = Default::default();
     let mut body = Body {
         emitter,
@@ -61,6 +65,7 @@ pub(crate) fn write<'c>(
         result_type,
         values: parameters,
         flow,
+        loops,
         entry_casts,
         block_casts,
         summary,
@@ -89,15 +94,16 @@ pub(crate) fn write<'c>(
         }
     }
     body.flow.complete_phis(body.code);
+    body.complete_loops()?;
     Ok(body.summary)
 }
 
 impl<'c> Body<'_, 'c> {
     fn instruction(&mut self, instruction: Instruction<'c>) -> Result<()> {
         use Opcode::*;
-        let start = self.code.position();
+        let (start, opcode) = (self.code.position(), instruction.opcode());
         self.emitter.note_origin(*instruction, start);
-        let result = match instruction.opcode() {
+        let result = match opcode {
             Load => self.load(instruction),
             Store => self.store(instruction),
             Alloca => self.variable(instruction),
@@ -121,8 +127,8 @@ impl<'c> Body<'_, 'c> {
         let result = result.map_err(|fault| fault.at(place_of(instruction)))?;
         if result != NOTHING {
             // An instruction that needed no code has an older value's id, which is not its to decorate.
-            if self.emitter.has_stated_decorations && self.code.position() > start {
-                self.emitter.stated_decorations(result.id, *instruction);
+            if self.code.position() > start {
+                self.decorate_result(result.id, instruction, opcode);
             }
             self.values.insert(*instruction, result);
         }
@@ -185,6 +191,7 @@ impl<'c> Body<'_, 'c> {
             return Ok(cast);
         }
         let cast = self.push(Op::Bitcast, ty, &[IdRef(own.id)]).id;
+        self.emitter.repeat_access_hints(own.id, cast);
         self.block_casts.insert(key, cast);
         Ok(cast)
     }

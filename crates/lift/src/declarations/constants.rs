@@ -108,6 +108,7 @@ impl<'a> Lifter<'a> {
             Some(name) if storage.claim_name(&name) => storage.set_linkage(Linkage::LinkOnceOdr),
             _ => storage.set_linkage(Linkage::Internal),
         }
+        self.describe_variable(instruction.result, storage);
         *storage
     }
 

@@ -141,6 +141,7 @@ impl<'a> Lifter<'a> {
             })?;
         }
         self.annotate_global(id, *function);
+        self.describe_function(outline, function);
         self.keep_parameter_decorations(outline, function, false)?;
         Ok(function)
     }

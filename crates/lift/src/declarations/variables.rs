@@ -163,6 +163,7 @@ impl<'a> Lifter<'a> {
             global.set_alignment(bytes);
         }
         self.annotate_global(id, global);
+        self.describe_variable(id, global);
         self.keep_decorations(id, *global)
     }
 }

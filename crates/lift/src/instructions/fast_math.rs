@@ -1,27 +1,21 @@
 //! Fast-math flags, from a decoration or from the kernel's default.
 
+use builtins::hints::spellings::FAST_MATH;
 use ir::{FastMath, Type, Value};
 use module::spirv::{Decoration, ExecutionMode, FPFastMathMode as Mode};
 use module::{Diagnostic, Id, Instruction};
 
 use crate::{Lifter, Result};
 
-const FLAGS: [(Mode, FastMath); 7] = [
-    (Mode::NOT_NAN, FastMath::NO_NANS),
-    (Mode::NOT_INF, FastMath::NO_INFINITIES),
-    (Mode::NSZ, FastMath::NO_SIGNED_ZEROS),
-    (Mode::ALLOW_RECIP, FastMath::RECIPROCAL),
-    (Mode::ALLOW_CONTRACT, FastMath::CONTRACT),
-    (Mode::ALLOW_REASSOC, FastMath::REASSOCIATE),
-    (Mode::FAST, FastMath::ALL),
-];
-
 fn flags(mask: u32) -> Result<FastMath> {
     let mode = Mode::from_bits_retain(mask);
     if mode.contains(Mode::ALLOW_TRANSFORM) && !mode.contains(Mode::ALLOW_CONTRACT | Mode::ALLOW_REASSOC) {
         return Err(Diagnostic::invalid("AllowTransform needs AllowContract and AllowReassoc"));
     }
-    Ok(FLAGS.iter().filter(|row| mode.contains(row.0)).fold(FastMath::default(), |all, row| all | row.1))
+    Ok(FAST_MATH
+        .iter()
+        .filter(|row| mode.contains(row.1))
+        .fold(FastMath::default(), |all, row| all | FastMath::named(row.0)))
 }
 
 impl<'a> Lifter<'a> {

@@ -1,61 +1,139 @@
 //! Loop controls as `!llvm.loop`.
 
-use module::Instruction;
+use std::collections::BTreeMap;
+
+use builtins::hints::loops::{self, ENTRIES, Entry};
+use ir::{Block, Function, Metadata, Opcode};
 use module::grammar::{Enumerant, OperandKind, enumerant_values};
 use module::spirv::{LoopControl, Op};
+use module::{Diagnostic, Id, Instruction};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Lifter, Result};
 
-/// The hint after `llvm.loop.`, which takes the control's parameter if it has one. Other controls are dropped.
-const HINTS: [(LoopControl, &str); 13] = [
-    (LoopControl::UNROLL, "unroll.enable"),
-    (LoopControl::DONT_UNROLL, "unroll.disable"),
-    (LoopControl::DEPENDENCY_INFINITE, "ivdep.enable"),
-    (LoopControl::DEPENDENCY_LENGTH, "ivdep.safelen"),
-    (LoopControl::PARTIAL_COUNT, "unroll.count"),
-    (LoopControl::INITIATION_INTERVAL_ALTERA, "ii.count"),
-    (LoopControl::MAX_CONCURRENCY_ALTERA, "max_concurrency.count"),
-    (LoopControl::PIPELINE_ENABLE_ALTERA, "intel.pipelining.enable"),
-    (LoopControl::LOOP_COALESCE_ALTERA, "coalesce.count"),
-    (LoopControl::MAX_INTERLEAVING_ALTERA, "max_interleaving.count"),
-    (LoopControl::SPECULATED_ITERATIONS_ALTERA, "intel.speculated.iterations.count"),
-    (LoopControl::NO_FUSION_ALTERA, "fusion.disable"),
-    (LoopControl::MAX_REINVOCATION_DELAY_ALTERA, "intel.max_reinvocation_delay.count"),
-];
-
-/// Controls with more parameters than the grammar says, so that those of later controls cannot be found.
-const IRREGULAR: LoopControl = LoopControl::DEPENDENCY_ARRAY_ALTERA.union(LoopControl::LOOP_COUNT_ALTERA);
+/// A loop that names arrays, which may be defined after its header.
+pub(super) struct Indexed<'a> {
+    header: Block<'a>,
+    hints: Metadata<'a>,
+    /// Each with its index group.
+    arrays: Vec<(Id, Metadata<'a>)>,
+}
 
 impl<'a> Lifter<'a> {
     pub(super) fn loop_control(&mut self, instruction: Instruction<'a>, op: Op) -> Result<()> {
         let words = if op == Op::LoopMerge { &instruction.operands[2..] } else { instruction.operands };
-        let Some((&mask, mut parameters)) = words.split_first() else { return Ok(()) };
-        let all = LoopControl::from_bits_retain(mask);
-        let mut hints = Vec::new();
+        let Some((&mask, mut rest)) = words.split_first() else { return Ok(()) };
+        let (all, mut entries, mut arrays) = (LoopControl::from_bits_retain(mask), Vec::new(), Vec::new());
         for bit in enumerant_values(OperandKind::LoopControl, mask) {
+            // The parameters of controls after an unknown one cannot be found.
+            let Some(enumerant) = Enumerant::find(OperandKind::LoopControl, bit) else { break };
             let control = LoopControl::from_bits_retain(bit);
-            let known =
-                Enumerant::find(OperandKind::LoopControl, bit).filter(|_| !IRREGULAR.intersects(control));
-            let Some(enumerant) = known else { break };
-            let parameter = enumerant.parameters.first().and_then(|_| parameters.split_off_first()).copied();
-            let hint = match (control, parameter) {
-                (LoopControl::UNROLL, _) if all.contains(LoopControl::PARTIAL_COUNT) => None,
-                (LoopControl::PARTIAL_COUNT, Some(1)) if all.contains(LoopControl::UNROLL) => {
-                    Some(("unroll.full", None))
+            let count = match control {
+                LoopControl::DEPENDENCY_ARRAY_ALTERA => {
+                    1 + 2 * rest.first().map_or(0, |&pairs| pairs as usize)
                 }
-                (LoopControl::PARTIAL_COUNT, Some(0) | None) => None,
-                (LoopControl::LOOP_COALESCE_ALTERA, Some(0)) => Some(("coalesce.enable", None)),
-                _ => HINTS.iter().find(|row| row.0 == control).map(|row| (row.1, parameter)),
+                _ => enumerant.parameters.len(),
             };
-            hints.extend(hint.map(|(name, parameter)| {
-                let name = self.string_node(&format!("llvm.loop.{name}"));
-                let operands: Vec<_> =
-                    [name].into_iter().chain(parameter.map(|count| self.number_node(count))).collect();
-                self.context.metadata_node(&operands)
-            }));
+            let own = rest
+                .split_off(..count)
+                .ok_or_else(|| Diagnostic::invalid("a loop control lacks a parameter"))?;
+            match (control, own) {
+                (LoopControl::UNROLL, _) if all.contains(LoopControl::PARTIAL_COUNT) => {}
+                (LoopControl::PARTIAL_COUNT, [0]) => {}
+                (LoopControl::PARTIAL_COUNT, [1]) if all.contains(LoopControl::UNROLL) => {
+                    entries.push(self.loop_entry(loops::UNROLL_FULL, []))
+                }
+                _ => self.loop_entries(control, own, &mut entries, &mut arrays),
+            }
         }
-        if !hints.is_empty() {
-            self.body.flow.set_loop_hints(self.context.loop_node(&hints));
+        if !entries.is_empty() {
+            let (header, hints) = (self.builder.block(), self.context.loop_node(&entries));
+            self.body.flow.set_loop_hints(hints);
+            self.body.indexed_loops.extend((!arrays.is_empty()).then_some(Indexed { header, hints, arrays }));
+        }
+        Ok(())
+    }
+
+    fn loop_entries(
+        &self,
+        control: LoopControl,
+        words: &[u32],
+        entries: &mut Vec<Metadata<'a>>,
+        arrays: &mut Vec<(Id, Metadata<'a>)>,
+    ) {
+        for &(_, name, entry) in ENTRIES.iter().filter(|row| row.0 == control) {
+            match entry {
+                Entry::Flag => entries.push(self.loop_entry(name, [])),
+                Entry::Fixed(word) if words == [word] => return entries.push(self.loop_entry(name, [])),
+                Entry::Fixed(_) => {}
+                Entry::Count => entries.push(self.loop_entry(name, [self.number_node(words[0])])),
+                Entry::Long(position) => {
+                    let count = u64::from(words[2 * position]) | u64::from(words[2 * position + 1]) << 32;
+                    let node = Metadata::of(self.context.int(64).uint(count));
+                    entries.extend((count.cast_signed() >= 0).then(|| self.loop_entry(name, [node])));
+                }
+                Entry::Arrays => {
+                    let mut by_distance = BTreeMap::<_, Vec<_>>::new();
+                    for &[array, distance] in words[1..].as_chunks().0 {
+                        let group = self.context.distinct_node();
+                        by_distance.entry(distance).or_default().push(group);
+                        arrays.push((array, group));
+                    }
+                    for (distance, groups) in by_distance {
+                        let limit = (distance != 0).then(|| self.number_node(distance));
+                        entries.push(self.loop_entry(name, groups.into_iter().chain(limit)));
+                    }
+                }
+            }
+        }
+    }
+
+    fn loop_entry(&self, name: &str, operands: impl IntoIterator<Item = Metadata<'a>>) -> Metadata<'a> {
+        let name = self.string_node(&format!("{}{name}", loops::PREFIX));
+        self.context.metadata_node(&[name].into_iter().chain(operands).collect::<Vec<_>>())
+    }
+
+    /// Puts each `getelementptr` into the index groups that the loops around it have for its array.
+    pub(super) fn settle_index_groups(&mut self, function: Option<Function<'a>>) -> Result<()> {
+        let indexed = std::mem::take(&mut self.body.indexed_loops);
+        let Some(function) = function.filter(|_| !indexed.is_empty()) else { return Ok(()) };
+        let (mut predecessors, mut steps) = (FxHashMap::<_, Vec<_>>::default(), 0);
+        for block in function.reverse_post_order() {
+            for target in block.terminator().successors() {
+                predecessors.entry(target).or_default().push(block);
+                steps += loops::STEPS_PER_EDGE;
+            }
+        }
+        let all = || function.instructions().filter(|gep| gep.opcode() == Opcode::GetElementPtr);
+        let mut by_array = FxHashMap::<_, Vec<_>>::default();
+        for gep in all() {
+            // Where a pointer is loaded, its variable stands for the array.
+            let base = gep.operand(0);
+            let variable = (base.operation() == Some(Opcode::Load)).then(|| base.operand(0));
+            [base].into_iter().chain(variable).for_each(|array| by_array.entry(array).or_default().push(gep));
+        }
+        let sources = |block| predecessors.get(&block).map_or(&[][..], Vec::as_slice);
+        let mut groups = FxHashMap::<_, Vec<_>>::default();
+        for Indexed { header, hints, arrays } in indexed {
+            let is_latch = |source: &Block<'a>| source.terminator().metadata("llvm.loop") == Some(hints);
+            let body =
+                loops::body(header, sources(header).iter().copied().filter(is_latch), sources, &mut steps);
+            let inside: FxHashSet<_> = body.unwrap_or_default().into_iter().collect();
+            for (array, group) in arrays {
+                let value = self.slots.get(array as usize).and_then(|slot| slot.value);
+                let users = value.and_then(|value| by_array.get(&value)).map_or(&[][..], Vec::as_slice);
+                self.survey.budget.spend(users.len() as u64)?;
+                for &gep in users.iter().filter(|gep| inside.contains(&gep.block())) {
+                    groups.entry(gep).or_default().push(group);
+                }
+            }
+        }
+        for gep in all() {
+            match groups.get(&gep).map(Vec::as_slice) {
+                Some(&[only]) => gep.set_metadata(loops::INDEX_GROUP, only),
+                Some(several) => gep.set_metadata(loops::INDEX_GROUP, self.context.metadata_node(several)),
+                None => {}
+            }
         }
         Ok(())
     }

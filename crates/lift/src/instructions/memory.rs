@@ -79,7 +79,9 @@ impl<'a> Lifter<'a> {
         }
         let (pointer, access) = (self.pointer_to(id, ty)?, self.access(id, &instruction.operands[1..]));
         let alignment = access.alignment.unwrap_or_else(|| self.output.layout().alignment(ty));
-        Ok(Some(self.finish_access(self.builder.load(ty, pointer, alignment), access)))
+        let load = self.finish_access(self.builder.load(ty, pointer, alignment), access);
+        self.scopes_from_operands(load, &instruction.operands[1..]);
+        Ok(Some(load))
     }
 
     pub(super) fn store(&mut self, instruction: Instruction<'a>) -> Result<Value<'a>> {
@@ -87,7 +89,9 @@ impl<'a> Lifter<'a> {
         let (pointer, access) =
             (self.pointer_to(id, value.ty())?, self.access(id, &instruction.operands[2..]));
         let alignment = access.alignment.unwrap_or_else(|| self.output.layout().alignment(value.ty()));
-        Ok(self.finish_access(self.builder.store(value, pointer, alignment), access))
+        let store = self.finish_access(self.builder.store(value, pointer, alignment), access);
+        self.scopes_from_operands(store, &instruction.operands[2..]);
+        Ok(store)
     }
 
     pub(super) fn copy_memory(&mut self, instruction: Instruction<'a>, op: Op) -> Result<Value<'a>> {
@@ -108,6 +112,9 @@ impl<'a> Lifter<'a> {
         let copy = self.builder.memcpy(aligned(target, write), aligned(source, read), bytes);
         if write.is_volatile || read.is_volatile {
             copy.set_operand(3, self.context.int(1).uint(1));
+        }
+        if second == words {
+            self.scopes_from_operands(*copy, words);
         }
         Ok(*copy)
     }

@@ -15,7 +15,7 @@ mod memory;
 
 use ir::{Builder, FastMath, Function, Type, Value};
 use module::spirv::{Decoration, Op};
-use module::{Diagnostic, Id, Instruction};
+use module::{Id, Instruction};
 use rustc_hash::FxHashMap;
 
 pub(crate) use conversions::numeric_conversion;
@@ -36,6 +36,7 @@ pub(crate) struct Body<'a> {
     pub(crate) sampled_images: FxHashMap<Id, Instruction<'a>>,
     fast_math_defaults: Vec<(Type<'a>, FastMath)>,
     flow: control::Flow<'a>,
+    indexed_loops: Vec<loops::Indexed<'a>>,
     lifetimes: memory::Lifetimes<'a>,
 }
 
@@ -75,6 +76,7 @@ impl<'a> Lifter<'a> {
             self.lift_up_to_label(self.survey.definition(label).end())?;
         }
         self.complete_phis()?;
+        self.settle_index_groups(function)?;
         self.settle_lifetimes();
         self.check_built_in_copies()?;
         self.output.erase(prologue_end);
@@ -115,15 +117,10 @@ impl<'a> Lifter<'a> {
             value.set_name(&name);
         }
         if let Some(last_before) = last_before {
-            // A copy or a cast that changes nothing has no instruction of its own to decorate.
-            let last = self.builder.block().last_instruction();
-            let is_variable = matches!(op, Op::Variable | Op::UntypedVariableKHR);
-            if is_variable || (last != last_before && last.is_some_and(|last| *last == value)) {
-                self.keep_decorations(id, value)?;
-            }
-            self.check_rounding(instruction, op)?;
             self.slot(id).is_volatile |= self.survey.has(id, Decoration::Volatile);
-            value = self.annotate_local(id, op, value)?;
+            let last = self.builder.block().last_instruction();
+            let is_new = last != last_before && last.is_some_and(|last| *last == value);
+            value = self.decorate_local(instruction, op, value, is_new)?;
         }
         self.define(instruction, value)
     }
@@ -157,6 +154,8 @@ impl<'a> Lifter<'a> {
             AsmCallINTEL => self.assembly_call(instruction)?,
             MaskedGatherINTEL | MaskedScatterINTEL => self.gather_or_scatter(instruction, op)?,
             AssumeTrueKHR | ExpectKHR => self.hint(instruction, op)?,
+            FPGARegALTERA => self.fpga_register(instruction)?,
+            FDiv if self.is_rounded_for_opencl(instruction) => self.friendly_call(instruction)?,
             Undef => self.sized(instruction.result_type)?.undef(),
             SizeOf => self.size_of(instruction)?,
             _ => {
@@ -187,16 +186,6 @@ impl<'a> Lifter<'a> {
             }
         }
         Ok(None)
-    }
-
-    /// LLVM has no rounding modes but those of the conversion functions.
-    fn check_rounding(&self, instruction: Instruction<'a>, op: Op) -> Result<()> {
-        let is_lost = self.targets_opencl() && numeric_conversion(op).is_none();
-        if is_lost && self.survey.has(instruction.result, Decoration::FPRoundingMode) {
-            return Err(Diagnostic::unsupported("OpenCL C can only round a conversion")
-                .with_help("--spirv-target-env=SPV-IR keeps the rounding mode as metadata"));
-        }
-        Ok(())
     }
 }
 

@@ -66,6 +66,7 @@ impl<'a> Lifter<'a> {
         let first = arguments[0].value;
         let is_plain = |ty: Type<'_>| ty.is_void() || ty.is_pointer() || is_opencl(ty);
         let has_opencl = self.targets_opencl()
+            && !self.is_rounded_for_opencl(instruction)
             && is_plain(ty)
             && arguments.iter().all(|argument| is_plain(argument.value.ty()));
         let effect = if pointer_operand(number).is_some() { Effect::Memory } else { Effect::None };

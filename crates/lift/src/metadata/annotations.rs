@@ -1,7 +1,8 @@
-//! UserSemantic decorations as LLVM's annotations.
+//! UserSemantic, the FPGA decorations of memory and OpFPGAReg, as LLVM's annotations.
 
+use builtins::hints::{Decorated, annotations};
 use builtins::space;
-use ir::{Global, Linkage, Value};
+use ir::{Global, Linkage, TypeKind, Value};
 use module::spirv::{Decoration, Op};
 use module::{Id, Instruction};
 
@@ -10,11 +11,15 @@ use crate::{Lifter, Result, text};
 
 const GLOBAL_LIST: &str = "llvm.global.annotations";
 
+/// One text for all decorations that have names, and one for each UserSemantic.
 fn semantics<'a>(decorations: &'a [Applied<'a>]) -> impl Iterator<Item = String> {
-    decorations
-        .iter()
-        .filter(|applied| applied.is(Decoration::UserSemantic))
-        .map(|applied| text(applied.parameters))
+    let named = decorations.iter().filter(|applied| annotations::is_named(applied.kind));
+    let named: Vec<_> = named.map(|applied| Decorated::decode(applied.kind, applied.parameters)).collect();
+    let plain = decorations.iter().filter(|applied| applied.is(Decoration::UserSemantic));
+    (!named.is_empty())
+        .then(|| annotations::print(&named))
+        .into_iter()
+        .chain(plain.map(|applied| text(applied.parameters)))
 }
 
 impl<'a> Lifter<'a> {
@@ -23,7 +28,7 @@ impl<'a> Lifter<'a> {
     }
 
     /// Returns what the uses of `value` take in its place.
-    pub(crate) fn annotate_local(&mut self, id: Id, op: Op, value: Value<'a>) -> Result<Value<'a>> {
+    pub(super) fn annotate_local(&mut self, id: Id, op: Op, value: Value<'a>) -> Result<Value<'a>> {
         let decorations = self.survey.decorations(id);
         match op {
             Op::Variable | Op::UntypedVariableKHR => {
@@ -49,6 +54,19 @@ impl<'a> Lifter<'a> {
         }
         let decorations = self.chain_end(instruction).and_then(|end| all.get(&end.1?));
         self.annotate_pointer(value, decorations.map_or(&[], Vec::as_slice))
+    }
+
+    /// LLVM can annotate integers and pointers. Anything else stays a call.
+    pub(crate) fn fpga_register(&mut self, instruction: Instruction<'a>) -> Result<Value<'a>> {
+        let (value, text) = (self.value(instruction.operands[0])?, annotations::FPGA_REGISTER.into());
+        Ok(match value.ty().kind() {
+            TypeKind::Pointer => self.annotate("ptr.annotation", value, text),
+            TypeKind::Int => {
+                let fields = self.annotation_fields(value, text);
+                self.builder.intrinsic("annotation", &[value.ty(), fields[1].ty()], &fields[..4])
+            }
+            _ => self.friendly_call(instruction)?,
+        })
     }
 
     fn annotate_pointer(&mut self, pointer: Value<'a>, decorations: &'a [Applied<'a>]) -> Result<Value<'a>> {

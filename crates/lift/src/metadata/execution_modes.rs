@@ -1,25 +1,15 @@
 //! Execution modes. One that has no metadata of its own goes into `!spirv.ExecutionMode`.
 
-use ir::{Function, Linkage, Metadata, Type, Value};
+use builtins::hints::float_controls::Control;
+use builtins::hints::spellings;
+use ir::{Function, Linkage, Metadata, Slot, Type, Value};
+use module::grammar::preview::mode::NAMED_SUBGROUP_SIZE;
 use module::grammar::{self, Enumerant, OperandKind};
 use module::spirv::ExecutionMode as Mode;
 use module::{Diagnostic, Instruction};
 
+use super::attributes::add_float_control;
 use crate::{Lifter, Result};
-
-/// The modes whose operands become the kernel's metadata as they are.
-const ATTACHED: [(Mode, &str); 10] = [
-    (Mode::LocalSize, "reqd_work_group_size"),
-    (Mode::LocalSizeId, "reqd_work_group_size"),
-    (Mode::LocalSizeHint, "work_group_size_hint"),
-    (Mode::LocalSizeHintId, "work_group_size_hint"),
-    (Mode::SubgroupSize, "intel_reqd_sub_group_size"),
-    (Mode::MaxWorkgroupSizeINTEL, "max_work_group_size"),
-    (Mode::MaxWorkDimINTEL, "max_global_work_dim"),
-    (Mode::NoGlobalOffsetINTEL, "no_global_work_offset"),
-    (Mode::NumSIMDWorkitemsINTEL, "num_simd_work_items"),
-    (Mode::SchedulerTargetFmaxMhzINTEL, "scheduler_target_fmax_mhz"),
-];
 
 const LOWEST_PRIORITY: u32 = 65535;
 
@@ -42,20 +32,23 @@ impl<'a> Lifter<'a> {
         let (number, words) = (instruction.operands[1], &instruction.operands[2..]);
         let mut operands = self.mode_operands(number, words)?;
         let mode = Mode::from_u32(number);
-        if let Some(&(_, name)) = ATTACHED.iter().find(|row| Some(row.0) == mode) {
-            kernel.set_metadata(name, self.tuple(operands));
+        let literal = spellings::LITERAL_MODES
+            .iter()
+            .find(|row| Some(row.0) == mode)
+            .map_or(number, |row| row.1 as u32);
+        if let Some(row) = spellings::MODES.iter().find(|row| row.0 == literal) {
+            let values: Vec<_> = operands.iter().filter_map(|operand| Some(operand.uint()? as u32)).collect();
+            self.spell(*kernel, Slot::Function, row.1, &values);
             return Ok(());
         }
-        let interface = |kind, ending| {
-            let names = [kind, ending].into_iter().take(1 + usize::from(words[0] != 0));
-            kernel.set_metadata("ip_interface", self.tuple(names.map(|name| self.string_node(name))));
-        };
+        // The attribute cannot leave a width unsaid, so these modes are listed as well.
+        Control::of_mode(number).inspect(|control| add_float_control(kernel, control, words[0]));
         match mode {
             Some(Mode::ContractionOff) => all.forbids_contraction = true,
             Some(Mode::Initializer) => all.initializers.push(kernel),
             Some(Mode::Finalizer) => all.finalizers.push(kernel),
-            Some(Mode::RegisterMapInterfaceINTEL) => interface("csr", "wait_for_done_write"),
-            Some(Mode::StreamingInterfaceINTEL) => interface("streaming", "stall_free_return"),
+            _ if number == NAMED_SUBGROUP_SIZE => kernel
+                .set_metadata(spellings::SUB_GROUP_SIZE, self.numbers(&[spellings::PRIMARY_SUB_GROUP_SIZE])),
             Some(Mode::VecTypeHint) => {
                 let hint = [Metadata::of(self.hinted_type(words[0])?.poison()), self.number_node(1)];
                 kernel.set_metadata("vec_type_hint", self.tuple(hint));
@@ -63,7 +56,9 @@ impl<'a> Lifter<'a> {
             _ => {
                 match mode {
                     Some(Mode::MaximumRegistersIdINTEL) => operands = vec![self.tuple(operands)],
-                    Some(Mode::NamedMaximumRegistersINTEL) => operands = vec![self.string_node("AutoINTEL")],
+                    Some(Mode::NamedMaximumRegistersINTEL) => {
+                        operands = vec![self.string_node(spellings::AUTOMATIC_REGISTERS)]
+                    }
                     _ => {}
                 }
                 let head = [Metadata::of(kernel.value()), self.number_node(number)];

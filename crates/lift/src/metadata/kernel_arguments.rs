@@ -1,7 +1,9 @@
 //! The `kernel_arg_*` metadata that `clGetKernelArgInfo` answers from.
 
+use builtins::hints::spellings::{self, ARGUMENT_QUALIFIERS as QUALIFIERS, ARGUMENT_TYPES as TYPES};
 use builtins::space;
 use ir::{Function, Metadata, TypeKind};
+use module::grammar::preview::decoration::RUNTIME_ALIGNED;
 use module::spirv::{AccessQualifier, Decoration, FunctionParameterAttribute as Kind, Op};
 use module::{Id, Instruction};
 use rustc_hash::FxHashMap;
@@ -10,8 +12,6 @@ use crate::library::{Sign, handle_name};
 use crate::survey::EntryPoint;
 use crate::{Lifter, Result, text};
 
-const TYPES: &str = "kernel_arg_type";
-const QUALIFIERS: &str = "kernel_arg_type_qual";
 /// For what SPIR-V does not say: the element of a pipe or behind an untyped pointer.
 const UNKNOWN_TYPE: &str = "int";
 
@@ -57,20 +57,24 @@ impl<'a> Lifter<'a> {
         attach(QUALIFIERS, &|parameter| self.string_node(&self.type_qualifiers(parameter)));
         attach("kernel_arg_base_type", &|parameter| self.string_node(&self.argument_type(parameter)));
         if self.settings.writes_argument_names {
-            attach("kernel_arg_name", &|parameter| {
+            attach(spellings::ARGUMENT_NAMES, &|parameter| {
                 self.string_node(&survey.name(parameter.result).unwrap_or_default())
             });
         }
         let location =
             |parameter: Instruction<'_>| survey.literal(parameter.result, Decoration::BufferLocationALTERA);
         if parameters.iter().any(|&parameter| location(parameter).is_some()) {
-            attach("kernel_arg_buffer_location", &|parameter| {
+            attach(spellings::BUFFER_LOCATIONS, &|parameter| {
                 self.number_node(location(parameter).unwrap_or(u32::MAX))
             });
         }
-        let is_aligned = |parameter| self.has_attribute(parameter, Kind::RuntimeAlignedALTERA);
+        let is_aligned = |parameter: Instruction<'a>| {
+            let mut decorations = survey.decorations(parameter.result).iter();
+            self.has_attribute(parameter, Kind::RuntimeAlignedALTERA)
+                || decorations.any(|applied| applied.kind == RUNTIME_ALIGNED && applied.parameters != [0])
+        };
         if parameters.iter().any(|&parameter| is_aligned(parameter)) {
-            attach("kernel_arg_runtime_aligned", &|parameter| {
+            attach(spellings::RUNTIME_ALIGNED, &|parameter| {
                 Metadata::of(self.context.int(1).uint(is_aligned(parameter).into()))
             });
         }

@@ -1,6 +1,8 @@
 //! What the IR says about the code rather than in it.
 
+mod aliasing;
 mod annotations;
+mod attributes;
 mod decorations;
 mod execution_modes;
 mod kernel_arguments;

@@ -21,6 +21,7 @@ pub mod capability {
     pub const ATOMIC_INT16_COMPARE_EXCHANGE: u32 = 6260;
     pub const INT16_ATOMICS: u32 = 6261;
     pub const ATOMIC_BFLOAT16_LOAD_STORE: u32 = 6262;
+    pub const ROUNDED_DIVIDE_SQRT: u32 = 6265;
     pub const PACKED_MATRIX: u32 = 6434;
     pub const TF32_MATRIX: u32 = 6436;
     pub const BFLOAT16_MATRIX: u32 = 6437;
@@ -45,6 +46,21 @@ pub mod opcode {
     pub const PREDICATED_LOAD: Opcode = Opcode(6258);
     pub const PREDICATED_STORE: Opcode = Opcode(6259);
     pub const CLAMP_CONVERT_F_TO_S: Opcode = Opcode(6424);
+}
+
+/// Decorations that code refers to.
+pub mod decoration {
+    /// A producer's early form of the FuncParamAttr with that number.
+    pub const RUNTIME_ALIGNED: u32 = 5940;
+    pub const OLD_HOST_ACCESS: u32 = 6147;
+    pub const OLD_INIT_MODE: u32 = 6148;
+    pub const IMPLEMENT_IN_CSR: u32 = 6149;
+}
+
+/// Execution modes that code refers to.
+pub mod mode {
+    pub const FAST_COMPOSITE_KERNEL: u32 = 6088;
+    pub const NAMED_SUBGROUP_SIZE: u32 = 6446;
 }
 
 /// The decoration that gives an indirect call's argument a FuncParamAttr.
@@ -157,4 +173,21 @@ pub(super) static ENUMERANTS: &[Enumerant] = &[
     enumerant(LoopControl, 0x1000000, &["LoopCountALTERA", "LoopCountINTEL"], &[const { one(LiteralInteger) }; 6], gate(&[5888], LOOP_CONTROLS, EXTENSION_ONLY)),
 
     gated(Decoration, ARGUMENT_ATTRIBUTE, &["ArgumentAttributeINTEL"], &[one(LiteralInteger), one(FunctionParameterAttribute)], &[5603]),
+
+    new_capability(6093, &["FastCompositeINTEL"], &[], &["SPV_INTEL_fast_composite"]),
+    new_capability(6146, &["GlobalVariableDecorationsINTEL"], &[], &["SPV_INTEL_global_variable_decorations"]),
+    new_capability(ROUNDED_DIVIDE_SQRT, &["RoundedDivideSqrtINTEL"], &[], &["SPV_INTEL_rounded_divide_sqrt"]),
+    new_capability(6445, &["SubgroupRequirementsINTEL"], &[], &["SPV_INTEL_subgroup_requirements"]),
+
+    gated(ExecutionMode, mode::FAST_COMPOSITE_KERNEL, &["FastCompositeKernelINTEL"], &[], &[6093]),
+    gated(ExecutionMode, mode::NAMED_SUBGROUP_SIZE, &["NamedSubgroupSizeINTEL"], &[one(LiteralInteger)], &[6445]),
+    gated(ExecutionMode, 6447, &["SubgroupLaneMappingINTEL"], &[one(LiteralInteger)], &[6445]),
+
+    // The grammar lacks the depth and independence of the first, and the pointer depth of the second.
+    gated(Decoration, 5907, &["FuseLoopsInFunctionALTERA", "FuseLoopsInFunctionINTEL"], &[many(LiteralInteger)], &[5906]),
+    gated(Decoration, 6085, &["SingleElementVectorINTEL"], &[many(LiteralInteger)], &[5617]),
+    gated(Decoration, decoration::RUNTIME_ALIGNED, &["RuntimeAlignedINTEL"], &[many(LiteralInteger)], &[5939]),
+    gated(Decoration, decoration::OLD_HOST_ACCESS, &["HostAccessINTEL"], &[one(LiteralInteger), one(LiteralString)], &[6146]),
+    gated(Decoration, decoration::OLD_INIT_MODE, &["InitModeINTEL"], &[one(LiteralInteger)], &[6146]),
+    gated(Decoration, decoration::IMPLEMENT_IN_CSR, &["ImplementInCSRINTEL"], &[one(LiteralInteger)], &[6146]),
 ];

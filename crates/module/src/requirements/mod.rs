@@ -4,6 +4,7 @@
 //! of extensions.
 
 mod causes;
+mod decorated;
 mod typed;
 mod vendor;
 
@@ -82,6 +83,8 @@ impl Requirements {
             // OpenCL drivers refuse Shader, so it is the last resort.
             let mut choices = gate.capabilities.to_vec();
             choices.sort_by_key(|&choice| implies(choice, Capability::Shader as u32));
+            // More of them know Intel's fast-math bits than the same bits of SPV_KHR_float_controls2.
+            choices.sort_by_key(|&choice| choice != Capability::FPFastMathModeINTEL as u32);
             if !choices.iter().any(|&choice| self.declare(choice, target).is_ok()) {
                 self.declare(choices[0], target)?;
             }
@@ -114,8 +117,16 @@ impl Requirements {
         {
             return Ok(());
         }
-        match (target.extensions.choose(gate.extensions), gate.versions) {
-            (Some(name), _) => self.extensions.push(name),
+        // Kernels' drivers know none of the extensions for HLSL, but do know the versions that took them in.
+        let can_rise = gate.versions.is_some_and(|(first, _)| first <= target.max_version);
+        let chosen = target.extensions.choose(gate.extensions);
+        match (chosen.filter(|name| !(can_rise && name.starts_with("SPV_GOOGLE_"))), gate.versions) {
+            (Some(name), _) => {
+                self.extensions.push(name);
+                if name == "SPV_KHR_float_controls2" {
+                    self.version = self.version.max(Version::V1_2.min(target.max_version));
+                }
+            }
             (None, Some((first, _))) if self.version < first && first <= target.max_version => {
                 self.version = first
             }
@@ -180,6 +191,11 @@ fn needs<'m>(
                     needs.extend(rows.map(|row| (Need::Gate(&row.gate), instruction)));
                 }
             })?;
+        }
+        if let Some(capability) =
+            decorated::capability(module, instruction).filter(|&new| seen_capabilities.insert(new))
+        {
+            needs.push((Need::Capability(capability), instruction));
         }
         if typed::is_relaxed_printf(module, instruction) {
             static GATE: Gate =
