@@ -93,6 +93,28 @@ impl Options {
         self
     }
 
+    /// Chooses the form in which the module's debug info is written. The default is OpenCL.DebugInfo.100.
+    #[must_use]
+    pub fn debug_info(mut self, form: crate::DebugInfo) -> Self {
+        self.request.debug.form = form;
+        self
+    }
+
+    /// Keeps the variables whose values need operations that the form of debug info lacks. `spirv-val` refuses
+    /// those in OpenCL.DebugInfo.100.
+    #[must_use]
+    pub fn extra_debug_operations(mut self, is_on: bool) -> Self {
+        self.request.debug.allows_extra_operations = is_on;
+        self
+    }
+
+    /// Writes the attributes and metadata of functions and variables as NonSemantic.AuxData.
+    #[must_use]
+    pub fn auxiliary_data(mut self, is_on: bool) -> Self {
+        self.request.debug.keeps_auxiliary_data = is_on;
+        self
+    }
+
     /// Never frees the IR, which saves time in a process that is about to end.
     #[doc(hidden)]
     #[must_use]

@@ -20,6 +20,8 @@ pub mod lift;
 pub use module::{Diagnostic, Error, ErrorKind, Explanation, Place, Reason, Severity, Topic, Version};
 
 #[cfg(feature = "llvm")]
+pub use module::debug::DebugInfo;
+#[cfg(feature = "llvm")]
 mod compile;
 #[cfg(feature = "llvm")]
 mod input;

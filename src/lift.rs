@@ -122,6 +122,12 @@ impl Options {
         self
     }
 
+    /// Restores the attributes and metadata that the module has as NonSemantic.AuxData.
+    pub fn auxiliary_data(mut self, is_on: bool) -> Self {
+        self.settings.restores_auxiliary_data = is_on;
+        self
+    }
+
     /// Never frees the IR, which saves time in a process that is about to end.
     #[doc(hidden)]
     pub fn leak_ir(mut self) -> Self {

@@ -8,6 +8,9 @@ fn main() {
             "cpp/assembly.cpp",
             "cpp/hints.cpp",
             "cpp/versions.cpp",
+            "cpp/debug_nodes.cpp",
+            "cpp/debug_records.cpp",
+            "cpp/annotations.cpp",
         ],
     );
 }

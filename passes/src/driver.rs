@@ -133,6 +133,7 @@ fn run_all<'c>(session: &Session<'c>, only: Option<Pass>, watch: &Watch) -> Resu
         let Some((pass, work)) = queues.next() else {
             dumps.before(None, module);
             cleanup::remove_unused_builtins(session);
+            module.locate_calls();
             return Ok(emulations.map(Emulations::reasons).unwrap_or_default());
         };
         run_and_print(pass, &work)?;

@@ -7,6 +7,7 @@
 mod body;
 mod composites;
 mod constants;
+mod debug;
 mod entry_points;
 mod functions;
 mod hints;
@@ -23,6 +24,7 @@ use module::{Builder, Diagnostic, Error, Id, Section, Target};
 use passes::analysis::Analyses;
 use rustc_hash::FxHashMap;
 
+pub use debug::DebugOptions;
 pub use hints::{Contraction, HintChoices};
 pub use pipeline::{Output, Request};
 
@@ -43,6 +45,8 @@ struct Emitter<'c> {
     analyses: &'c Analyses<'c>,
     out: Builder,
     warnings: Vec<Diagnostic>,
+    /// `None` if there is no debug info to write.
+    debug: Option<Box<debug::State<'c>>>,
     /// Kept only to explain the requirements.
     origins: Option<Vec<origins::Origin<'c>>>,
     hints: hints::Hints<'c>,
@@ -67,6 +71,7 @@ fn emit<'c>(
     module: Module<'c>,
     target: &'c Target,
     choices: HintChoices,
+    debug: DebugOptions,
     explains: bool,
 ) -> Result<Output, Error> {
     let _span = tracing::info_span!("emit").entered();
@@ -78,6 +83,7 @@ fn emit<'c>(
         analyses: &analyses,
         out: Builder::default(),
         warnings: Vec::new(),
+        debug: None,
         origins: explains.then(Vec::new),
         hints: hints::Hints::new(module, target, choices),
         is_untyped: target.prefers(module::extension::UNTYPED_POINTERS),
@@ -92,13 +98,20 @@ fn emit<'c>(
     };
     emitter.preamble();
     emitter.variables()?;
+    emitter.begin_debug_info(debug);
     let summaries = emitter.functions()?;
     emitter.entry_points(&summaries)?;
+    if debug.keeps_auxiliary_data {
+        emitter.auxiliary_data();
+    }
+    emitter.finish_debug_info();
     let reasons = if explains { emitter.reasons()? } else { Vec::new() };
     match tracing::info_span!("requirements").in_scope(|| emitter.out.finish(target)) {
         Ok(words) => Ok(Output { words, warnings: emitter.warnings, explanation: reasons.into() }),
         // The second time finds the places, which a module that succeeds should not pay for.
-        Err(fault) if !explains => Err(emit(module, target, choices, true).err().unwrap_or(fault.into())),
+        Err(fault) if !explains => {
+            Err(emit(module, target, choices, debug, true).err().unwrap_or(fault.into()))
+        }
         Err(fault) => Err(fault.into()),
     }
 }

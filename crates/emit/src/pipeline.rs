@@ -24,6 +24,7 @@ pub struct Request {
     pub is_portable: bool,
     pub watch: Watch,
     pub hints: crate::HintChoices,
+    pub debug: crate::DebugOptions,
 }
 
 /// A module's words, and the warnings about it.
@@ -99,7 +100,7 @@ impl Request {
         let (mut warnings, emulations) = passes::legalize_watched(module, &config, &self.watch)
             .map_err(|error| self.completed(module, error))?;
         let mut output = passes::check_legalized(module, &config)
-            .and_then(|()| crate::emit(module, &config.target, self.hints, self.watch.explains))
+            .and_then(|()| self.debug.emit(module, &config.target, self.hints, self.watch.explains))
             .map_err(|error| self.completed(module, error))?;
         let reasons = &mut output.explanation.reasons;
         if self.watch.explains && reasons.first().is_none_or(|first| first.topic != Topic::Version) {

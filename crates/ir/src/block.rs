@@ -3,6 +3,7 @@
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 
+use crate::debug::{SpvFirstInstruction, SpvNextInstruction};
 use crate::module::chain;
 use crate::{Function, Global, Instruction, Opcode, Value};
 
@@ -33,7 +34,7 @@ impl<'c> Block<'c> {
     /// The instruction last returned may be erased; no later one may.
     #[inline]
     pub fn instructions(self) -> impl Iterator<Item = Instruction<'c>> {
-        chain(llvm!(LLVMGetFirstInstruction(self.raw())), LLVMGetNextInstruction).map(Instruction)
+        chain(llvm!(SpvFirstInstruction(self.raw())), SpvNextInstruction).map(Instruction)
     }
 
     pub fn phis(self) -> impl Iterator<Item = Instruction<'c>> {

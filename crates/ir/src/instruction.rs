@@ -47,7 +47,7 @@ impl<'c> Instruction<'c> {
 
     pub fn next(self) -> Option<Self> {
         assert!(!self.is_erased());
-        Value::optional(llvm!(LLVMGetNextInstruction(self.raw()))).map(Self)
+        Value::optional(llvm!(crate::debug::SpvNextInstruction(self.raw()))).map(Self)
     }
 
     pub fn is_terminator(self) -> bool {

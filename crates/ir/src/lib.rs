@@ -32,6 +32,7 @@ mod builder;
 mod checked;
 mod constant;
 mod context;
+pub mod debug;
 mod function;
 mod global;
 mod hints;

@@ -134,6 +134,7 @@ impl<'c> Module<'c> {
         blocks.iter().flat_map(|block| block.instructions()).for_each(|instruction| self.erase(instruction));
         for block in blocks {
             assert!(!block.value().is_used(), "an erased block is still a branch target");
+            llvm!(crate::debug::SpvDropDebugRecords(block.raw()));
             self.context.unlink(block.value());
         }
     }

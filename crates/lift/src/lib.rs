@@ -7,6 +7,7 @@
 //! Nothing here trusts the input. Operands reach LLVM only through [`build`], or after a check of their types.
 
 mod build;
+mod debug;
 mod declarations;
 mod instructions;
 mod library;
@@ -43,11 +44,16 @@ pub fn lift(input: &module::Module, settings: &Settings, output: ir::Module<'_>)
     let mut lifter = Lifter::new(&survey, settings, output);
     lifter.set_target()?;
     lifter.declare_all()?;
+    lifter.read_debug_info();
     for outline in &survey.functions {
         lifter.lift_body(outline)?;
     }
     lifter.describe_kernels()?;
     lifter.describe_module()?;
+    lifter.finish_debug_info();
+    if settings.restores_auxiliary_data {
+        lifter.restore_auxiliary_data()?;
+    }
     lifter.verify()
 }
 

@@ -48,6 +48,8 @@ pub(crate) struct Lifter<'a> {
     pub(crate) global_annotations: Vec<(Global<'a>, String)>,
     /// By declaration, a domain, a scope or a list of scopes.
     pub(crate) alias_nodes: FxHashMap<Id, Option<ir::Metadata<'a>>>,
+    /// `None` while there has been no debug info.
+    pub(crate) debug: Option<Box<crate::debug::Reader<'a>>>,
     /// The function being lifted.
     pub(crate) body: Body<'a>,
 }
@@ -73,6 +75,7 @@ impl<'a> Lifter<'a> {
             annotation_strings: FxHashMap::default(),
             global_annotations: Vec::new(),
             alias_nodes: FxHashMap::default(),
+            debug: None,
             body: Body::default(),
         }
     }

@@ -41,6 +41,7 @@ pub struct Settings {
     pub has_code_space: bool,
     pub writes_argument_names: bool,
     pub reads_argument_type_strings: bool,
+    pub restores_auxiliary_data: bool,
 }
 
 impl Default for Settings {
@@ -54,6 +55,7 @@ impl Default for Settings {
             has_code_space: false,
             writes_argument_names: false,
             reads_argument_type_strings: false,
+            restores_auxiliary_data: false,
         }
     }
 }

@@ -51,6 +51,10 @@ impl Code {
         self.words.len()
     }
 
+    pub fn words(&self) -> &[u32] {
+        &self.words
+    }
+
     /// Fills in an id that was not known when its instruction was written.
     pub fn patch(&mut self, position: usize, id: Id) {
         self.words[position] = id;

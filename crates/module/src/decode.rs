@@ -146,13 +146,13 @@ impl Module {
         Ok(())
     }
 
-    /// Whether this is an instruction of a debug set that has literal operands. Producers stray from those
-    /// sets' grammar, with zero for a missing id and all ones for a missing storage class.
+    /// Whether this is an instruction of a set for debug info. Producers stray from those sets' grammar,
+    /// with zero for a missing id, all ones for a missing storage class, and literals for constants.
     pub fn is_debug_info(&self, instruction: Instruction<'_>) -> bool {
-        const SETS: [&str; 3] = ["OpenCL.DebugInfo.100", "SPIRV.debug", "DebugInfo"];
+        let is_debug_set = |set| set == "DebugInfo" || crate::debug::Set::named(set).is_some();
         instruction.opcode() == Op::ExtInst
             && instruction.operands.len() >= 2
-            && self.extended_set(instruction.operands[0]).is_some_and(|set| SETS.contains(&set))
+            && self.extended_set(instruction.operands[0]).is_some_and(is_debug_set)
     }
 
     pub fn version(&self) -> Version {
@@ -199,6 +199,11 @@ impl Module {
     pub fn extended_set(&self, id: Id) -> Option<&str> {
         let position = self.extended_sets.binary_search_by_key(&id, |&(set, _)| set).ok()?;
         Some(&self.extended_sets[position].1)
+    }
+
+    /// The ids and names of the extended instruction sets.
+    pub fn extended_sets(&self) -> impl Iterator<Item = (Id, &str)> {
+        self.extended_sets.iter().map(|(id, name)| (*id, name.as_str()))
     }
 
     /// The offset and the text of `instruction`, for a diagnostic.

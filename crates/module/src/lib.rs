@@ -5,6 +5,7 @@
 
 mod builder;
 mod capabilities;
+pub mod debug;
 mod decode;
 mod diagnostic;
 mod explanation;

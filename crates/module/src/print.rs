@@ -78,7 +78,7 @@ impl Module {
                 let set = self.extended_set(instruction.operands[0]);
                 named(set.and_then(|set| grammar::extended(set, first)).map(|extended| extended.opname))
             }
-            _ => integer(words),
+            _ => crate::debug::names::enumerant(kind, first).unwrap_or_else(|| integer(words)),
         }
     }
 

@@ -34,11 +34,14 @@ bool checkVersion() {
 }
 
 struct Options {
-  // Rust reads these two from the command line, beside --spirv-ext. They are declared so that the host accepts them.
+  // Rust reads these from the command line, beside --spirv-ext. They are declared so that the host accepts them.
   cl::list<std::string> Extensions{"spirvpasses-ext",
                                    cl::desc("Like --spirv-ext, with every name and spelling of spirv-llc")};
   cl::list<std::string> Emulated{"spirvpasses-emulate",
                                  cl::desc("SPIR-V extensions whose built-ins are expanded when not enabled")};
+  cl::list<std::string> DebugInfo{"spirvpasses-debug-info", cl::desc("Like llvm-spirv's --spirv-debug-info-version")};
+  cl::list<bool> Operations{"spirvpasses-extra-diexpressions", cl::desc("Like --spirv-allow-extra-diexpressions")};
+  cl::list<bool> AuxiliaryData{"spirvpasses-auxdata", cl::desc("Like llvm-spirv's --spirv-preserve-auxdata")};
   cl::list<std::string> Outputs{"spirvpasses-output", cl::value_desc("file"),
                                 cl::desc("Where the pass spirv-emit writes the module")};
 };

@@ -1,6 +1,7 @@
 //! What the user asked for: in a pass's name, in its parameters, and on the host's command line.
 
 use emit::Request;
+use module::debug::DebugInfo;
 use module::{Diagnostic, Error, ErrorKind};
 use passes::Pass;
 
@@ -44,6 +45,9 @@ pub(crate) fn with_parameters(mut request: Request, parameters: &str) -> Result<
             ("emulate", list) => request.emulated.apply(list)?,
             ("avoid", list) => request.avoided.apply(list)?,
             ("ext" | "spirv-ext", list) => extensions.push(list),
+            ("debug-info", form) => request.debug.form = form.parse()?,
+            ("", "extra-diexpressions") => request.debug.allows_extra_operations = true,
+            ("", "auxdata") => request.debug.keeps_auxiliary_data = true,
             ("", "portable") => request.is_portable = true,
             ("", item) if item.starts_with(['+', '-']) || item.starts_with("SPV_") => extensions.push(item),
             _ => {
@@ -51,7 +55,7 @@ pub(crate) fn with_parameters(mut request: Request, parameters: &str) -> Result<
                     ErrorKind::InvalidOption,
                     format!("unknown pass parameter '{parameter}'"),
                 );
-                return Err(fault.with_help("the parameters are version=1.N, ext=+NAME, emulate=NAME, avoid=CAPABILITY and portable, with ; between").suggesting(parameter.split('=').next().unwrap_or_default(), ["version", "ext", "emulate", "avoid", "portable"]).into());
+                return Err(fault.with_help("the parameters are version=1.N, ext=+NAME, emulate=NAME, avoid=CAPABILITY, debug-info=FORM, extra-diexpressions, auxdata and portable, with ; between").suggesting(parameter.split('=').next().unwrap_or_default(), ["version", "ext", "emulate", "avoid", "debug-info", "extra-diexpressions", "auxdata", "portable"]).into());
             }
         }
     }
@@ -69,7 +73,20 @@ pub(crate) fn from_command_line() -> Result<Request, Error> {
         let flag = word.strip_prefix("-mllvm=").unwrap_or(&word);
         let (name, attached) =
             flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value.to_owned())));
-        let set = match name.strip_prefix("--").or(name.strip_prefix('-')) {
+        let name = name.strip_prefix("--").or(name.strip_prefix('-'));
+        let is_on = !matches!(attached.as_deref(), Some("0" | "false" | "False" | "FALSE"));
+        match name {
+            Some("spirvpasses-debug-info") => {
+                request.debug.form = attached.clone().or_else(|| words.next()).unwrap_or_default().parse()?
+            }
+            Some("spv-emit-nonsemantic-debug-info") if is_on => {
+                request.debug.form = DebugInfo::NonSemantic100
+            }
+            Some("spirvpasses-extra-diexpressions") => request.debug.allows_extra_operations = is_on,
+            Some("spirvpasses-auxdata") => request.debug.keeps_auxiliary_data = is_on,
+            _ => {}
+        }
+        let set = match name {
             Some("spirv-ext" | "spirvpasses-ext") => &mut request.extensions,
             Some("spirvpasses-emulate") => &mut request.emulated,
             _ => continue,

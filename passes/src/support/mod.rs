@@ -2,6 +2,7 @@
 
 pub(crate) mod addresses;
 pub(crate) mod calls;
+pub(crate) mod debug;
 pub(crate) mod floats;
 mod lanes;
 pub(crate) mod retype;

@@ -199,6 +199,10 @@ impl<'a, 'c> Retyper<'a, 'c> {
             let new = self.values[&*old].as_instruction().expect("a phi");
             old.incoming().for_each(|(value, from)| new.add_incoming(self.value(value), from));
         }
+        let retyped = old_function.parameters().chain(affected.iter().map(|old| **old));
+        for old in retyped.filter(|old| old.is_in_debug_record()) {
+            self.values.get(&old).inspect(|&&new| super::debug::follow(old, new));
+        }
         affected.into_iter().rev().for_each(|old| session.module.erase(old));
     }
 

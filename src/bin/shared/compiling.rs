@@ -16,6 +16,13 @@ pub(crate) fn with_flag(options: Options, flag: &Flag) -> Result<Options, Error>
         "print-after" => options.print_after(Some(&flag.text()), print),
         "print-after-all" if flag.is_on() => options.print_after(None, print),
         "print-after-all" => Ok(options),
+        "spirv-debug-info-version" => Ok(options.debug_info(flag.text().parse()?)),
+        "spv-emit-nonsemantic-debug-info" if flag.is_on() => {
+            Ok(options.debug_info(spirvpasses::DebugInfo::NonSemantic100))
+        }
+        "spv-emit-nonsemantic-debug-info" => Ok(options),
+        "spirv-allow-extra-diexpressions" => Ok(options.extra_debug_operations(flag.is_on())),
+        "spirv-preserve-auxdata" => Ok(options.auxiliary_data(flag.is_on())),
         _ => Err(flag.unhandled().into()),
     }
 }

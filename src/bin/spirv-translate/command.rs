@@ -121,6 +121,10 @@ impl Command {
                 self.compiling = self.compiling.argument_type_strings(is_on);
                 self.lifting = self.lifting.argument_type_strings(is_on);
             }
+            "spirv-preserve-auxdata" => {
+                self.lifting = self.lifting.auxiliary_data(is_on);
+                self.compiling = self.compiling.auxiliary_data(is_on);
+            }
             "spec-const" => {
                 for item in value.split_whitespace() {
                     let (id, bytes) = cli::spec_constant(item).map_err(&usage)?;

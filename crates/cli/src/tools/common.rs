@@ -30,6 +30,32 @@ pub(super) const PASSES: Group = Group {
     ],
 };
 
+pub(super) const DEBUG_INFO: Group = Group {
+    title: "Debug info",
+    role: Role::Rare,
+    flags: &[
+        flag(
+            "spirv-debug-info-version",
+            Choice(&[
+                "ocl-100",
+                "legacy",
+                "nonsemantic-shader-100",
+                "nonsemantic-shader-200",
+                "lines",
+                "none",
+            ]),
+            "the form in which debug info is written (default: ocl-100)",
+        ),
+        flag("spv-emit-nonsemantic-debug-info", Switch, "the same as choosing nonsemantic-shader-100"),
+        flag(
+            "spirv-allow-extra-diexpressions",
+            Switch,
+            "write the operations of nonsemantic-shader-200 in any form",
+        ),
+        flag("spirv-preserve-auxdata", Switch, "carry attributes and metadata as NonSemantic.AuxData"),
+    ],
+};
+
 pub(super) const MESSAGES: Group = Group {
     title: "Messages",
     role: Role::Rare,

@@ -7,7 +7,7 @@ pub static LLC: Tool = Tool {
     name: "spirv-llc",
     summary: "Compiles LLVM IR (text or bitcode) to SPIR-V for OpenCL.",
     usage: "[flags] [FILE]",
-    groups: &[MAIN, RARE, common::PASSES, common::MESSAGES, IGNORED],
+    groups: &[MAIN, RARE, common::PASSES, common::DEBUG_INFO, common::MESSAGES, IGNORED],
     examples: &[
         "clang --target=spirv64 -O2 -c -emit-llvm kernel.cl -o - | spirv-llc -filetype=obj -o kernel.spv",
         "spirv-llc -mtriple=spirv64v1.2 --spirv-ext=+SPV_KHR_bit_instructions kernel.ll -o -",
@@ -80,7 +80,6 @@ const IGNORED: Group = Group {
         ignored("relocation-model", Text("MODEL")),
         ignored("spirv-emit-op-names", Switch),
         ignored("spv-dump-deps", Switch),
-        ignored("spv-emit-nonsemantic-debug-info", Switch),
         ignored("translator-compatibility-mode", Switch),
         ignored("verify-dom-info", Switch),
         ignored("verify-each", Switch),

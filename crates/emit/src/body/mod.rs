@@ -6,6 +6,7 @@ mod calls;
 mod composites;
 mod control;
 mod conversions;
+mod debug;
 mod hints;
 mod indirect;
 mod irregular;
@@ -44,6 +45,8 @@ struct Body<'e, 'c> {
     entry_casts: FxHashMap<(Id, Id), Id>,
     block_casts: FxHashMap<(Id, Id), Id>,
     summary: Summary<'c>,
+    /// `None` if the function has no debug info.
+    marks: Option<debug::Marks<'c>>,
 }
 
 /// Appends `blocks`, each of which must come after its dominators.
@@ -58,6 +61,7 @@ pub(crate) fn write<'c>(
     let flow = control::Flow::new(&mut emitter.out, blocks);
     let loops = loops::Loops::of(emitter, blocks);
     let (entry_casts, block_casts, summary) = Default::default();
+    let marks = debug::Marks::of(emitter, blocks);
     let mut body = Body {
         emitter,
         code,
@@ -69,9 +73,11 @@ pub(crate) fn write<'c>(
         entry_casts,
         block_casts,
         summary,
+        marks,
     };
     for (position, &block) in blocks.iter().enumerate() {
         body.code.push(Op::Label, &[body.flow.label(block)], &[]);
+        body.marks.iter_mut().for_each(debug::Marks::begin_block);
         // Variables must be the first instructions of the first block.
         let analyses = body.emitter.analyses;
         let is_variable = |instruction: &Instruction<'c>| {
@@ -101,6 +107,9 @@ pub(crate) fn write<'c>(
 impl<'c> Body<'_, 'c> {
     fn instruction(&mut self, instruction: Instruction<'c>) -> Result<()> {
         use Opcode::*;
+        if self.marks.is_some() {
+            self.describe(instruction);
+        }
         let (start, opcode) = (self.code.position(), instruction.opcode());
         self.emitter.note_origin(*instruction, start);
         let result = match opcode {

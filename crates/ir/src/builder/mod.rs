@@ -22,7 +22,7 @@ use crate::{Block, Instruction, Module, Opcode, Value, ValueKind, shim};
 const UNNAMED: *const c_char = c"".as_ptr();
 
 pub struct Builder<'c> {
-    raw: LLVMBuilderRef,
+    pub(crate) raw: LLVMBuilderRef,
     module: Module<'c>,
     /// `None` if nobody asked for the list.
     created: Option<RefCell<Vec<Instruction<'c>>>>,

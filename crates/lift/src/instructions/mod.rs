@@ -34,6 +34,7 @@ pub(crate) struct Body<'a> {
     pub(crate) built_in_copies: Vec<(Instruction<'a>, Value<'a>)>,
     /// By the id of its result and of each copy, each OpSampledImage.
     pub(crate) sampled_images: FxHashMap<Id, Instruction<'a>>,
+    pub(crate) cursor: crate::debug::Cursor<'a>,
     fast_math_defaults: Vec<(Type<'a>, FastMath)>,
     flow: control::Flow<'a>,
     indexed_loops: Vec<loops::Indexed<'a>>,
@@ -71,9 +72,11 @@ impl<'a> Lifter<'a> {
             self.at(parameter, |lifter| lifter.define(parameter, value))?;
             self.slot(parameter.result).is_volatile = self.survey.has(parameter.result, Decoration::Volatile);
         }
+        self.begin_debug_function(outline.header);
         self.lift_up_to_label(outline.header.end())?;
         while let Some(label) = self.begin_next_block(outline) {
             self.lift_up_to_label(self.survey.definition(label).end())?;
+            self.body.cursor.end_block();
         }
         self.complete_phis()?;
         self.settle_index_groups(function)?;
@@ -99,12 +102,20 @@ impl<'a> Lifter<'a> {
         let op = instruction.op().unwrap_or(crate::PREVIEW);
         match op {
             crate::PREVIEW if instruction.opcode() != Op::Nop => self.body.flow.admit(op)?,
-            Op::Nop | Op::Line | Op::NoLine => return Ok(()),
+            Op::Nop => return Ok(()),
+            Op::Line | Op::NoLine => {
+                self.follow_debug_info(instruction);
+                return Ok(());
+            }
             Op::FunctionParameter if !self.body.flow.has_begun() => return Ok(()),
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR if self.survey.is_non_semantic(instruction) => {
+                self.follow_debug_info(instruction);
                 return Ok(());
             }
             _ => self.body.flow.admit(op)?,
+        }
+        if self.body.cursor.is_ahead {
+            self.apply_debug_info(op);
         }
         let id = instruction.result;
         let is_decorated = !self.survey.decorations(id).is_empty();

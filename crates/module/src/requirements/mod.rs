@@ -202,6 +202,9 @@ fn needs<'m>(
                 Gate { capabilities: Cow::Borrowed(&[]), extensions: &[RELAXED_PRINTF], versions: None };
             needs.push((Need::Gate(&GATE), instruction));
         }
+        if let Some(gate) = crate::debug::gate(module, instruction) {
+            needs.push((Need::Gate(gate), instruction));
+        }
         typed.apply(instruction, &mut |capability| {
             if seen_capabilities.insert(capability) || repeats {
                 needs.push((Need::Capability(capability), instruction));
