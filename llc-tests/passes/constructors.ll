@@ -13,7 +13,7 @@ define internal void @early() {
   ret void
 }
 
-; CHECK: define spir_kernel void @spirv.initializer()
+; CHECK: define spir_kernel void @spirv_initializer()
 ; CHECK: call void @early()
 ; CHECK-NEXT: call void @late()
-; CHECK: !{ptr @spirv.initializer, i32 33}
+; CHECK: !{ptr @spirv_initializer, i32 33}

@@ -8,14 +8,20 @@ const MAX_TYPES: usize = 256;
 
 /// `None` unless `symbol` is the mangled name of a function at global scope.
 pub fn demangle(symbol: &str) -> Option<Signature> {
-    let rest = symbol.strip_prefix("_Z")?;
-    let mut reader = Reader { rest, seen: Vec::new(), template_arguments: Vec::new(), budget: MAX_TYPES };
+    let mut reader = Reader::new(symbol)?;
     let name = reader.name()?.to_owned();
     let mut parameters = Vec::new();
     if !reader.rest.starts_with('I') || reader.template_head(&name).is_some() {
         parameters.extend(std::iter::from_fn(|| reader.ty()).filter(|ty| *ty != Type::Void));
     }
     Some(Signature { name, parameters })
+}
+
+/// The result type, which only a template's mangled name has.
+pub fn template_result(symbol: &str) -> Option<Type> {
+    let mut reader = Reader::new(symbol)?;
+    let name = reader.name()?;
+    reader.rest.starts_with('I').then(|| reader.template_head(name))?
 }
 
 struct Reader<'s> {
@@ -28,6 +34,10 @@ struct Reader<'s> {
 }
 
 impl<'s> Reader<'s> {
+    fn new(symbol: &'s str) -> Option<Self> {
+        Some(Self { rest: symbol.strip_prefix("_Z")?, seen: Vec::new(), template_arguments: Vec::new(), budget: MAX_TYPES })
+    }
+
     fn eat(&mut self, prefix: &str) -> bool {
         self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
     }
@@ -52,10 +62,10 @@ impl<'s> Reader<'s> {
     }
 
     /// A template's arguments and its return type, which stand before the parameters.
-    fn template_head(&mut self, name: &str) -> Option<()> {
+    fn template_head(&mut self, name: &str) -> Option<Type> {
         self.seen.push(Type::Named(name.into()));
         self.template_arguments = self.arguments()?;
-        self.ty().map(drop)
+        self.ty()
     }
 
     fn arguments(&mut self) -> Option<Vec<Type>> {

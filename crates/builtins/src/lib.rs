@@ -15,5 +15,5 @@ pub mod small_floats;
 pub mod variables;
 
 pub use address_space::{space, storage_class};
-pub use demangle::demangle;
+pub use demangle::{demangle, template_result};
 pub use signature::{Number, Signature, Type};

@@ -47,7 +47,7 @@ impl<'c> Emitter<'c> {
             }
             TypeKind::BFloat => (Op::TypeFloat, vec![LiteralBit32(16), FPEncoding::BFloat16KHR.into()]),
             TypeKind::Vector => {
-                return self.ty(ty.element()).and_then(|lane| self.vector_type(lane, ty.lanes()));
+                return self.ty(ty.element()).map(|lane| self.vector_type(lane, ty.lanes()));
             }
             TypeKind::Token => return Ok(self.out.intern(grammar::preview::opcode::TYPE_TOKEN, None, &[])),
             TypeKind::Array => {
@@ -72,12 +72,8 @@ impl<'c> Emitter<'c> {
         Ok(self.out.intern(op, None, &operands))
     }
 
-    pub(crate) fn vector_type(&mut self, lane: Id, lanes: u32) -> Result<Id> {
-        if matches!(lanes, 2 | 3 | 4 | 8 | 16) || !self.target.prefers(extension::LONG_VECTOR) {
-            return Ok(self.out.intern(Op::TypeVector, None, &[IdRef(lane), LiteralBit32(lanes)]));
-        }
-        let count = self.constant(self.module.context().int(32).uint(lanes.into()))?.id;
-        Ok(self.out.intern(Op::TypeVectorIdEXT, None, &[IdRef(lane), IdRef(count)]))
+    pub(crate) fn vector_type(&mut self, lane: Id, lanes: u32) -> Id {
+        self.out.intern(Op::TypeVector, None, &[IdRef(lane), LiteralBit32(lanes)])
     }
 
     /// Each struct is a type of its own, since it may have a name or be packed.

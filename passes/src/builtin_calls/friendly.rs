@@ -17,6 +17,7 @@ use module::grammar::{Form, OperandKind};
 use module::spirv::{Op, OpenclStd100Op as Std};
 use module::{Diagnostic, Opcode};
 
+use super::texel_signs;
 use crate::Config;
 use crate::analysis::Callee;
 use crate::intrinsics::extensions::as_addresses;
@@ -41,6 +42,7 @@ pub(crate) fn applies(config: &Config, meaning: Friendly, call: Instruction<'_>)
             is_removed
                 || is_dynamic_broadcast(config, form, &arguments)
                 || converts_nothing(form, call)
+                || texel_signs::missing(config, meaning, call).is_some()
                 || form.gate.versions.is_none()
                     && (0..).zip(&arguments).any(|(position, argument)| {
                         is_indirect(form, call, position) || is_pointers(argument)
@@ -206,7 +208,10 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcom
         (to, _) if to.is_bool() => session.is_not_zero(value),
         (to, _) => session.zext_or_trunc(value, to),
     };
-    let operands: Vec<_> = arguments.iter().enumerate().map(convert).collect();
+    let mut operands: Vec<_> = arguments.iter().enumerate().map(convert).collect();
+    if let Some((position, mask)) = texel_signs::missing(session.config, meaning, old) {
+        operands.splice(position..operands.len().min(position + 1), [session.i32(mask)]);
+    }
     let result = match (form.opcode.op(), &operands[..]) {
         (Some(Op::LessOrGreater), &[left, right]) => session.fcmp(FloatPredicate::One, left, right),
         (Some(Op::LessOrGreater), _) => {

@@ -8,5 +8,6 @@ pub(crate) mod opencl;
 pub(crate) mod operand_types;
 pub(crate) mod printf;
 pub(crate) mod small_floats;
+mod texel_signs;
 mod variable_addresses;
 pub(crate) mod variables;

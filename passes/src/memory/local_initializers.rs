@@ -32,6 +32,7 @@ pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<()
             *pattern
         });
         variable.set_initializer(ty.undef());
+        variable.set_read_only(false);
         let reaching = functions_reaching(session.module, &instruction_users(*variable));
         for kernel in reaching.into_iter().filter(|function| function.is_kernel()) {
             let start = kernel.entry().instructions().find(|first| first.opcode() != ir::Opcode::Alloca);

@@ -3,8 +3,8 @@
 //! ```text
 //! @llvm.global_ctors = [{ i32 200, ptr @late, … }, { i32 100, ptr @early, … }]
 //! →
-//! define spir_kernel void @spirv.initializer() { call void @early()  call void @late()  ret void }
-//! !spirv.ExecutionMode = !{!{ptr @spirv.initializer, i32 33}}
+//! define spir_kernel void @spirv_initializer() { call void @early()  call void @late()  ret void }
+//! !spirv.ExecutionMode = !{!{ptr @spirv_initializer, i32 33}}
 //! ```
 //!
 //! A lone constructor that is a kernel already, as C++ for OpenCL writes it, keeps its name for the host.
@@ -16,9 +16,10 @@ use module::{Diagnostic, Error, Version};
 use crate::session::{Session, place_of_global};
 use crate::support::addresses::base_of;
 
+/// Khronos's reader, and so Intel's driver, would take a leading `spirv.` off a kernel's name.
 const LISTS: [(&str, &str, ExecutionMode); 2] = [
-    ("llvm.global_ctors", "spirv.initializer", ExecutionMode::Initializer),
-    ("llvm.global_dtors", "spirv.finalizer", ExecutionMode::Finalizer),
+    ("llvm.global_ctors", "spirv_initializer", ExecutionMode::Initializer),
+    ("llvm.global_dtors", "spirv_finalizer", ExecutionMode::Finalizer),
 ];
 
 pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {

@@ -1,4 +1,4 @@
-; WRITES: OpTypeVectorIdEXT
+; WRITES: OpCapability LongVectorEXT
 ; WRITES: OpFAdd
 ; READS: fadd <5 x float>
 ; READS: <1 x i32>

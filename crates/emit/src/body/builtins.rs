@@ -222,7 +222,10 @@ impl<'c> Body<'_, 'c> {
                 return Err(Diagnostic::invalid(format!("an argument ({:?}) is missing", expected.kind)));
             }
             while let Some((value, pointee)) = arguments.pop_front() {
-                if let Some(function) = value.as_function() {
+                let is_optional = expected.quantifier == OperandQuantifier::ZeroOrOne && arguments.is_empty();
+                if is_optional && expected.kind == OperandKind::MemoryAccess && value.is_zero() {
+                    // It says nothing, and Khronos's reader takes it for an id in some instructions.
+                } else if let Some(function) = value.as_function() {
                     operands.push(IdRef(self.declared(function)?.id));
                 } else if grammar::is_id(expected.kind) {
                     let pointee = pointee.map(|pointee| self.emitter.ty(pointee)).transpose()?;

@@ -102,9 +102,9 @@ impl<'c> Body<'_, 'c> {
             self.emitter.target,
         )?;
         let lane = self.emitter.ty(data.scalar())?;
-        let pointer = self.emitter.pointer_type(null.ty().space(), lane);
+        let pointer = self.emitter.typed_pointer_type(null.ty().space(), lane);
         let (ty, bits) =
-            (self.emitter.vector_type(pointer, addresses.ty().lanes())?, self.operand(addresses)?);
+            (self.emitter.vector_type(pointer, addresses.ty().lanes()), self.operand(addresses)?);
         Ok(IdRef(self.push(Op::ConvertUToPtr, ty, &[bits]).id))
     }
 

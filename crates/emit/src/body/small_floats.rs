@@ -52,7 +52,7 @@ impl<'c> Body<'_, 'c> {
         };
         let lane = self.emitter.out.intern(op, None, &[LiteralBit32(format.bits()), LiteralBit32(detail)]);
         if held.kind() != TypeKind::TargetExtension {
-            return if lanes == 1 { Ok(lane) } else { self.emitter.vector_type(lane, lanes) };
+            return Ok(if lanes == 1 { lane } else { self.emitter.vector_type(lane, lanes) });
         }
         let mut operands = vec![IdRef(lane)];
         for number in held.integer_parameters() {

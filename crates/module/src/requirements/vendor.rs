@@ -21,6 +21,8 @@ const LAYOUT_OPERANDS: [(&str, usize); 7] = [
 
 pub(super) struct Rules<'m> {
     module: &'m Module,
+    /// The capability for vectors of any length.
+    any_length: Capability,
     has_int4: bool,
     has_joint_matrix: bool,
     /// Whether SPV_INTEL_device_barrier is enabled, and whether by its name.
@@ -34,7 +36,8 @@ impl<'m> Rules<'m> {
     pub(super) fn new(module: &'m Module, target: &Target) -> Self {
         Self {
             module,
-            has_int4: target.has(extension::INT4),
+            any_length: if target.prefers(extension::LONG_VECTOR) { Capability::LongVectorEXT } else { Capability::VectorAnyINTEL },
+ has_int4: target.has(extension::INT4),
             has_joint_matrix: target.has(extension::JOINT_MATRIX),
             device_barrier: (
                 target.has(extension::DEVICE_BARRIER),
@@ -61,7 +64,7 @@ impl<'m> Rules<'m> {
             (Op::TypeFloat, [16, BFLOAT]) => self.has_bfloat = true,
             (Op::TypeVector, &[lane, lanes]) => {
                 if !matches!(lanes, 2 | 3 | 4 | 8 | 16) {
-                    need(Capability::VectorAnyINTEL as u32);
+                    need(self.any_length as u32);
                 }
                 if self.module.definition(lane).is_some_and(is_pointer) {
                     need(Capability::MaskedGatherScatterINTEL as u32);

@@ -3,10 +3,10 @@
 use builtins::Number;
 use builtins::opencl::images::Function;
 use ir::{TypeKind, Value};
-use module::Version;
 use module::spirv::{Dim, ImageOperands, Op};
 
 use super::Call;
+use crate::builtin_calls::texel_signs;
 
 /// The parameters of an image's type that decide how it is queried.
 struct Image<'c> {
@@ -93,17 +93,7 @@ fn operands<'c>(
     extra: ImageOperands,
     values: &[Value<'c>],
 ) -> Vec<Value<'c>> {
-    let mut mask = if values.is_empty() { ImageOperands::NONE } else { extra };
-    // Without a sign a driver takes texels as signed, so an unsigned one is worth a rise in the version.
-    match texel {
-        Number::Signed(_) if call.config.target.version >= Version::V1_4 => {
-            mask |= ImageOperands::SIGN_EXTEND
-        }
-        Number::Unsigned(_) if call.config.target.max_version >= Version::V1_4 => {
-            mask |= ImageOperands::ZERO_EXTEND
-        }
-        _ => {}
-    }
+    let mask = texel_signs::operand(call.config, texel) | if values.is_empty() { ImageOperands::NONE } else { extra };
     (!mask.is_empty()).then(|| call.i32(mask.bits())).into_iter().chain(values.iter().copied()).collect()
 }
 
