@@ -6,14 +6,25 @@ const PAGE: &str = include_str!("../../docs/extensions.md");
 
 /// By name, the columns Written, Read and While off.
 fn rows() -> BTreeMap<String, Vec<&'static str>> {
-    let cells = PAGE.lines().filter(|line| line.starts_with("| `SPV_")).map(|line| line.split('|').map(str::trim).collect::<Vec<_>>());
+    let cells = PAGE
+        .lines()
+        .filter(|line| line.starts_with("| `SPV_"))
+        .map(|line| line.split('|').map(str::trim).collect::<Vec<_>>());
     cells.map(|cells| (cells[1].trim_matches('`').into(), cells[2..5].to_vec())).collect()
 }
 
 #[test]
 fn the_table_says_what_the_samples_show() {
     let (rows, samples) = (rows(), crate::sample::all());
-    assert_eq!(rows.keys().collect::<Vec<_>>(), samples.iter().map(|sample| &sample.name).collect::<std::collections::BTreeSet<_>>().into_iter().collect::<Vec<_>>());
+    assert_eq!(
+        rows.keys().collect::<Vec<_>>(),
+        samples
+            .iter()
+            .map(|sample| &sample.name)
+            .collect::<std::collections::BTreeSet<_>>()
+            .into_iter()
+            .collect::<Vec<_>>()
+    );
     for sample in &samples {
         let written = match (sample.is_written, sample.says("UNVALIDATED").is_empty()) {
             (false, _) => "no",
@@ -21,7 +32,12 @@ fn the_table_says_what_the_samples_show() {
             (true, false) => "yes†",
         };
         let without = sample.says("WITHOUT");
-        assert_eq!(rows[&sample.name], [written, "yes", without.first().copied().unwrap_or("")], "{}", sample.name);
+        assert_eq!(
+            rows[&sample.name],
+            [written, "yes", without.first().copied().unwrap_or("")],
+            "{}",
+            sample.name
+        );
     }
 }
 
@@ -29,6 +45,9 @@ fn the_table_says_what_the_samples_show() {
 fn the_page_names_every_extension_of_intel_that_is_accepted() {
     let is_named = |name: &str| PAGE.contains(&format!("`{}`", name.replace("ALTERA", "INTEL")));
     let all = module::Extensions::all();
-    let missing: Vec<_> = all.iter().filter(|name| (name.contains("INTEL") || name.contains("ALTERA")) && !is_named(name)).collect();
+    let missing: Vec<_> = all
+        .iter()
+        .filter(|name| (name.contains("INTEL") || name.contains("ALTERA")) && !is_named(name))
+        .collect();
     assert!(missing.is_empty(), "{missing:?}");
 }

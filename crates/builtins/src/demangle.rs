@@ -35,7 +35,12 @@ struct Reader<'s> {
 
 impl<'s> Reader<'s> {
     fn new(symbol: &'s str) -> Option<Self> {
-        Some(Self { rest: symbol.strip_prefix("_Z")?, seen: Vec::new(), template_arguments: Vec::new(), budget: MAX_TYPES })
+        Some(Self {
+            rest: symbol.strip_prefix("_Z")?,
+            seen: Vec::new(),
+            template_arguments: Vec::new(),
+            budget: MAX_TYPES,
+        })
     }
 
     fn eat(&mut self, prefix: &str) -> bool {

@@ -23,12 +23,15 @@ pub(super) fn missing(config: &Config, meaning: Friendly, call: Instruction<'_>)
     let Friendly::Core { form, result, .. } = meaning else { return None };
     let symbol = || call.called_value().name();
     let (position, texel) = match form.opcode.op()? {
-        Op::ImageRead | Op::ImageSampleExplicitLod => (2, result.or_else(|| builtins::template_result(&symbol())?.number())?),
+        Op::ImageRead | Op::ImageSampleExplicitLod => {
+            (2, result.or_else(|| builtins::template_result(&symbol())?.number())?)
+        }
         Op::ImageWrite => (3, builtins::demangle(&symbol())?.parameters.get(2)?.number()?),
         _ => return None,
     };
     let arguments = call.arguments();
     let stated = arguments.get(position).map_or(Some(0), |mask| mask.as_uint())? as u32;
     let (signs, wanted) = (ImageOperands::SIGN_EXTEND | ImageOperands::ZERO_EXTEND, operand(config, texel));
-    (arguments.len() >= position && stated & signs.bits() == 0 && !wanted.is_empty()).then_some((position, stated | wanted.bits()))
+    (arguments.len() >= position && stated & signs.bits() == 0 && !wanted.is_empty())
+        .then_some((position, stated | wanted.bits()))
 }

@@ -36,8 +36,12 @@ impl<'m> Rules<'m> {
     pub(super) fn new(module: &'m Module, target: &Target) -> Self {
         Self {
             module,
-            any_length: if target.prefers(extension::LONG_VECTOR) { Capability::LongVectorEXT } else { Capability::VectorAnyINTEL },
- has_int4: target.has(extension::INT4),
+            any_length: if target.prefers(extension::LONG_VECTOR) {
+                Capability::LongVectorEXT
+            } else {
+                Capability::VectorAnyINTEL
+            },
+            has_int4: target.has(extension::INT4),
             has_joint_matrix: target.has(extension::JOINT_MATRIX),
             device_barrier: (
                 target.has(extension::DEVICE_BARRIER),

@@ -93,7 +93,8 @@ fn operands<'c>(
     extra: ImageOperands,
     values: &[Value<'c>],
 ) -> Vec<Value<'c>> {
-    let mask = texel_signs::operand(call.config, texel) | if values.is_empty() { ImageOperands::NONE } else { extra };
+    let mask = texel_signs::operand(call.config, texel)
+        | if values.is_empty() { ImageOperands::NONE } else { extra };
     (!mask.is_empty()).then(|| call.i32(mask.bits())).into_iter().chain(values.iter().copied()).collect()
 }
 
