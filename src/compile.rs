@@ -171,7 +171,8 @@ impl Compiled {
 
 /// Compiles LLVM IR, as text or bitcode, to SPIR-V. Any number of threads may call it at once.
 ///
-/// LLVM's own readers parse the input, and they can crash on damaged bitcode: it is trusted that far.
+/// LLVM's own readers parse the input, and they can crash on damaged bitcode, or on chains of named types or
+/// metadata that are many thousands deep: it is trusted that far. All else past a limit is an error.
 ///
 /// ```
 /// use spirvpasses::{Options, Version, compile};

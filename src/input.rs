@@ -19,8 +19,10 @@ pub(crate) fn read_ir<'c>(
             .with_help("pass LLVM IR, as text or bitcode")
             .into());
     }
-    if let Some(kind) = FileKind::by_start(bytes).filter(|&kind| kind != FileKind::LlvmBitcode) {
-        return Err(kind.instead_of("LLVM IR").into());
+    match FileKind::by_start(bytes) {
+        None => crate::nesting::check(bytes)?,
+        Some(FileKind::LlvmBitcode) => {}
+        Some(other) => return Err(other.instead_of("LLVM IR").into()),
     }
     let parsed = tracing::info_span!("parse")
         .in_scope(|| context.parse(bytes, "input", &|triple, layout| request.data_layout(triple, layout)));

@@ -26,6 +26,8 @@ mod compile;
 #[cfg(feature = "llvm")]
 mod input;
 #[cfg(feature = "llvm")]
+mod nesting;
+#[cfg(feature = "llvm")]
 pub use compile::{Compiled, Options, compile};
 #[cfg(feature = "llvm")]
 pub use emit::Contraction;

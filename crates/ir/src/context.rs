@@ -61,8 +61,9 @@ impl Context {
         }
         let mut state: State<'_> = (choose_layout, String::new());
         let (state, mut message) = ((&raw mut state).cast(), std::ptr::null_mut());
-        let raw =
-            llvm!(shim::SpvParse(self.raw, Text::new(source), Text::new(name), choose, state, &mut message));
+        let raw = crate::crash::reading(|| {
+            llvm!(shim::SpvParse(self.raw, Text::new(source), Text::new(name), choose, state, &mut message))
+        });
         let message = shim::take_message(message);
         if raw.is_null() { Err(message) } else { Ok(Module { raw, context: self }) }
     }

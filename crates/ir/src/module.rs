@@ -55,7 +55,7 @@ impl<'c> Module<'c> {
 
     /// Runs LLVM's verifier. Broken debug info is removed instead of reported.
     pub fn verify(self) -> Result<(), String> {
-        let faults = llvm!(shim::SpvVerify(self.raw));
+        let faults = crate::crash::reading(|| llvm!(shim::SpvVerify(self.raw)));
         if faults.is_null() { Ok(()) } else { Err(shim::take_message(faults).trim_end().into()) }
     }
 

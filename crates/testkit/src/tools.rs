@@ -1,7 +1,9 @@
 //! Runs LLVM's tools and SPIRV-Tools, which `scripts/with-tools` puts on the PATH.
 
 use std::ffi::OsStr;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::Write;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 /// How a command ended.
@@ -56,12 +58,24 @@ pub fn clang(source: &str, flags: &[&str]) -> Vec<u8> {
 /// Assembles SPIR-V for a version such as `1.4`.
 #[track_caller]
 pub fn assemble(assembly: &str, version: &str) -> Vec<u8> {
-    succeed("spirv-as", &["--target-env", &format!("spv{version}"), "-o", "-", "-"], assembly.as_bytes())
+    let flags = ["--target-env", &format!("spv{version}"), "-o", "-", "-"];
+    let spirv = succeed("spirv-as", &flags, assembly.as_bytes());
+    keep_as_seed(&spirv);
+    spirv
+}
+
+/// `scripts/fuzz` starts from the modules that the tests make.
+fn keep_as_seed(spirv: &[u8]) {
+    if let Some(folder) = std::env::var_os("SPIRVPASSES_SEEDS") {
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(spirv);
+        std::fs::write(Path::new(&folder).join(format!("{hash:016x}")), spirv).expect("a folder for seeds");
+    }
 }
 
 /// Asserts that `spirv-val` accepts a module by the rules of the version in its header.
 #[track_caller]
 pub fn validate(spirv: &[u8]) {
+    keep_as_seed(spirv);
     succeed("spirv-val", &["--target-env", &format!("spv{}.{}", spirv[6], spirv[5]), "-"], spirv);
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use cli::{CommandLine, Flag, STANDARD_STREAM};
 use spirvpasses::{Error, Options};
 
-use crate::compiling;
+use super::compiling;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum FileType {

@@ -7,9 +7,9 @@ use module::{Diagnostic, ErrorKind, Version};
 use spirvpasses::Contraction;
 use spirvpasses::lift::{self, BuiltinFormat, Environment, Format};
 
-use crate::compiling;
-use crate::failure::{Failure, status};
-use crate::variants::Variants;
+use super::variants::Variants;
+use super::compiling;
+use super::failure::{Failure, status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {

@@ -21,22 +21,24 @@ pub struct Reporter {
 }
 
 impl Reporter {
+    pub fn new(line: &CommandLine) -> Self {
+        Self {
+            tool: line.tool.name,
+            file: None,
+            writes_json: line.writes_json,
+            has_colour: line.has_colour.unwrap_or_else(terminal_takes_colour),
+            times: line.times_passes.then(tracing::Times::default),
+        }
+    }
+
     /// Also starts the log and the clocks where they are asked for, and silences Rust's panic message, since
     /// the library reports a panic as an error.
     pub fn start(line: &CommandLine) -> Self {
         if std::env::var_os("RUST_BACKTRACE").is_none_or(|value| value == "0") {
             std::panic::set_hook(Box::new(|_| {}));
         }
-        let mut reporter = Self {
-            tool: line.tool.name,
-            file: None,
-            writes_json: line.writes_json,
-            has_colour: line.has_colour.unwrap_or_else(terminal_takes_colour),
-            times: line.times_passes.then(tracing::Times::default),
-        };
-        let warning = tracing::start(reporter.times.clone());
-        reporter.report(warning.as_slice());
-        reporter.has_colour &= !reporter.writes_json;
+        let reporter = Self::new(line);
+        reporter.report(tracing::start(reporter.times.clone()).as_slice());
         reporter
     }
 

@@ -1,0 +1,57 @@
+//! Ends a tool with a message and status 1 where a signal would end it. LLVM's readers crash on some damaged
+//! input, and nothing can go on after that, so this is for tools and not for libraries.
+
+use std::ffi::c_int;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+const SIGNALS: [c_int; 6] =
+    [libc::SIGSEGV, libc::SIGBUS, libc::SIGABRT, libc::SIGILL, libc::SIGFPE, libc::SIGTRAP];
+/// For the handler, since the usual stack may be what ran out.
+const STACK_BYTES: usize = 64 << 10;
+
+/// What to write to standard error. A signal handler cannot compose it.
+pub struct LastWords {
+    /// While LLVM parses or verifies.
+    pub when_reading: String,
+    pub otherwise: String,
+}
+
+static LAST_WORDS: OnceLock<LastWords> = OnceLock::new();
+static READERS: AtomicUsize = AtomicUsize::new(0);
+
+pub(crate) fn reading<T>(work: impl FnOnce() -> T) -> T {
+    READERS.fetch_add(1, Ordering::SeqCst);
+    let result = work();
+    READERS.fetch_sub(1, Ordering::SeqCst);
+    result
+}
+
+pub fn on_crash(words: LastWords) {
+    if LAST_WORDS.set(words).is_err() {
+        return;
+    }
+    let room = Box::leak(Box::<[u8]>::new_uninit_slice(STACK_BYTES));
+    let stack = libc::stack_t { ss_sp: room.as_mut_ptr().cast(), ss_flags: 0, ss_size: STACK_BYTES };
+    // SAFETY: the stack is never freed, zeros are a valid `sigaction`, and `give_up` is safe in a signal.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        action.sa_sigaction = give_up as extern "C" fn(c_int) as usize;
+        action.sa_flags = libc::SA_ONSTACK;
+        libc::sigaltstack(&stack, std::ptr::null_mut());
+        for signal in SIGNALS {
+            libc::sigaction(signal, &action, std::ptr::null_mut());
+        }
+    }
+}
+
+extern "C" fn give_up(_: c_int) {
+    let is_reading = READERS.load(Ordering::SeqCst) > 0;
+    let text =
+        LAST_WORDS.get().map_or("", |words| if is_reading { &words.when_reading } else { &words.otherwise });
+    // SAFETY: both calls are allowed in a signal handler, and the text is never freed.
+    unsafe {
+        libc::write(libc::STDERR_FILENO, text.as_ptr().cast(), text.len());
+        libc::_exit(1);
+    }
+}
