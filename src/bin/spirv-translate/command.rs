@@ -7,9 +7,9 @@ use module::{Diagnostic, ErrorKind, Version};
 use spirvpasses::Contraction;
 use spirvpasses::lift::{self, BuiltinFormat, Environment, Format};
 
-use super::variants::Variants;
 use super::compiling;
 use super::failure::{Failure, status};
+use super::variants::Variants;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
