@@ -4,6 +4,7 @@
 
 mod accesses;
 mod annotations;
+mod damaged;
 mod floats;
 mod functions;
 mod loops;
@@ -75,10 +76,16 @@ impl Case<'_> {
         self
     }
 
-    /// It survives under each name of its extensions, and leaves a valid module behind without them.
+    /// It survives under each name of its extensions, and leaves a valid module behind without them. `spirv-clc`
+    /// ignores it.
     #[track_caller]
     fn is_a_hint(self) {
         self.survives();
+        if self.ir.contains("spir_kernel") {
+            let spirv = compiled(self.ir, &with(self.extensions)).binary();
+            let source = spirvpasses::clc::translate(&spirv, &Default::default());
+            source.unwrap_or_else(|error| panic!("OpenCL C should do without it: {error}"));
+        }
         if self.extensions.contains("ALTERA") {
             let renamed = self.extensions.replace("ALTERA", "INTEL");
             Case { extensions: &renamed, ..self }.survives();

@@ -7,7 +7,7 @@ use crate::*;
 
 /// `@k` stores 1 on target 7 with feature 3, and otherwise 2. Architectures from 20 on also have a kernel `new`, and
 /// SpecId 9 adds a function `extra`.
-const MODULE: &str = r#"
+pub const MODULE: &str = r#"
     OpCapability Addresses
     OpCapability Kernel
     OpCapability Linkage

@@ -8,7 +8,7 @@ pub mod spellings;
 use module::grammar::{self, Enumerant, OperandKind, OperandQuantifier};
 use module::requirements::Requirements;
 use module::spirv::{Capability, Decoration};
-use module::{Target, literal_string};
+use module::{Target, Version, literal_string};
 
 /// The metadata that lists the decorations of a global or an instruction, as `!{i32 number, operands…}`.
 pub const DECORATIONS: &str = "spirv.Decorations";
@@ -94,7 +94,11 @@ impl Decorated {
     pub fn is_allowed(&self, target: &Target) -> bool {
         let parameters =
             Enumerant::find(OperandKind::Decoration, self.kind).map_or(&[][..], |row| row.parameters);
-        allows(target, OperandKind::Decoration, self.kind)
+        // Kernels' drivers do not know the extension for HLSL, so it is not taken just because all are enabled.
+        let is_too_new = self.is(Decoration::UserSemantic)
+            && target.max_version < Version::V1_4
+            && !target.prefers("SPV_GOOGLE_hlsl_functionality1");
+        !is_too_new && allows(target, OperandKind::Decoration, self.kind)
             && parameters.iter().enumerate().all(|(position, parameter)| {
                 let word = self.number(position).filter(|_| grammar::is_enumerant(parameter.kind));
                 word.is_none_or(|word| allows(target, parameter.kind, word))

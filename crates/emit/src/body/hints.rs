@@ -27,7 +27,7 @@ impl<'c> Body<'_, 'c> {
         if has_aliasing && opcode == Opcode::Call {
             self.call_aliasing(id, instruction);
         }
-        if has_stated || has_max_error {
+        if has_max_error || has_stated && instruction.has_attachments() {
             let stated = suitable(*instruction, lists::of(*instruction));
             let mut wanted: Vec<_> = stated.filter(|stated| self.can_have(instruction, stated)).collect();
             let ulps = has_max_error.then(|| max_error(instruction)).flatten();

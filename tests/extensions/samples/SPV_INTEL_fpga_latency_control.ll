@@ -1,0 +1,13 @@
+; WRITES: LatencyControlLabelALTERA 1
+; READS: {sycl-latency-anchor-id:1}
+; WITHOUT: dropped
+
+@text = private addrspace(1) constant [9 x i8] c"{6172:1}\00", section "llvm.metadata"
+
+define spir_kernel void @k(ptr addrspace(1) %p) {
+  %q = call ptr addrspace(1) @llvm.ptr.annotation.p1.p1(ptr addrspace(1) %p, ptr addrspace(1) @text, ptr addrspace(1) null, i32 0, ptr addrspace(1) null)
+  store i32 1, ptr addrspace(1) %q
+  ret void
+}
+
+declare ptr addrspace(1) @llvm.ptr.annotation.p1.p1(ptr addrspace(1), ptr addrspace(1), ptr addrspace(1), i32, ptr addrspace(1))
