@@ -8,6 +8,13 @@ fn computing(operation: &str) -> String {
     kernel("float %x, i32 %n", "", &format!("%y = {operation}")) + "declare float @llvm.sqrt.f32(float)\n"
 }
 
+#[track_caller]
+fn is_beyond_opencl_c(ir: &str, extensions: &str, cause: &str) {
+    let translated = spirvpasses::clc::translate(&compiled(ir, &with(extensions)).binary(), &Default::default());
+    let error = translated.map(drop).unwrap_err();
+    assert!(error.to_string().contains(cause), "{error}");
+}
+
 #[test]
 fn no_wrap_flags() {
     let (ir, spirv) = (computing("mul nuw nsw i32 %n, %n"), &["NoSignedWrap", "NoUnsignedWrap"]);
@@ -79,7 +86,7 @@ fn a_default_leaves_precise_operations_precise() {
 }
 
 fn bounded(call: &str, declaration: &str, ulps: &str) -> String {
-    kernel("float %x, i32 %n, ptr %p", "", &format!("{call} \"fpbuiltin-max-error\"=\"{ulps}\""))
+    kernel("float %x, i32 %n, ptr addrspace(1) %p", "", &format!("{call} \"fpbuiltin-max-error\"=\"{ulps}\""))
         + "declare "
         + declaration
 }
@@ -104,7 +111,7 @@ fn bounds_on_the_error() {
         )
         .chain([
             ("ldexp", "float", "float %x, i32 %n", " ldexp ".into()),
-            ("sincos", "void", "float %x, ptr %p, ptr %p", " cos ".into()),
+            ("sincos", "void", "float %x, ptr addrspace(1) %p, ptr addrspace(1) %p", " cos ".into()),
         ]);
     for (name, result, arguments, instruction) in shapes {
         let function = format!("{result} @llvm.fpbuiltin.{name}.f32");
@@ -147,6 +154,7 @@ fn rounded_divisions_and_roots() {
             (computing(&format!("{operation}, {TOWARD_ZERO}")), format!("call…{lifted}…{TOWARD_ZERO}"));
         let lifted = &[&*lifted];
         let case = Case { ir: &stated, extensions, spirv, lifted, ..Case::default() }.survives();
+        is_beyond_opencl_c(&stated, extensions, "rounding mode");
         refused(&stated, &Options::new(), ErrorKind::NeedsExtension, "SPV_INTEL_rounded_divide_sqrt");
 
         let function = format!("float @llvm.experimental.constrained.{name}.f32");
@@ -208,6 +216,7 @@ fn float_controls() {
         kernel("", "\"VCFloatControl\"=\"16\"", ""),
         "define void @f() \"VCFloatControl\"=\"16\" { ret void }".into(),
     ] {
+        is_beyond_opencl_c(&ir, extensions, "OpenCL C cannot express");
         refused(&ir, &Options::new(), ErrorKind::NeedsExtension, "SPV_INTEL_float_controls2");
         written(ir.replace("16", "0"), &Options::new().version(Version::V1_0)).lacks(&["RTE"]);
     }

@@ -30,7 +30,7 @@ fn of_functions() {
         ("INTEL_vector_compute", "\"VCCallable\"", "VectorComputeCallableFunctionINTEL"),
     ] {
         // The second must be given a new signature.
-        for signature in ["void @f()", "i24 @f(<5 x i8> %x)"] {
+        for signature in ["void @f()", "i24 @f(i7 %x)"] {
             let (ir, is_unvalidated) = (function(signature, attachment), extensions == "ALTERA_loop_fuse");
             Case { ir: &ir, extensions, spirv: &[decoration], lifted: &[attachment], is_unvalidated }
                 .is_a_hint();

@@ -60,6 +60,8 @@ pub struct Annotations<'m> {
     /// The names by which kernels and linked symbols are known.
     pub external_names: Vec<String>,
     pub forbids_contraction: bool,
+    /// Whether some function rounds, flushes or computes otherwise than OpenCL C.
+    pub has_float_controls: bool,
 }
 
 impl<'m> Annotations<'m> {
@@ -111,6 +113,12 @@ impl<'m> Annotations<'m> {
             Some(Decoration::CPacked) => decorations.is_packed = true,
             Some(Decoration::FPRoundingMode) => decorations.rounding = FPRoundingMode::from_u32(first),
             Some(Decoration::NoContraction) => self.forbids_contraction = true,
+            // After the width, zero is RTE, Preserve and IEEE.
+            Some(
+                Decoration::FunctionRoundingModeINTEL
+                | Decoration::FunctionDenormModeINTEL
+                | Decoration::FunctionFloatingPointModeINTEL,
+            ) => self.has_float_controls |= parameters.get(1) != Some(&0),
             Some(Decoration::SaturatedConversion) => decorations.is_saturated = true,
             Some(Decoration::SpecId) => decorations.spec_id = Some(first),
             Some(Decoration::Volatile) => decorations.is_volatile = true,

@@ -15,6 +15,10 @@ impl Body<'_, '_> {
         if self.program.types.has_handles.get() && self.move_handle(instruction, op)? {
             return Ok(());
         }
+        let is_root = op == ExtInst && instruction.operands[1] == module::spirv::OpenclStd100Op::sqrt as u32;
+        if (op == FDiv || is_root) && self.program.annotations.of(instruction.result).rounding.is_some() {
+            return Err(crate::inexpressible("a division or a square root with a rounding mode"));
+        }
         if let Some(chain) = Chain::of(instruction) {
             return self.access_chain(instruction, &chain);
         }
@@ -71,7 +75,7 @@ impl Body<'_, '_> {
             | UntypedPrefetchKHR
             | SubgroupBlockPrefetchINTEL => Ok(()),
             _ if is_continuation(&instruction) || self.program.is_debug_info(instruction) => Ok(()),
-            Bitcast | PtrCastToGeneric | GenericCastToPtr | CopyObject | ExpectKHR | ArithmeticFenceEXT => {
+            Bitcast | PtrCastToGeneric | GenericCastToPtr | CopyObject | ExpectKHR | ArithmeticFenceEXT | FPGARegALTERA => {
                 self.cast(instruction, op)
             }
             CompositeConstruct | CompositeConstructReplicateEXT => self.construct(instruction),

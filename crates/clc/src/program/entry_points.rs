@@ -27,6 +27,9 @@ pub struct EntryPoint {
 impl Program<'_> {
     pub(super) fn read_entry_points(&mut self) -> Result<()> {
         let module = self.module;
+        if self.annotations.has_float_controls {
+            return Err(inexpressible("a function with its own float controls"));
+        }
         // Then one kernel could hide a built-in from the next.
         let kernels_call_built_ins = self.variables.values().any(|variable| {
             variable.home == Home::Kernel && (variable.built_in.is_some() || self.has_defined_start(variable))
