@@ -36,7 +36,9 @@ fn damage(spirv: &[u8], read: impl Fn(&[u8]) -> Result<(), spirvpasses::Error>) 
     let words = support::words(spirv);
     for position in 5..words.len() {
         let word = words[position];
-        for other in [0, word.wrapping_add(1), word.wrapping_sub(1), word ^ 0x1_0000, word ^ 0x4_0000, u32::MAX] {
+        for other in
+            [0, word.wrapping_add(1), word.wrapping_sub(1), word ^ 0x1_0000, word ^ 0x4_0000, u32::MAX]
+        {
             let mut changed = words.clone();
             changed[position] = other;
             if let Err(error) = read(&testkit::to_bytes(&changed)) {

@@ -10,7 +10,8 @@ fn computing(operation: &str) -> String {
 
 #[track_caller]
 fn is_beyond_opencl_c(ir: &str, extensions: &str, cause: &str) {
-    let translated = spirvpasses::clc::translate(&compiled(ir, &with(extensions)).binary(), &Default::default());
+    let translated =
+        spirvpasses::clc::translate(&compiled(ir, &with(extensions)).binary(), &Default::default());
     let error = translated.map(drop).unwrap_err();
     assert!(error.to_string().contains(cause), "{error}");
 }

@@ -98,7 +98,8 @@ impl Decorated {
         let is_too_new = self.is(Decoration::UserSemantic)
             && target.max_version < Version::V1_4
             && !target.prefers("SPV_GOOGLE_hlsl_functionality1");
-        !is_too_new && allows(target, OperandKind::Decoration, self.kind)
+        !is_too_new
+            && allows(target, OperandKind::Decoration, self.kind)
             && parameters.iter().enumerate().all(|(position, parameter)| {
                 let word = self.number(position).filter(|_| grammar::is_enumerant(parameter.kind));
                 word.is_none_or(|word| allows(target, parameter.kind, word))

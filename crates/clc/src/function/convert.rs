@@ -46,7 +46,8 @@ impl Body<'_, '_> {
     pub(super) fn cast(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
         let (to, operand) = (self.result_type(instruction)?, instruction.operands[0]);
         let value = self.value(operand)?;
-        let is_copy = matches!(op, Op::CopyObject | Op::ExpectKHR | Op::ArithmeticFenceEXT);
+        let is_copy =
+            matches!(op, Op::CopyObject | Op::ExpectKHR | Op::ArithmeticFenceEXT | Op::FPGARegALTERA);
         let text = match (value.ty, to) {
             (Ty::Pointer(from), Ty::Pointer(to)) => {
                 let to =

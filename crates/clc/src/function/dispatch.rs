@@ -75,9 +75,8 @@ impl Body<'_, '_> {
             | UntypedPrefetchKHR
             | SubgroupBlockPrefetchINTEL => Ok(()),
             _ if is_continuation(&instruction) || self.program.is_debug_info(instruction) => Ok(()),
-            Bitcast | PtrCastToGeneric | GenericCastToPtr | CopyObject | ExpectKHR | ArithmeticFenceEXT | FPGARegALTERA => {
-                self.cast(instruction, op)
-            }
+            Bitcast | PtrCastToGeneric | GenericCastToPtr | CopyObject | ExpectKHR | ArithmeticFenceEXT
+            | FPGARegALTERA => self.cast(instruction, op),
             CompositeConstruct | CompositeConstructReplicateEXT => self.construct(instruction),
             CompositeInsert => self.insert(instruction),
             VectorInsertDynamic => self.insert_dynamic(instruction),
