@@ -1,0 +1,44 @@
+"""How fast the driver runs what we write: beside llc's module, and emulation beside the native form."""
+
+from __future__ import annotations
+
+import subprocess
+from pathlib import Path
+
+from measure import COMPILE, LLC, TOOLS, Command, print_table
+
+FOLDER = Path(__file__).parent / "kernels"
+BESIDE_LLC = ["matrix", "bodies", "hash", "mandelbrot"]
+FLOAT_ATOMICS = "--spirv-ext=+SPV_EXT_shader_atomic_float_add"
+ROUNDS = 3
+
+
+def build(name: str, compiler: Command, flags: list[str], output: Path) -> Path:
+    clang: Command = ["clang", "--target=spirv64", "-O2", "-cl-std=CL2.0", "-c", "-emit-llvm", *flags, "-o", "-"]
+    bitcode = subprocess.run([*clang, FOLDER / f"{name}.cl"], stdout=subprocess.PIPE, check=True).stdout
+    subprocess.run([*compiler, "-o", output], input=bitcode, check=True)
+    return output
+
+
+def race(label: str, first: Path, second: Path) -> list[str]:
+    """Both modules must leave the same bytes."""
+    seconds: dict[Path, list[float]] = {first: [], second: []}
+    sums = set()
+    for module in [first, second] * ROUNDS:
+        words = subprocess.run([TOOLS / "examples/time-on-driver", module], stdout=subprocess.PIPE, check=True).stdout.split()
+        seconds[module].append(float(words[0]))
+        sums.add(words[1])
+    if len(sums) != 1:
+        raise SystemExit(f"{label}: the two modules compute different results")
+    ours, other = min(seconds[first]), min(seconds[second])
+    return [label, f"{1000 * ours:.1f} ms", f"{1000 * other:.1f} ms", f"{ours / other:.2f}"]
+
+
+def run(scratch: Path) -> None:
+    first, second = scratch / "first.spv", scratch / "second.spv"
+    rows = [race(f"{name}; llc", build(name, COMPILE, [], first), build(name, LLC, [], second)) for name in BESIDE_LLC]
+    wide, by_hand = build("wide", COMPILE, ["-DWIDE"], first), build("wide", COMPILE, [], second)
+    rows.append(race("`i128` products; `mul_hi` by hand", wide, by_hand))
+    loop, native = build("sum", COMPILE, [], first), build("sum", [*COMPILE, FLOAT_ATOMICS], [], second)
+    rows.append(race("float atomics as loops; the extension", loop, native))
+    print_table(["Kernel; beside", "Ours", "The other", "Our time against it"], rows)
