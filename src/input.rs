@@ -20,17 +20,14 @@ pub(crate) fn read_ir<'c>(
             .into());
     }
     match FileKind::by_start(bytes) {
-        None => crate::nesting::check(bytes)?,
+        None => crate::text_limits::check(bytes)?,
         Some(FileKind::LlvmBitcode) => {}
         Some(other) => return Err(other.instead_of("LLVM IR").into()),
     }
     let parsed = tracing::info_span!("parse")
         .in_scope(|| context.parse(bytes, "input", &|triple, layout| request.data_layout(triple, layout)));
     let module = parsed.map_err(|cause| unparsable(bytes, &cause))?;
-    tracing::info_span!("verify").in_scope(|| module.verify()).map_err(|faults| {
-        Diagnostic::invalid(format!("the IR is not valid: {}", faults.replace('\n', "\n  ")))
-            .with_help("LLVM's verifier rejects it, so the tool that wrote it is at fault")
-    })?;
+    tracing::info_span!("verify").in_scope(|| module.verify()).map_err(|log| unverified(module, &log))?;
     Ok(module)
 }
 
@@ -57,6 +54,24 @@ fn unparsable(bytes: &[u8], cause: &str) -> Diagnostic {
         }
         Some(other) => other.instead_of("LLVM IR"),
     }
+}
+
+/// In the verifier's `log`, the faults of each function are followed by a line `in function NAME`.
+fn unverified(module: Module<'_>, log: &str) -> Error {
+    const MOST_LINES: usize = 12;
+    let (mut faults, mut lines) = (Vec::new(), log.lines().peekable());
+    while lines.peek().is_some() && faults.len() < passes::MOST_FAULTS {
+        let said: Vec<_> =
+            std::iter::from_fn(|| lines.next_if(|line| !line.starts_with("in function "))).collect();
+        let quoted: Vec<_> = said.iter().take(MOST_LINES).map(|line| format!("{line:.300}")).collect();
+        let mut fault = Diagnostic::invalid(format!("the IR is not valid: {}", quoted.join("\n  ")))
+            .with_help("LLVM's verifier rejects it, so the tool that wrote it is at fault");
+        fault.place.function =
+            lines.next().and_then(|line| line.strip_prefix("in function ")).map(String::from);
+        faults.push(fault);
+    }
+    passes::name_kernels(module, faults.iter_mut().map(|fault| &mut *fault.place));
+    Error::from_all(faults).err().unwrap_or_else(|| Diagnostic::invalid("the IR is not valid").into())
 }
 
 /// Reads the start of `line 2, column 3: expected type`.

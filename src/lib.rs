@@ -26,7 +26,7 @@ mod compile;
 #[cfg(feature = "llvm")]
 mod input;
 #[cfg(feature = "llvm")]
-mod nesting;
+mod text_limits;
 #[cfg(feature = "llvm")]
 pub use compile::{Compiled, Options, compile};
 #[cfg(feature = "llvm")]

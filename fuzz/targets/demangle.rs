@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = spirvpasses_fuzz::names::demangle(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    spirvpasses_fuzz::names::demangle(input);
+});

@@ -5,7 +5,7 @@
 use std::cell::{Cell, RefCell};
 
 use ir::{Global, Instruction, Module, Opcode, Type, TypeKind, Value, ValueKind};
-use module::limits::Limit;
+use module::limits::{Limit, VECTOR_LANES};
 use module::{Diagnostic, ErrorKind};
 use rustc_hash::FxHashMap;
 
@@ -15,7 +15,6 @@ use crate::places::unquoted_place;
 use crate::registry::Passes;
 
 pub(crate) const INTEGER_BITS: Limit = Limit { what: "an integer's width in bits", most: 1 << 16 };
-const VECTOR_LANES: Limit = Limit { what: "a vector's length", most: 1 << 12 };
 /// SPIR-V's own limit is 255, and passes add a few levels.
 const TYPE_DEPTH: Limit = Limit { what: "the nesting of types", most: 250 };
 const TYPE_PARTS: Limit = Limit { what: "the number of parts in a type, written out", most: 1 << 20 };

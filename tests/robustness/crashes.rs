@@ -35,3 +35,11 @@ fn damaged_bitcode_gives_a_module_or_a_message() {
         assert_fails(&capped(&[LLC], &whole[..length]), "damaged or cut short");
     }
 }
+
+#[test]
+fn the_parser_cannot_fill_all_memory() {
+    // Each of these constants takes a mebibyte.
+    let ir = chain(3000, |this, _| format!("@g{this} = global i8388608 {this}"));
+    let finished = crate::run_after("unset RUST_BACKTRACE && ulimit -v 8000000", &[LLC], ir.as_bytes());
+    assert_fails(&finished, "ran out of memory while it read the input");
+}

@@ -15,8 +15,9 @@ define spir_kernel void @\"größe\"(ptr addrspace(1) %\"π\") {
 }
 ";
 
-fn as_saved(text: &str) -> [String; 5] {
+fn as_saved(text: &str) -> [String; 6] {
     [
+        text.replace('\n', "\r"),
         text.replace('\n', "\r\n"),
         format!("\u{FEFF}{text}"),
         format!("\u{FEFF}{}", text.replace('\n', "\r\n").trim_end()),

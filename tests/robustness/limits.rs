@@ -54,6 +54,14 @@ fn types_past_a_limit_are_refused() {
         (storing("i8388608", "mul T %a, %b"), "an integer's width in bits is past the limit of 65536"),
         (storing("<1000000000 x i8>", "add T %a, %b"), "a vector's length is past the limit of 4096"),
         (storing(&nested(251, "[1 x ", "i8", "]"), "freeze T %a"), "the nesting of types"),
+        (
+            "@g = global <4000000000 x i64> splat (i64 1)".into(),
+            "a vector's length is past the limit of 4096 in line 1",
+        ),
+        (
+            function(&(nested(251, "target(\"spirv.Image\", ", "void", ")") + " %image"), ""),
+            "the nesting of types",
+        ),
         (deep.clone() + &function("i1 %c", "%q = alloca %t300"), "the nesting of types"),
         (deep.clone() + &function("ptr byval(%t300) %q", ""), "the nesting of types"),
         (deep + "@g = external addrspace(1) global %t300", "the nesting of types"),
@@ -64,6 +72,13 @@ fn types_past_a_limit_are_refused() {
         ),
         (address("[4294967296 x [4294967296 x i24]]"), "a type's size in bytes"),
     ]);
+}
+
+#[test]
+fn bitcode_has_the_same_limits() {
+    let bitcode =
+        testkit::succeed("llvm-as", &["-"], storing("<1000000000 x i8>", "add T %a, %b").as_bytes());
+    assert_fails(&capped(&[LLC], &bitcode), "a vector's length is past the limit of 4096");
 }
 
 #[test]

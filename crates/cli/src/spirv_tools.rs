@@ -8,6 +8,10 @@ use module::{Diagnostic, ErrorKind, Version};
 /// Assembles `text` for the version that its first comments state, as `spirv-dis` does, or else for `version`.
 pub fn assemble(text: &[u8], version: Version) -> Result<Vec<u8>, Diagnostic> {
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    // To `spirv-as` only a line feed ends a comment, so it would skip all of a file that has none.
+    let mended =
+        (!text.contains(&b'\n')).then(|| text.split(|&byte| byte == b'\r').collect::<Vec<_>>().join(&b'\n'));
+    let text = mended.as_deref().unwrap_or(text);
     let lines = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
     let comments = lines.map_while(|line| str::from_utf8(line.strip_prefix(b";")?).ok());
     let stated = comments.filter_map(|comment| comment.trim().strip_prefix("Version: ")?.parse().ok()).next();

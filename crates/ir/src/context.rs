@@ -61,7 +61,7 @@ impl Context {
         }
         let mut state: State<'_> = (choose_layout, String::new());
         let (state, mut message) = ((&raw mut state).cast(), std::ptr::null_mut());
-        let raw = crate::crash::reading(|| {
+        let raw = crate::crash::parsing(source.len(), || {
             llvm!(shim::SpvParse(self.raw, Text::new(source), Text::new(name), choose, state, &mut message))
         });
         let message = shim::take_message(message);

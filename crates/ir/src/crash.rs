@@ -10,6 +10,10 @@ const SIGNALS: [c_int; 6] =
 /// For the handler, since the usual stack may be what ran out.
 const STACK_BYTES: usize = 64 << 10;
 
+/// Real bitcode takes a few tens of times its size.
+const PARSER_BYTES_PER_BYTE: libc::rlim_t = 256;
+const PARSER_BYTES: libc::rlim_t = 1 << 30;
+
 /// What to write to standard error. A signal handler cannot compose it.
 pub struct LastWords {
     /// While LLVM parses or verifies.
@@ -24,6 +28,23 @@ pub(crate) fn reading<T>(work: impl FnOnce() -> T) -> T {
     READERS.fetch_add(1, Ordering::SeqCst);
     let result = work();
     READERS.fetch_sub(1, Ordering::SeqCst);
+    result
+}
+
+/// Damaged bitcode can have the parser fill all memory. Where a crash is caught, its allocations fail long before.
+pub(crate) fn parsing<T>(input_bytes: usize, work: impl FnOnce() -> T) -> T {
+    let mut usual = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: it only fills in `usual`.
+    if LAST_WORDS.get().is_none() || unsafe { libc::getrlimit(libc::RLIMIT_DATA, &mut usual) } != 0 {
+        return reading(work);
+    }
+    let allowed =
+        PARSER_BYTES.saturating_add(PARSER_BYTES_PER_BYTE.saturating_mul(input_bytes as libc::rlim_t));
+    // SAFETY: it only reads `limit`.
+    let set = |limit| unsafe { libc::setrlimit(libc::RLIMIT_DATA, &limit) };
+    set(libc::rlimit { rlim_cur: usual.rlim_cur.min(allowed), ..usual });
+    let result = reading(work);
+    set(usual);
     result
 }
 

@@ -8,6 +8,7 @@ pub struct Limit {
 }
 
 pub const INPUT_BYTES: Limit = Limit { what: "the input's size in bytes", most: 1 << 29 };
+pub const VECTOR_LANES: Limit = Limit { what: "a vector's length", most: 1 << 12 };
 
 impl Limit {
     pub fn check(&self, value: u64) -> Result<(), Diagnostic> {

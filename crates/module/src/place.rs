@@ -41,7 +41,9 @@ impl Place {
 /// Prints each part that is known on an indented line of its own, after a line break.
 impl fmt::Display for Place {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.source.iter().try_for_each(|source| write!(out, "\n  at {source}"))?;
+        self.source
+            .iter()
+            .try_for_each(|source| write!(out, "\n  at {}", source.strip_suffix(":0").unwrap_or(source)))?;
         self.source_text.iter().try_for_each(|line| write!(out, "\n    {:.200}", line.trim()))?;
         self.demangled_function().iter().try_for_each(|name| write!(out, "\n  in function {name}"))?;
         self.kernel.iter().try_for_each(|name| write!(out, ", reached from kernel {}", demangle(name)))?;

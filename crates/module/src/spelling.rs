@@ -2,7 +2,7 @@
 
 use crate::Diagnostic;
 
-/// No name is this long, and comparing takes time in the product of the lengths.
+/// No name is this long.
 const LONGEST: usize = 200;
 
 /// The name that `given` most likely stands for: one a few edits away or, failing that, the shortest that holds it.
@@ -11,8 +11,9 @@ pub fn closest<'a>(given: &str, names: impl IntoIterator<Item = &'a str>) -> Opt
     let given = Some(plain(given)).filter(|given| given.len() <= LONGEST)?;
     let rank = |name: &str| {
         let name = plain(name);
-        let edits = strsim::osa_distance(&given, &name);
-        let is_near = edits <= (given.len() / 3).min(3);
+        let (most, apart) = ((given.len() / 3).min(3), given.len().abs_diff(name.len()));
+        let edits = if apart > most { apart } else { strsim::osa_distance(&given, &name) };
+        let is_near = edits <= most;
         let holds_it = given.len() >= 3 && name.contains(&given);
         // With a vendor or a prefix wrong, the rest still tells.
         let has_same_end = given.len() > 12

@@ -118,7 +118,7 @@ impl<'c> TypeFacts<'c> {
         let mut known = self.known.borrow_mut();
         let mut pending = vec![root];
         while let Some(&ty) = pending.last() {
-            let parts = if ty.kind() == TypeKind::TargetExtension { ir::List::new() } else { ty.parts() };
+            let parts = ty.parts();
             let waiting = pending.len();
             pending.extend(parts.iter().filter(|part| !known.contains_key(part)));
             if pending.len() == waiting {
@@ -132,6 +132,8 @@ impl<'c> TypeFacts<'c> {
 
     fn entry(&self, ty: Type<'c>, parts: &[Entry]) -> Entry {
         let extent = Extent::new(ty, parts.iter().map(|part| part.extent));
+        // A handle does not hold its parameters.
+        let parts = if ty.kind() == TypeKind::TargetExtension { &[] } else { parts };
         let mut facts = parts.iter().fold(self.own_facts(ty), |facts, part| facts | part.facts);
         facts.set(Facts::PAST_LIMIT, extent.check().is_err());
         let has_layout = !facts
