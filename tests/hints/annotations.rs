@@ -157,6 +157,14 @@ fn a_member_s_decorations_are_read_at_each_access() {
 }
 
 #[test]
+fn a_variable_may_be_decorated_at_its_cast() {
+    support::lifted(
+        "%v = OpVariable %private_int Function; %g = OpPtrCastToGeneric %generic_int %v; OpDecorate %g RegisterINTEL",
+    )
+    .has(&["call void @llvm.var.annotation.p4"]);
+}
+
+#[test]
 fn fpga_registers() {
     const TEXT: &str = "__builtin_intel_fpga_reg";
     let body =

@@ -145,6 +145,19 @@ fn vector_compute_values() {
 }
 
 #[test]
+fn a_buffer_surface_converts_to_its_index() {
+    for surface in ["target(\"spirv.BufferSurfaceINTEL\", 2)", "target(\"spirv.BufferSurfaceINTEL\")"] {
+        let ir = format!(
+            "declare spir_func i32 @__spirv_ConvertPtrToU({surface})
+             define spir_func i32 @f({surface} %s) {{ %n = call spir_func i32 @__spirv_ConvertPtrToU({surface} %s)\nret i32 %n }}"
+        );
+        let (spirv, lifted) = (&["OpTypeBufferSurfaceINTEL", "OpConvertPtrToU"], format!("call…__spirv_ConvertPtrToU…({surface} %s)"));
+        // spirv-val wants a pointer there, and an access on the type.
+        Case { ir: &ir, extensions: "INTEL_vector_compute", spirv, lifted: &[&lifted], is_unvalidated: true }.survives();
+    }
+}
+
+#[test]
 fn kernel_arguments() {
     const TWO: &str = "ptr addrspace(1) %p, ptr addrspace(1) %q";
     for (extensions, attachment, decoration) in [

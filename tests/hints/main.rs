@@ -9,6 +9,7 @@ mod floats;
 mod functions;
 mod loops;
 mod modes;
+mod on_driver;
 mod source;
 #[expect(dead_code, reason = "the reader's tests use the rest")]
 #[path = "../lift/support.rs"]

@@ -54,6 +54,12 @@ fn the_language_and_its_version() {
 }
 
 #[test]
+fn the_source_may_name_its_file() {
+    let ir = stating(&[("spirv.Source", "i32 3, i32 200000, !{!\"k.cl\"}")]);
+    written(ir, &Options::new()).has(&["OpString \"k.cl\"", "OpSource OpenCL_C 200000 %"]);
+}
+
+#[test]
 fn source_extensions_are_listed_once() {
     let ir = stating(&[
         ("opencl.used.extensions", "!\"cl_a\", !\"cl_b\""),

@@ -2,10 +2,10 @@
 
 use builtins::hints::spellings::{ARGUMENT_QUALIFIERS, ARGUMENT_TYPES};
 use ir::{Function, Metadata};
-use module::Operand::LiteralBit32;
+use module::Operand::{IdRef, LiteralBit32};
 use module::grammar::{Enumerant, OperandKind};
 use module::spirv::{AddressingModel, MemoryModel, Op, SourceLanguage};
-use module::{Diagnostic, Section};
+use module::{Diagnostic, Id, Section};
 
 use crate::{Emitter, symbols};
 
@@ -34,7 +34,10 @@ impl<'c> Emitter<'c> {
             self.warnings.push(Diagnostic::warning(cause));
         }
         let (language, version) = self.language();
-        self.out.push(Section::Source, Op::Source, &[LiteralBit32(language), LiteralBit32(version)]);
+        let file = self.nodes("spirv.Source").first().and_then(|node| node.operand(2)?.operand(0)?.string());
+        let file = file.map(|name| IdRef(self.source_string(&name)));
+        let operands: Vec<_> = [LiteralBit32(language), LiteralBit32(version)].into_iter().chain(file).collect();
+        self.out.push(Section::Source, Op::Source, &operands);
         let lists = ["opencl.used.extensions", "spirv.SourceExtension"].map(|name| self.nodes(name));
         let mut written = rustc_hash::FxHashSet::default();
         for name in
@@ -64,14 +67,19 @@ impl<'c> Emitter<'c> {
 
     /// Strings such as `kernel_arg_type.k.float*,uint,`, from which a driver answers `clGetKernelArgInfo`.
     pub(crate) fn argument_type_strings(&mut self, kernel: Function<'c>, name: &str) {
-        for kind in [ARGUMENT_TYPES, ARGUMENT_QUALIFIERS]
-            .into_iter()
-            .filter(|_| self.hints.choices.writes_argument_types)
-        {
+        if !self.hints.choices.writes_argument_types {
+            return;
+        }
+        for kind in [ARGUMENT_TYPES, ARGUMENT_QUALIFIERS] {
             let Some(list) = kernel.metadata(kind) else { continue };
             let items: String = list.operands().map(|item| item.string().unwrap_or_default() + ",").collect();
-            let (id, text) = (self.out.id(), symbols::literal(&format!("{kind}.{name}.{items}")));
-            self.out.section(Section::Source).push(Op::String, &[id], &[text]);
+            self.source_string(&format!("{kind}.{name}.{items}"));
         }
+    }
+
+    fn source_string(&mut self, text: &str) -> Id {
+        let id = self.out.id();
+        self.out.section(Section::Source).push(Op::String, &[id], &[symbols::literal(text)]);
+        id
     }
 }

@@ -1,8 +1,9 @@
 //! UserSemantic, the FPGA decorations of memory and OpFPGAReg, as LLVM's annotations.
 
+use builtins::hints::spellings::is_about_accesses;
 use builtins::hints::{Decorated, annotations};
 use builtins::space;
-use ir::{Global, Linkage, TypeKind, Value};
+use ir::{Global, Linkage, Opcode, TypeKind, Value};
 use module::spirv::{Decoration, Op};
 use module::{Id, Instruction};
 
@@ -30,8 +31,13 @@ impl<'a> Lifter<'a> {
     /// Returns what the uses of `value` take in its place.
     pub(super) fn annotate_local(&mut self, id: Id, op: Op, value: Value<'a>) -> Result<Value<'a>> {
         let decorations = self.survey.decorations(id);
+        // A producer may decorate a variable where it is cast to a generic pointer.
+        let is_cast_variable = op == Op::PtrCastToGeneric
+            && value.operation() == Some(Opcode::AddrSpaceCast)
+            && value.operand(0).operation() == Some(Opcode::Alloca)
+            && !decorations.iter().any(|applied| is_about_accesses(applied.kind));
         match op {
-            Op::Variable | Op::UntypedVariableKHR => {
+            _ if is_cast_variable || matches!(op, Op::Variable | Op::UntypedVariableKHR) => {
                 semantics(decorations).for_each(|text| _ = self.annotate("var.annotation", value, text));
                 Ok(value)
             }
