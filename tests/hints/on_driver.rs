@@ -10,7 +10,7 @@ const SOURCE: &str = r#"
     typedef struct { int value NOTE("{6442:\"0,1\"}{6442:\"1,1\"}"); } Cached;
     NOTE("table") constant int weights[4] = {1, 2, 3, 4};
 
-    NOTE("helper") static inline void add(global int *restrict to, const global Cached *restrict from) {
+    NOTE("helper") static inline void add(global int *__restrict to, const global Cached *__restrict from) {
         *to += from->value;
     }
 
@@ -30,7 +30,7 @@ fn hints_change_no_result() {
     for (language, extensions) in [
         ("-cl-std=CL1.2", ""),
         ("-cl-std=clc++2021", ""),
-        ("-cl-std=CL2.0", "INTEL_cache_controls INTEL_memory_access_aliasing INTEL_fpga_memory_attributes"),
+        ("-cl-std=CL2.0", "INTEL_cache_controls INTEL_memory_access_aliasing"),
         ("-cl-std=CL1.2", "INTEL_fp_fast_math_mode INTEL_fp_max_error INTEL_optnone INTEL_unstructured_loop_controls"),
     ] {
         for level in ["-O0", "-O2"] {

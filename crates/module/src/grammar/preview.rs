@@ -84,13 +84,14 @@ const COOPERATIVE_MATRIX: u32 = 6022;
 const BFLOAT16_TYPE: u32 = 5116;
 const INT16: u32 = 22;
 
-/// The operands, a letter each: `T` result type, `R` result, `i` id, `l` literal, `m` memory operands, and `x` matrix
-/// multiply operands. Those after `?` are optional.
+/// The operands, a letter each: `T` result type, `R` result, `i` id, `l` literal, `a` access qualifier, `m` memory
+/// operands, and `x` matrix multiply operands. Those after `?` are optional.
 #[rustfmt::skip]
 pub(super) static INSTRUCTIONS: &[(u16, &str, &str, u32)] = &[
     (4195, "BitcastExtractEXT", "TRii", 4232),
     (5946, "ReadPipeBlockingALTERA", "iiii", 5945),
     (5947, "WritePipeBlockingALTERA", "iiii", 5945),
+    (6086, "TypeBufferSurfaceINTEL", "R?a", 5617),
     (6113, "TypeTokenINTEL", "R", TOKEN_TYPE),
     (6168, "FSigmoidINTEL", "TRi", 6167),
     (6193, "CooperativeMatrixLoadCheckedINTEL", "TRiiiiii?im", 6192),

@@ -77,6 +77,7 @@ pub(super) fn operands(letters: &str) -> Vec<LogicalOperand> {
     let kind = |letter| match letter {
         'T' => OperandKind::IdResultType,
         'R' => OperandKind::IdResult,
+        'a' => OperandKind::AccessQualifier,
         'l' => OperandKind::LiteralInteger,
         'm' => OperandKind::MemoryAccess,
         'x' => OperandKind::MatrixMultiplyAccumulateOperands,
