@@ -151,9 +151,13 @@ fn a_buffer_surface_converts_to_its_index() {
             "declare spir_func i32 @__spirv_ConvertPtrToU({surface})
              define spir_func i32 @f({surface} %s) {{ %n = call spir_func i32 @__spirv_ConvertPtrToU({surface} %s)\nret i32 %n }}"
         );
-        let (spirv, lifted) = (&["OpTypeBufferSurfaceINTEL", "OpConvertPtrToU"], format!("call…__spirv_ConvertPtrToU…({surface} %s)"));
+        let (spirv, lifted) = (
+            &["OpTypeBufferSurfaceINTEL", "OpConvertPtrToU"],
+            format!("call…__spirv_ConvertPtrToU…({surface} %s)"),
+        );
         // spirv-val does not count this as a type.
-        Case { ir: &ir, extensions: "INTEL_vector_compute", spirv, lifted: &[&lifted], is_unvalidated: true }.survives();
+        Case { ir: &ir, extensions: "INTEL_vector_compute", spirv, lifted: &[&lifted], is_unvalidated: true }
+            .survives();
     }
 }
 

@@ -31,7 +31,10 @@ fn hints_change_no_result() {
         ("-cl-std=CL1.2", ""),
         ("-cl-std=clc++2021", ""),
         ("-cl-std=CL2.0", "INTEL_cache_controls INTEL_memory_access_aliasing"),
-        ("-cl-std=CL1.2", "INTEL_fp_fast_math_mode INTEL_fp_max_error INTEL_optnone INTEL_unstructured_loop_controls"),
+        (
+            "-cl-std=CL1.2",
+            "INTEL_fp_fast_math_mode INTEL_fp_max_error INTEL_optnone INTEL_unstructured_loop_controls",
+        ),
     ] {
         for level in ["-O0", "-O2"] {
             let ir = testkit::clang(SOURCE, &[language, level, "-ffp-contract=fast"]);
@@ -39,8 +42,12 @@ fn hints_change_no_result() {
             let Some(device) = Device::get() else { return };
             let program = device.build(&compiled(&ir, &with(extensions)).binary());
             let program = program.unwrap_or_else(|log| panic!("{language} {level} {extensions}: {log}"));
-            let arguments =
-                [Argument::zeros(4), Argument::buffer(&[1, 2, 3, 4, 5]), Argument::buffer(&[6.0f32, 2.0]), Argument::value(5)];
+            let arguments = [
+                Argument::zeros(4),
+                Argument::buffer(&[1, 2, 3, 4, 5]),
+                Argument::buffer(&[6.0f32, 2.0]),
+                Argument::value(5),
+            ];
             let results = program.run("k", Launch::ONE, &arguments);
             assert_eq!(testkit::from_bytes::<i32>(&results[0]), [1 + 3 + 6 + 10 + 11 + 100 + 5]);
             assert!((testkit::from_bytes::<f32>(&results[2])[0] - 7.0).abs() < 1e-5);

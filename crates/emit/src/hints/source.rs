@@ -36,7 +36,8 @@ impl<'c> Emitter<'c> {
         let (language, version) = self.language();
         let file = self.nodes("spirv.Source").first().and_then(|node| node.operand(2)?.operand(0)?.string());
         let file = file.map(|name| IdRef(self.source_string(&name)));
-        let operands: Vec<_> = [LiteralBit32(language), LiteralBit32(version)].into_iter().chain(file).collect();
+        let operands: Vec<_> =
+            [LiteralBit32(language), LiteralBit32(version)].into_iter().chain(file).collect();
         self.out.push(Section::Source, Op::Source, &operands);
         let lists = ["opencl.used.extensions", "spirv.SourceExtension"].map(|name| self.nodes(name));
         let mut written = rustc_hash::FxHashSet::default();
