@@ -46,7 +46,7 @@ bool spirvpasses_has_option(const char *name);
 void spirvpasses_options_specialize(spirvpasses_options *options, uint32_t id, const void *value, size_t size);
 
 /* Translations. Each returns a result to free, never NULL. The input needs no alignment and is not kept, and
- * `options` may be NULL. SPIR-V is never trusted. Bitcode goes to LLVM's reader, which damage can crash. */
+ * `options` may be NULL. SPIR-V is never trusted. IR goes to LLVM's readers, which damage can crash. */
 
 /* LLVM IR, as text or bitcode, to SPIR-V. */
 spirvpasses_result *spirvpasses_compile(const void *ir, size_t size, const spirvpasses_options *options);

@@ -1,7 +1,7 @@
 //! A `spirvpasses_options`: the Rust API's options, set by the names of the tools' flags.
 
 use spirvpasses::lift::{self, BuiltinFormat, Environment, Format};
-use spirvpasses::{Diagnostic, Error, ErrorKind, clc};
+use spirvpasses::{Contraction, Diagnostic, Error, ErrorKind, clc};
 
 #[derive(Default)]
 pub(crate) struct Options {
@@ -39,6 +39,30 @@ const SETTERS: &[(&str, Setter)] = &[
         Ok(Options { compile: it.compile.avoid_capabilities(list)?, ..it })
     }),
     ("explain", |it, value| Ok(Options { compile: it.compile.explain(is_on(value)?), ..it })),
+    ("spirv-fp-contract", |it, value| {
+        use Contraction::*;
+        let contraction = choose(value, &[("on", AsStated), ("off", Never), ("fast", Always)])?;
+        Ok(Options { compile: it.compile.contraction(contraction), ..it })
+    }),
+    ("spirv-allow-unknown-intrinsics", |it, prefixes| {
+        Ok(Options {
+            compile: prefixes.split(',').fold(it.compile, |all, one| all.allow_unknown_intrinsics(one)),
+            ..it
+        })
+    }),
+    ("spirv-debug-info-version", |it, value| {
+        Ok(Options { compile: it.compile.debug_info(value.parse()?), ..it })
+    }),
+    ("spirv-allow-extra-diexpressions", |it, value| {
+        Ok(Options { compile: it.compile.extra_debug_operations(is_on(value)?), ..it })
+    }),
+    ("spirv-preserve-auxdata", |it, value| {
+        let is_on = is_on(value)?;
+        Ok(Options { compile: it.compile.auxiliary_data(is_on), lift: it.lift.auxiliary_data(is_on), ..it })
+    }),
+    ("spirv-emit-function-ptr-addr-space", |it, value| {
+        Ok(Options { lift: it.lift.code_address_space(is_on(value)?), ..it })
+    }),
     ("spirv-target-env", |it, value| {
         use Environment::*;
         let environment =
@@ -54,7 +78,12 @@ const SETTERS: &[(&str, Setter)] = &[
         Ok(Options { lift: it.lift.argument_names(is_on(value)?), ..it })
     }),
     ("preserve-ocl-kernel-arg-type-metadata-through-string", |it, value| {
-        Ok(Options { lift: it.lift.argument_type_strings(is_on(value)?), ..it })
+        let is_on = is_on(value)?;
+        Ok(Options {
+            compile: it.compile.argument_type_strings(is_on),
+            lift: it.lift.argument_type_strings(is_on),
+            ..it
+        })
     }),
     ("cl-std", |it, value| Ok(Options { clc: it.clc.max_cl_std(value.parse()?), ..it })),
 ];
