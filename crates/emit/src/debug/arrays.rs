@@ -22,10 +22,8 @@ fn count_of(subrange: &Fields<'_>, first_index: i64) -> Option<u32> {
 
 /// Whether a count says all about this dimension.
 fn is_plain(subrange: &Fields<'_>) -> bool {
-    let [count, lower, upper, stride] = subrange.extra;
-    (count.is_none() || signed(count).is_some())
-        && (lower.is_none() || signed(lower) == Some(0))
-        && upper.or(stride).is_none()
+    let [_, lower, upper, stride] = subrange.extra;
+    (lower.is_none() || signed(lower) == Some(0)) && upper.or(stride).is_none()
 }
 
 impl<'c> Writer<'_, 'c> {
@@ -34,7 +32,10 @@ impl<'c> Writer<'_, 'c> {
         let is_fortran = FORTRAN.contains(&self.unit.fields().number);
         let is_dynamic = ty.extra.iter().any(Option::is_some);
         if self.set == Set::Shader200 && (is_dynamic || is_fortran || !dimensions.iter().all(is_plain)) {
-            return self.array_of_subranges(ty, is_dynamic);
+            // The Khronos reader takes a count that is no constant only in a dynamic array.
+            let is_variable =
+                |subrange: &Fields<'_>| subrange.extra[0].is_some_and(|count| count.constant().is_none());
+            return self.array_of_subranges(ty, is_dynamic || dimensions.iter().any(is_variable));
         }
         if is_dynamic {
             return self.unspecified_type(ty.name, ty.size);

@@ -20,7 +20,7 @@ use std::ops::{Deref, DerefMut};
 use ir::Module;
 use ir::debug::Node;
 use module::debug::{DEBUG_MODULE, DebugInfo, Kind, NON_SEMANTIC_INFO, Set};
-use module::{Builder, Code, Diagnostic, Error, Id, Section, Target};
+use module::{Builder, Code, Diagnostic, Error, Id, Section, Target, Version};
 use rustc_hash::FxHashMap;
 
 use crate::{Emitter, HintChoices, Output};
@@ -45,8 +45,8 @@ impl DebugOptions {
     ) -> Result<Output, Error> {
         let mut target = target.clone();
         let is_non_semantic = self.keeps_auxiliary_data || self.form.set().is_some_and(Set::is_non_semantic);
-        // Whoever asks for such a set wants the extension that it needs.
-        if is_non_semantic {
+        // Whoever asks for such a set, and rules out the version that has it, wants its extension.
+        if is_non_semantic && target.max_version < Version::V1_6 {
             target.extensions.apply(NON_SEMANTIC_INFO)?;
         }
         crate::emit(module, &target, hints, self, explains).or_else(|error| {

@@ -119,7 +119,7 @@ impl<'c> Writer<'_, 'c> {
             self.need(function.declaration).filter(|entry| entry.kind == Kind::FunctionDeclaration);
         operands.extend([(Field::ScopeLine, function.number), (Field::Value, self.none())]);
         operands.extend(declaration.map(|declaration| (Field::Declaration, declaration.id)));
-        // `spirv-val` takes no DebugInfoNone for the declaration before it.
+        // Only a function without a declaration may have one.
         let target = function.value.filter(|_| self.set == Set::Shader200 && declaration.is_none());
         operands.extend(target.map(|target| (Field::TargetName, self.text(Some(target)))));
         let gap = Kind::Function.fields(self.set).iter().position(|&field| field == Field::Value);
@@ -171,6 +171,8 @@ impl<'c> Writer<'_, 'c> {
     pub(super) fn block(&mut self, block: &Fields<'c>) -> Option<Entry> {
         let parent = self.need_local_scope(block.scope)?;
         let (source, parent) = ((Field::Source, self.source(block.file)), (Field::Parent, parent));
+        // The Khronos reader takes a non-semantic column's id for its value, and LLVM allows none on line 0.
+        let line = block.line.max(self.set.is_non_semantic().into());
         // `spirv-val` takes no DebugLexicalBlockDiscriminator for a scope.
         match block.kind {
             Class::BlockFile if !self.is_validated() => self.write(
@@ -181,7 +183,7 @@ impl<'c> Writer<'_, 'c> {
             Class::BlockFile if block.scope?.fields().file == block.file => self.need(block.scope),
             _ => self.write(
                 Kind::LexicalBlock,
-                &[source, (Field::Line, block.line), (Field::Column, block.column), parent],
+                &[source, (Field::Line, line), (Field::Column, block.column), parent],
                 &[],
             ),
         }

@@ -147,11 +147,12 @@ impl<'a> Reader<'a> {
         }
         let outer_file = parent.filter(|_| is_local)?.node.fields().file;
         let is_of_file = debug.kind == Kind::LexicalBlockDiscriminator
-            || declared.line == 0 && declared.file != outer_file;
+            || declared.line <= 1 && declared.column == 0 && declared.file != outer_file;
         let fields = Fields {
             kind: if is_of_file && declared.file.is_some() { Class::BlockFile } else { Class::Block },
             file: declared.file.or(outer_file),
             number: self.number(debug, Field::Number),
+            column: if declared.line == 0 { 0 } else { declared.column },
             ..declared
         };
         self.make_in(parent, debug.kind, &fields)
