@@ -300,3 +300,10 @@ fn stated_decorations_that_cannot_be_are_left_out() {
     written(kernel("i32 %x", &format!("!spirv.ParameterDecorations !{{{wrong}}}"), &body), &Options::new())
         .lacks(&["OpDecorate"]);
 }
+
+#[test]
+fn only_what_other_modules_see_says_what_it_does_to_its_arguments() {
+    let exported = function("void @f(ptr readonly %p)", "");
+    written(&exported, &Options::new()).has(&["FuncParamAttr NoWrite"]);
+    written(exported.replace("define", "define internal"), &Options::new()).lacks(&["FuncParamAttr"]);
+}

@@ -2,7 +2,7 @@
 
 use builtins::hints::spellings::{self, Row, Spelling};
 use builtins::hints::{Decorated, allows, float_controls};
-use ir::{Attribute, Function, Global, Metadata, Slot, Type, Value};
+use ir::{Attribute, Function, Global, Linkage, Metadata, Slot, Type, Value};
 use module::grammar::{Enumerant, OperandKind};
 use module::requirements::Requirements;
 use module::spirv::{Decoration as D, FunctionControl, FunctionParameterAttribute as Kind};
@@ -159,8 +159,10 @@ impl<'c> Emitter<'c> {
         pointee: Option<Type<'c>>,
         wanted: &mut Vec<Decorated>,
     ) {
-        // A driver works out what a function does to its arguments where it sees all callers and the body.
-        let is_boundary = function.is_kernel() || function.is_declaration();
+        // A driver works out what a function does to its arguments where it sees all callers and the body. That goes
+        // for the twin that clang gives each kernel too, although it is exported.
+        let is_twin = || !function.is_kernel() && function.metadata(spellings::ARGUMENT_TYPES).is_some();
+        let is_boundary = function.is_kernel() || function.linkage() != Linkage::Internal && !is_twin();
         for (name, kind) in
             spellings::POINTER_ATTRIBUTES.into_iter().filter(|row| is_boundary || row.1 == Kind::NoAlias)
         {
