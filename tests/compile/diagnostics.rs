@@ -242,6 +242,26 @@ fn otherwise_each_function_that_uses_it_is_reported() {
 }
 
 #[test]
+fn the_help_does_not_offer_an_extension_that_is_enabled_but_avoided() {
+    let ir = b"define void @f() { call void asm sideeffect \"nop\", \"\"()  ret void }";
+    let finished = run(LLC, &["--spirv-ext=all", "--avoid-spirv-capabilities=Int8,AsmINTEL"], ir);
+    assert_says(
+        &finished,
+        &["inline assembly", "in function f", "take AsmINTEL out of --avoid-spirv-capabilities"],
+    );
+}
+
+#[test]
+fn ir_that_is_not_valid_names_its_function_and_kernel() {
+    let ir = b"define i32 @_Z5earlyv() { %a = add i32 %b, 1  %b = add i32 1, 1  ret i32 %a }
+               define spir_kernel void @k() { call i32 @_Z5earlyv()  ret void }";
+    assert_says(
+        &run(LLC, &["-"], ir),
+        &["does not dominate", "in function early(), reached from kernel k\n  help: "],
+    );
+}
+
+#[test]
 fn the_passes_can_be_listed_printed_timed_and_traced() {
     let listed = String::from_utf8(succeed(LLC, &["--list-passes"], b"")).unwrap();
     assert!(listed.lines().map(|line| line.split(' ').next().unwrap()).eq(passes::Pass::names()));

@@ -1,6 +1,7 @@
 //! Whatever the input or the surroundings, the host lives on and no output is half written.
 
 #![cfg(feature = "llvm")]
+#![allow(clippy::print_stdout)]
 
 mod crashes;
 mod inputs;

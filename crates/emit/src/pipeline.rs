@@ -4,8 +4,8 @@ use builtins::opencl::math::BIT_INSTRUCTIONS;
 use ir::Module;
 use module::spirv::Capability;
 use module::{
-    Avoided, Diagnostic, Error, ErrorKind, Explanation, Extensions, Place, Reason, Severity, Target, Topic,
-    Triple, Version,
+    Avoided, Diagnostic, Error, ErrorKind, Explanation, Extensions, Place, Reason, Target, Topic, Triple,
+    Version,
 };
 use passes::{Config, Watch};
 
@@ -131,14 +131,7 @@ impl Request {
     /// Adds what is known only here: the kernels, and why an enabled extension was not used.
     fn completed(&self, module: Module<'_>, mut error: Error) -> Error {
         for fault in error.diagnostics_mut() {
-            let lacks_extension = fault.severity == Severity::Error(ErrorKind::NeedsExtension);
-            let withheld =
-                self.avoided.extensions().find(|name| lacks_extension && fault.message.ends_with(name));
-            if let Some(name) = withheld {
-                fault.help = Some(format!(
-                    "pass --spirv-ext=+{name}, and take its capabilities out of --avoid-spirv-capabilities"
-                ));
-            }
+            self.avoided.advise(fault, &self.extensions);
         }
         passes::name_kernels(module, error.diagnostics_mut().iter_mut().map(|fault| &mut *fault.place));
         error

@@ -2,7 +2,9 @@
 
 use crate::grammar::{Enumerant, OperandKind};
 use crate::spirv::Capability;
-use crate::{Diagnostic, Error, ErrorKind, Extension, Extensions};
+use crate::{Diagnostic, Error, ErrorKind, Extension, Extensions, Severity};
+
+const FLAG: &str = "--avoid-spirv-capabilities";
 
 /// What `--avoid-spirv-capabilities` names.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -50,11 +52,37 @@ impl Avoided {
         self.extensions.iter()
     }
 
+    /// Mends the help of a fault whose cause may be that an `enabled` extension or a type was withheld.
+    pub fn advise(&self, fault: &mut Diagnostic, enabled: &Extensions) {
+        let help = fault.help.clone().unwrap_or_default();
+        let is_offered = |name: &Extension| help.split(['+', ' ', ',']).any(|word| word == *name);
+        let brings = |&&capability: &&u32| {
+            let extensions =
+                Enumerant::find(OperandKind::Capability, capability).map(|row| row.gate.extensions);
+            extensions.into_iter().flatten().any(|name| enabled.contains(name) && is_offered(name))
+        };
+        let names = |capabilities: Vec<&u32>| {
+            capabilities.into_iter().map(|&number| capability_name(number)).collect::<Vec<_>>().join(", ")
+        };
+        let (causes, all) = (
+            names(self.capabilities.iter().filter(brings).collect()),
+            names(self.capabilities.iter().collect()),
+        );
+        if !causes.is_empty() {
+            fault.help = Some(format!("its extension is enabled, but not used; take {causes} out of {FLAG}"));
+        } else if help.is_empty()
+            && !all.is_empty()
+            && fault.severity == Severity::Error(ErrorKind::Unsupported)
+        {
+            fault.help = Some(format!("it may need what {FLAG} rules out: {all}"));
+        }
+    }
+
     /// `what` cannot be written without `capability`.
     pub fn fault(what: &str, capability: u32) -> Diagnostic {
         let name = capability_name(capability);
         Diagnostic::unsupported(format!("{what} needs the capability {name}, which is to be avoided"))
-            .with_help(format!("change the code, or take {name} out of --avoid-spirv-capabilities"))
+            .with_help(format!("change the code, or take {name} out of {FLAG}"))
     }
 }
 
