@@ -73,7 +73,7 @@ fn reference(variable: &Variable) -> String {
 
 #[test]
 fn every_built_in_reads_as_in_source() {
-    for variable in &VARIABLES {
+    for variable in VARIABLES.iter().filter(|variable| !variable.opencl.is_empty()) {
         let lane = if variable.shape.lane_bits(64) == 64 { "ulong" } else { "uint" };
         let ty = crate::sheet::vector(lane, variable.shape.lanes() as usize);
         let body = format!(
@@ -87,9 +87,9 @@ fn every_built_in_reads_as_in_source() {
         let program = translate(&format!(
             "OpCapability Groups; OpCapability SubgroupDispatch; OpExecutionMode %test SubgroupSize 4
             OpCapability GroupNonUniformBallot
-            OpDecorate %built_in BuiltIn {:?}; OpDecorate %position BuiltIn GlobalLinearId
+            OpDecorate %built_in BuiltIn {}; OpDecorate %position BuiltIn GlobalLinearId
             %built_in = OpVariable %i_{ty} Input; %position = OpVariable %i_ulong Input\n{}{}",
-            variable.built_in,
+            variable.friendly_name().trim_start_matches("__spirv_BuiltIn"),
             kernel(&[("out", "g_uint"), ("zero", "uint")], &body)
                 .replace("\"test\"", "\"test\" %built_in %position"),
             function(
@@ -107,7 +107,7 @@ fn every_built_in_reads_as_in_source() {
         let arguments = [Argument::zeros(72 * 2 * SLOTS * 4), Argument::value(0u32)];
         let [ours, theirs] =
             [ours, theirs].map(|built| from_bytes::<u32>(&built.run("test", LAUNCH, &arguments)[0]));
-        assert_eq!(ours, theirs, "{:?}", variable.built_in);
+        assert_eq!(ours, theirs, "{}", variable.friendly_name());
     }
 }
 
