@@ -15,8 +15,7 @@ fn kernels_compute_the_same_on_the_driver() {
         for form in FORMS.into_iter().chain([DebugInfo::Lines]) {
             let spirv = valid(&ir, form);
             let Some(device) = Device::get() else { return };
-            let program =
-                device.build_with(&spirv, "-cl-std=CL2.0").unwrap_or_else(|log| panic!("{form:?}: {log}"));
+            let program = device.build(&spirv).unwrap_or_else(|log| panic!("{form:?}: {log}"));
             let results = program.run("k", Launch::ONE, &[Argument::zeros(4), Argument::buffer(&[6, 0])]);
             assert_eq!(from_bytes::<i32>(&results[0]), [2 * (10 + 6) + 3 - 1], "{level} {form:?}");
         }
@@ -53,13 +52,16 @@ fn every_pass_leaves_valid_debug_info_and_the_same_code() {
         if testkit::run("spirv-val", &["-"], &expected).status != Some(0) {
             continue;
         }
-        println!("{}", path.display());
         let ir = testkit::succeed("opt", &["-S", "-passes=debugify", "-"], &plain);
         Ir::of(&spirvpasses::legalize(&ir, &Options::new(), Format::Text).unwrap().bytes);
         for form in [DebugInfo::OpenCl100, DebugInfo::NonSemantic100] {
             let spirv = valid(&ir, form);
-            assert_eq!(opcodes(&spirv), opcodes(&expected));
-            assert_eq!(Assembly::of(&spirv).capabilities(), Assembly::of(&expected).capabilities());
+            assert_eq!(opcodes(&spirv), opcodes(&expected), "{path:?}");
+            assert_eq!(
+                Assembly::of(&spirv).capabilities(),
+                Assembly::of(&expected).capabilities(),
+                "{path:?}"
+            );
         }
         checked += 1;
     }
@@ -146,4 +148,16 @@ fn a_tracked_variable_that_stays_in_memory_is_declared_there() {
             r#"#dbg_value(i32 %x, !DILocalVariable(name: "promoted""#,
         ])
         .lacks(&[r#"#dbg_value(i32 %x, !DILocalVariable(name: "kept""#]);
+}
+
+#[test]
+fn debug_info_that_stands_in_the_way_is_left_out_with_a_warning() {
+    let variable = r#"!variable = !DILocalVariable(name: "v", scope: !f, type: !int)"#;
+    let ir =
+        function("", "#dbg_value(i64 1099511627776, !variable, !DIExpression(), !at)", "C99", "", variable);
+    let options = Options::new().avoid_capabilities("Int64").unwrap();
+    let compiled = spirvpasses::compile(ir.as_bytes(), &options).unwrap();
+    assert!(compiled.warnings()[0].message.starts_with("the debug info is left out"));
+    testkit::validate(&compiled.binary());
+    assert_eq!(Assembly::of(&compiled.binary()).count("OpExtInst"), 0);
 }

@@ -15,6 +15,7 @@ use crate::Emitter;
 /// The debug info of a function that has some.
 pub(super) struct Marks<'c> {
     function: Function<'c>,
+    id: Id,
     subprogram: Node<'c>,
     is_defined: bool,
     /// By the instruction that they precede.
@@ -27,16 +28,17 @@ pub(super) struct Marks<'c> {
 
 impl<'c> Marks<'c> {
     pub(super) fn of(emitter: &mut Emitter<'c>, blocks: &[Block<'c>]) -> Option<Self> {
-        let mut writer = emitter.debug()?;
         let function = blocks.first()?.function();
-        let subprogram = function.debug_node()?;
+        let (subprogram, id) = (function.debug_node()?, emitter.functions[&function].id);
+        let mut writer = emitter.debug()?;
         writer.enter_function(subprogram);
         let mut records: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for (next, record) in writer.has_scopes.then(|| function.debug_records()).unwrap_or_default() {
+        for (next, record) in if writer.has_scopes { function.debug_records() } else { Vec::new() } {
             records.entry(next).or_default().push(record);
         }
         Some(Self {
             function,
+            id,
             subprogram,
             is_defined: false,
             records,
@@ -69,10 +71,7 @@ impl<'c> Body<'_, 'c> {
         }
         let records = marks.records.remove(&instruction).unwrap_or_default();
         if !std::mem::replace(&mut marks.is_defined, true) {
-            let (function, subprogram) = (marks.function, marks.subprogram);
-            let id = self.emitter.functions[&function].id;
-            writer = self.emitter.debug().expect("it was there a moment ago");
-            writer.define_function(self.code, function, subprogram, id);
+            writer.define_function(self.code, marks.function, marks.subprogram, marks.id);
         }
         records.iter().for_each(|record| _ = self.record(record));
         self.locate(instruction.debug_node(), instruction.opcode() == Opcode::Call);
