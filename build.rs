@@ -1,4 +1,8 @@
 fn main() {
     #[cfg(feature = "llvm")]
-    llvm_config::Llvm::find().link();
+    {
+        let llvm = llvm_config::Llvm::find();
+        llvm.link();
+        llvm.shorten_startup();
+    }
 }

@@ -188,7 +188,7 @@ impl Compiled {
 pub fn compile(ir: &[u8], options: &Options) -> Result<Compiled, Error> {
     Error::catch(|| {
         let context = ir::Context::default();
-        let output = crate::input::read_ir(&context, ir, &options.request)
+        let output = crate::input::read_ir(&context, ir, &options.request, ir::AliasTypes::Drop)
             .and_then(|module| options.request.compile(module));
         if options.leaks_ir {
             context.leak();

@@ -1,7 +1,7 @@
 //! Reads and verifies LLVM IR, and says what a file is when it is something else.
 
 use emit::Request;
-use ir::{Context, Module};
+use ir::{AliasTypes, Context, Module};
 use module::limits::INPUT_BYTES;
 use module::{Diagnostic, Error, FileKind};
 
@@ -11,6 +11,7 @@ pub(crate) fn read_ir<'c>(
     context: &'c Context,
     bytes: &[u8],
     request: &Request,
+    alias_types: AliasTypes,
 ) -> Result<Module<'c>, Error> {
     INPUT_BYTES.check(bytes.len() as u64)?;
     let bytes = bytes.strip_prefix(UTF8_MARK).unwrap_or(bytes);
@@ -25,7 +26,7 @@ pub(crate) fn read_ir<'c>(
         Some(other) => return Err(other.instead_of("LLVM IR").into()),
     }
     let parsed = tracing::info_span!("parse")
-        .in_scope(|| context.parse(bytes, "input", &|triple, layout| request.data_layout(triple, layout)));
+        .in_scope(|| context.parse(bytes, "input", alias_types, &|triple, layout| request.data_layout(triple, layout)));
     let module = parsed.map_err(|cause| unparsable(bytes, &cause))?;
     tracing::info_span!("verify").in_scope(|| module.verify()).map_err(|log| unverified(module, &log))?;
     Ok(module)

@@ -2,6 +2,7 @@
 
 #![cfg(feature = "llvm")]
 
+mod indirect_calls;
 mod on_driver;
 mod sample;
 mod table;

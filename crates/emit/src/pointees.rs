@@ -53,6 +53,8 @@ pub(crate) struct Pointees<'c> {
     /// A function stands for the pointer that it returns.
     node_of: FxHashMap<Value<'c>, usize>,
     accessed: Vec<(usize, Type<'c>)>,
+    /// The instructions that the walk met, by which a later walk can size its tables.
+    pub(crate) visited: usize,
 }
 
 /// The pointee of a pointer whose definition states it.
@@ -81,6 +83,7 @@ impl<'c> Pointees<'c> {
         }
         for instruction in blocks.iter().flat_map(|block| block.instructions()) {
             pointees.visit(emitter, function, instruction);
+            pointees.visited += 1;
         }
         for (node, ty) in std::mem::take(&mut pointees.accessed) {
             pointees.bind(node, ty);

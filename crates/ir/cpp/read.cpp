@@ -6,6 +6,7 @@
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
@@ -48,14 +49,28 @@ std::unique_ptr<Module> parseText(LLVMContext &Context, StringRef Source, String
   return nullptr;
 }
 
-Error materialize(Module &Lazy) {
+// LLVM keeps attachments in one hash table, which is slow to grow and to ask when every load has an entry.
+void dropAliasTypes(Function &Body) {
+  for (Instruction &Access : instructions(Body))
+    if (Access.hasMetadataOtherThanDebugLoc())
+      Access.setMetadata(LLVMContext::MD_tbaa, nullptr);
+}
+
+Error materialize(Module &Lazy, bool KeepAliasTypes) {
   if (Error Fault = Lazy.materializeMetadata())
     return Fault;
-  // The last step upgrades debug info, which ends the process if a function is broken.
-  if (getDebugMetadataVersionFromModule(Lazy) == DEBUG_METADATA_VERSION) {
+  for (Function &Body : Lazy) {
+    if (Error Fault = Body.materialize())
+      return Fault;
+    if (!KeepAliasTypes)
+      dropAliasTypes(Body);
+  }
+  // The last step upgrades debug info, which ends the process if a function is broken. Verifying one function
+  // goes over its whole compile unit, so that is only for finding the culprit.
+  bool BrokenDebugInfo = false;
+  if (getDebugMetadataVersionFromModule(Lazy) == DEBUG_METADATA_VERSION &&
+      verifyModule(Lazy, nullptr, &BrokenDebugInfo)) {
     for (Function &Body : Lazy) {
-      if (Error Fault = Body.materialize())
-        return Fault;
       if (Body.isDeclaration() || !verifyFunction(Body))
         continue;
       stripDebugInfo(Body);
@@ -79,12 +94,12 @@ bool refuseIfNewer(MemoryBufferRef Bitcode, raw_ostream &Errors) {
   return true;
 }
 
-std::unique_ptr<Module> parseBitcode(LLVMContext &Context, StringRef Source, StringRef Name,
+std::unique_ptr<Module> parseBitcode(LLVMContext &Context, StringRef Source, StringRef Name, bool KeepAliasTypes,
                                      DataLayoutCallbackFuncTy ChooseLayout, raw_ostream &Errors) {
   if (refuseIfNewer({Source, Name}, Errors))
     return nullptr;
   auto Result = getLazyBitcodeModule({Source, Name}, Context, false, false, ParserCallbacks(ChooseLayout));
-  if (Error Fault = Result ? materialize(**Result) : Result.takeError()) {
+  if (Error Fault = Result ? materialize(**Result, KeepAliasTypes) : Result.takeError()) {
     Errors << toString(std::move(Fault));
     return nullptr;
   }
@@ -97,8 +112,8 @@ extern "C" {
 
 using LayoutChooser = Text (*)(void *State, Text Triple, Text Layout);
 
-LLVMModuleRef SpvParse(LLVMContextRef Context, Text Source, Text Name, LayoutChooser Choose, void *State,
-                       char **Message) {
+LLVMModuleRef SpvParse(LLVMContextRef Context, Text Source, Text Name, bool KeepAliasTypes, LayoutChooser Choose,
+                       void *State, char **Message) {
   auto ChooseLayout = [&](StringRef Triple, StringRef Layout) -> std::optional<std::string> {
     return string(Choose(State, text(Triple), text(Layout))).str();
   };
@@ -106,7 +121,7 @@ LLVMModuleRef SpvParse(LLVMContextRef Context, Text Source, Text Name, LayoutCho
   raw_string_ostream Stream(Errors);
   StringRef Bytes = string(Source);
   auto Result = Bytes.size() >= 4 && isBitcode(Bytes.bytes_begin(), Bytes.bytes_end())
-                    ? parseBitcode(*unwrap(Context), Bytes, string(Name), ChooseLayout, Stream)
+                    ? parseBitcode(*unwrap(Context), Bytes, string(Name), KeepAliasTypes, ChooseLayout, Stream)
                     : parseText(*unwrap(Context), Bytes, string(Name), ChooseLayout, Stream);
   *Message = LLVMCreateMessage(Errors.c_str());
   return wrap(Result.release());
@@ -165,6 +180,25 @@ bool SpvHasSideEffects(LLVMValueRef Checked) { return unwrap<Instruction>(Checke
 bool SpvHasCompoundConstant(LLVMValueRef Checked) {
   return any_of(unwrap<Instruction>(Checked)->operand_values(),
                 [](const Value *Operand) { return isa<ConstantExpr, ConstantAggregate>(Operand); });
+}
+
+LLVMValueRef SpvOperand(LLVMValueRef Owner, unsigned Index) {
+  auto *Holder = dyn_cast<User>(unwrap(Owner));
+  return Holder && Index < Holder->getNumOperands() ? wrap(Holder->getOperand(Index)) : nullptr;
+}
+
+struct TypePair {
+  LLVMTypeRef First, Last;
+};
+
+TypePair SpvPlainOperandTypes(LLVMValueRef Checked) {
+  auto *Asked = unwrap<Instruction>(Checked);
+  unsigned Count = Asked->getNumOperands();
+  if (Count != 1 && Count != 2)
+    return {};
+  Value *First = Asked->getOperand(0), *Last = Asked->getOperand(Count - 1);
+  auto IsPlain = [](Value *Operand) { return isa<Instruction, Argument, ConstantInt, ConstantFP>(Operand); };
+  return IsPlain(First) && IsPlain(Last) ? TypePair{wrap(First->getType()), wrap(Last->getType())} : TypePair{};
 }
 
 LLVMMetadataRef SpvAttachment(LLVMValueRef Owner, Text Kind) {

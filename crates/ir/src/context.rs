@@ -11,6 +11,13 @@ use llvm_sys::prelude::*;
 use crate::shim::{self, Text};
 use crate::{Module, Value};
 
+/// What becomes of `!tbaa` in bitcode. SPIR-V has no place for it, and a module without it is quicker to work on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AliasTypes {
+    Keep,
+    Drop,
+}
+
 /// Owns modules, types and constants, and whatever was erased from them.
 pub struct Context {
     pub(crate) raw: LLVMContextRef,
@@ -50,6 +57,7 @@ impl Context {
         &self,
         source: &[u8],
         name: &str,
+        alias_types: AliasTypes,
         choose_layout: &dyn Fn(&str, &str) -> String,
     ) -> Result<Module<'_>, String> {
         type State<'a> = (&'a dyn Fn(&str, &str) -> String, String);
@@ -62,7 +70,8 @@ impl Context {
         let mut state: State<'_> = (choose_layout, String::new());
         let (state, mut message) = ((&raw mut state).cast(), std::ptr::null_mut());
         let raw = crate::crash::parsing(source.len(), || {
-            llvm!(shim::SpvParse(self.raw, Text::new(source), Text::new(name), choose, state, &mut message))
+            let (source, name, keeps) = (Text::new(source), Text::new(name), alias_types == AliasTypes::Keep);
+            llvm!(shim::SpvParse(self.raw, source, name, keeps, choose, state, &mut message))
         });
         let message = shim::take_message(message);
         if raw.is_null() { Err(message) } else { Ok(Module { raw, context: self }) }

@@ -63,6 +63,14 @@ impl<'c> Instruction<'c> {
         llvm!(LLVMSetOperand(self.raw(), index, value.raw()));
     }
 
+    /// The types of the first and the last operand, if there are one or two, and each is an instruction, an argument
+    /// or a number. That is most instructions, and one call instead of several.
+    #[inline]
+    pub fn plain_operand_types(self) -> Option<(Type<'c>, Type<'c>)> {
+        let shim::TypePair(first, last) = llvm!(shim::SpvPlainOperandTypes(self.raw()));
+        (!first.is_null()).then(|| (Type::new(first), Type::new(last)))
+    }
+
     /// Whether an operand is a constant expression, or an aggregate or a vector of other constants.
     #[inline]
     pub fn has_compound_constant(self) -> bool {

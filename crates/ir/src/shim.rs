@@ -59,11 +59,15 @@ pub(crate) fn c_string(text: &str) -> CString {
 
 pub(crate) type LayoutChooser = extern "C" fn(*mut c_void, Text, Text) -> Text;
 
+#[repr(C)]
+pub(crate) struct TypePair(pub(crate) LLVMTypeRef, pub(crate) LLVMTypeRef);
+
 unsafe extern "C" {
     pub(crate) fn SpvParse(
         context: LLVMContextRef,
         source: Text,
         name: Text,
+        keeps_alias_types: bool,
         choose: LayoutChooser,
         state: *mut c_void,
         message: *mut *mut c_char,
@@ -75,6 +79,8 @@ unsafe extern "C" {
     pub(crate) fn SpvIntrinsicName(id: c_uint) -> Text;
     pub(crate) fn SpvIsTargetIntrinsic(id: c_uint) -> bool;
     pub(crate) fn SpvHasSideEffects(instruction: LLVMValueRef) -> bool;
+    pub(crate) fn SpvOperand(owner: LLVMValueRef, index: u32) -> LLVMValueRef;
+    pub(crate) fn SpvPlainOperandTypes(instruction: LLVMValueRef) -> TypePair;
     pub(crate) fn SpvHasCompoundConstant(instruction: LLVMValueRef) -> bool;
     pub(crate) fn SpvAttachment(owner: LLVMValueRef, kind: Text) -> LLVMMetadataRef;
     pub(crate) fn SpvHasMetadataKind(context: LLVMContextRef, kind: Text) -> bool;

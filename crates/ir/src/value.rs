@@ -145,8 +145,7 @@ impl<'c> Value<'c> {
 
     #[inline]
     pub fn operand(self, index: u32) -> Self {
-        assert!(index < self.operand_count());
-        Self::new(llvm!(LLVMGetOperand(self.raw(), index)))
+        Self::new(llvm!(shim::SpvOperand(self.raw(), index)))
     }
 
     #[inline]

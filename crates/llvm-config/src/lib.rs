@@ -23,6 +23,10 @@ fn stop(advice: &str) -> ! {
     std::process::exit(0)
 }
 
+fn c_compiler() -> Command {
+    cc::Build::new().cargo_metadata(false).get_compiler().to_command()
+}
+
 impl Llvm {
     /// The version that the cargo features pick. Ends the build with advice if it is not installed.
     pub fn find() -> Self {
@@ -83,6 +87,28 @@ impl Llvm {
         self.set_run_path();
     }
 
+    /// Spares this package's programs most of the dynamic loader's work, a fifth of compiling a small kernel: they
+    /// get a fixed address, and the archives of the C++ and compression libraries where the system has them.
+    pub fn shorten_startup(&self) {
+        let has_own_runtime = Path::new(&self.answer("--libdir")).join("libstdc++.so.6").exists();
+        let is_gnu_linux = std::env::var("TARGET").is_ok_and(|target| target.ends_with("linux-gnu"));
+        if !is_gnu_linux || has_own_runtime || self.libraries("--link-static").is_none() {
+            return;
+        }
+        // The linker takes an archive when it comes upon no shared library first.
+        let folder = Path::new(&std::env::var_os("OUT_DIR").unwrap_or_default()).join("archives");
+        _ = std::fs::remove_dir_all(&folder);
+        _ = std::fs::create_dir(&folder);
+        for name in ["stdc++"].into_iter().chain(SYSTEM_LIBRARIES.map(|row| row.0)) {
+            let (file, mut compiler) = (format!("lib{name}.a"), c_compiler());
+            if let Ok(found) = compiler.arg(format!("-print-file-name={file}")).output() {
+                _ = std::fs::copy(String::from_utf8_lossy(&found.stdout).trim(), folder.join(file));
+            }
+        }
+        println!("cargo:rustc-link-arg-bins=-L{}", folder.display());
+        println!("cargo:rustc-link-arg-bins=-no-pie");
+    }
+
     /// Lets this package's programs find a shared LLVM, or the C++ library that came with a conda environment.
     pub fn set_run_path(&self) {
         let folder = self.answer("--libdir");
@@ -99,7 +125,7 @@ impl Llvm {
 
     fn linker_finds(&self, library: &str) -> bool {
         let probe = Path::new(&std::env::var_os("OUT_DIR").unwrap_or_default()).join("probe.so");
-        let mut linker = cc::Build::new().cargo_metadata(false).get_compiler().to_command();
+        let mut linker = c_compiler();
         linker.args(["-shared", "-L", &self.answer("--libdir"), &format!("-l{library}"), "-o"]).arg(probe);
         // Flags that only the real link gets may name more folders.
         let has_more_folders =

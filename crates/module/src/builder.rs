@@ -13,6 +13,8 @@ use crate::{Diagnostic, ErrorKind, Id, Module, Opcode, Operand, Target, Version}
 
 /// Khronos hands out generator numbers; zero is for tools that have none.
 const GENERATOR: u32 = 0;
+/// Words set aside for capabilities and extensions, so that adding them seldom copies the module.
+const PREAMBLE_ROOM: usize = 256;
 
 /// A run of encoded instructions.
 #[derive(Clone, Debug, Default)]
@@ -195,6 +197,7 @@ impl Builder {
         let entry_point_start = HEADER_WORDS + before_entry_points.iter().map(Code::position).sum::<usize>();
 
         let mut words = vec![MAGIC_NUMBER, target.version.word(), GENERATOR, self.last_id + 1, 0];
+        words.reserve(self.sections.iter().map(Code::position).sum::<usize>() + PREAMBLE_ROOM);
         for code in std::mem::take(&mut self.sections) {
             words.extend(code.words);
         }

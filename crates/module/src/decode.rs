@@ -39,8 +39,9 @@ impl Instruction<'_> {
     }
 
     /// `None` for an instruction that rspirv does not know.
+    #[inline]
     pub fn op(&self) -> Option<Op> {
-        self.form.opcode.op()
+        self.form.op
     }
 
     /// The offset of the instruction that follows.

@@ -31,26 +31,14 @@ pub(crate) const RETYPING: [(Pass, Facts); 6] = [
 pub(crate) fn work_for<'c>(analyses: &Analyses<'c>, config: &Config, instruction: Instruction<'c>) -> Passes {
     let (opcode, types) = (instruction.opcode(), &analyses.types);
     let mut work = Passes::default();
-    let result = types.of(instruction.ty());
-    let mut held = result;
-    let callee_position =
-        if opcode == Opcode::Call { instruction.operand_count() as usize - 1 } else { usize::MAX };
-    for (position, operand) in instruction.operands().enumerate() {
-        match operand.kind() {
-            ValueKind::Function if position == callee_position || names_functions(analyses, instruction) => {
-                continue;
-            }
-            ValueKind::Function | ValueKind::Other => {
-                work.add_if(Pass::Refuse, refuse::operand_fault(analyses, operand).is_some())
-            }
-            ValueKind::Expression | ValueKind::Composite | ValueKind::Data => work.add_if(
-                Pass::ConstantExpressions,
-                operand.is_computed() || globals::is_too_long(types, operand),
-            ),
-            _ => {}
-        }
-        held |= types.of(operand.ty());
-    }
+    let own_type = instruction.ty();
+    let result = types.of(own_type);
+    let held = result
+        | match instruction.plain_operand_types() {
+            Some((first, last)) if first == own_type && last == own_type => result,
+            Some((first, last)) => types.of(first) | types.of(last),
+            None => add_for_operands(analyses, instruction, &mut work),
+        };
     if held.intersects(Facts::NO_VALUE | Facts::REFUSED | Facts::BOOL | Facts::BFLOAT) {
         RETYPING.iter().for_each(|&(pass, fact)| work.add_if(pass, held.contains(fact)));
         work.add_if(Pass::Refuse, held.intersects(Facts::REFUSED));
@@ -110,6 +98,30 @@ pub(crate) fn work_for<'c>(analyses: &Analyses<'c>, config: &Config, instruction
         _ => work.add_if(Pass::Refuse, refuse::opcode_fault(opcode).is_some()),
     }
     work
+}
+
+/// Returns the facts of the operands' types.
+fn add_for_operands<'c>(analyses: &Analyses<'c>, instruction: Instruction<'c>, work: &mut Passes) -> Facts {
+    let (opcode, types, mut held) = (instruction.opcode(), &analyses.types, Facts::empty());
+    let callee_position =
+        if opcode == Opcode::Call { instruction.operand_count() as usize - 1 } else { usize::MAX };
+    for (position, operand) in instruction.operands().enumerate() {
+        match operand.kind() {
+            ValueKind::Function if position == callee_position || names_functions(analyses, instruction) => {
+                continue;
+            }
+            ValueKind::Function | ValueKind::Other => {
+                work.add_if(Pass::Refuse, refuse::operand_fault(analyses, operand).is_some())
+            }
+            ValueKind::Expression | ValueKind::Composite | ValueKind::Data => work.add_if(
+                Pass::ConstantExpressions,
+                operand.is_computed() || globals::is_too_long(types, operand),
+            ),
+            _ => {}
+        }
+        held |= types.of(operand.ty());
+    }
+    held
 }
 
 /// Whether `instruction` is a built-in, which may have a function as an operand without taking its address.

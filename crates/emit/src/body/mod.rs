@@ -75,6 +75,7 @@ pub(crate) fn write<'c>(
         summary,
         marks,
     };
+    body.values.reserve(pointees.visited);
     for (position, &block) in blocks.iter().enumerate() {
         body.code.push(Op::Label, &[body.flow.label(block)], &[]);
         body.marks.iter_mut().for_each(debug::Marks::begin_block);

@@ -64,6 +64,8 @@ pub struct Form {
     /// Without the `Op` prefix.
     pub name: &'static str,
     pub opcode: Opcode,
+    /// `None` for an instruction that rspirv does not know.
+    pub op: Option<Op>,
     pub has_type: bool,
     pub has_result: bool,
     /// What follows the result type and the result.
@@ -79,7 +81,7 @@ impl Form {
         let (has_type, has_result) = (has(OperandKind::IdResultType), has(OperandKind::IdResult));
         let operands = &all[usize::from(has_type) + usize::from(has_result)..];
         let has_enumerants = operands.iter().any(|operand| is_enumerant(operand.kind));
-        Self { name, opcode, has_type, has_result, operands, has_enumerants, gate }
+        Self { name, opcode, op: opcode.op(), has_type, has_result, operands, has_enumerants, gate }
     }
 
     /// Finds an instruction by its name or an alias, without the `Op` prefix.
