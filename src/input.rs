@@ -25,8 +25,9 @@ pub(crate) fn read_ir<'c>(
         Some(FileKind::LlvmBitcode) => {}
         Some(other) => return Err(other.instead_of("LLVM IR").into()),
     }
-    let parsed = tracing::info_span!("parse")
-        .in_scope(|| context.parse(bytes, "input", alias_types, &|triple, layout| request.data_layout(triple, layout)));
+    let parsed = tracing::info_span!("parse").in_scope(|| {
+        context.parse(bytes, "input", alias_types, &|triple, layout| request.data_layout(triple, layout))
+    });
     let module = parsed.map_err(|cause| unparsable(bytes, &cause))?;
     tracing::info_span!("verify").in_scope(|| module.verify()).map_err(|log| unverified(module, &log))?;
     Ok(module)

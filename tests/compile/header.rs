@@ -182,6 +182,6 @@ fn that_the_validator_rejects() {
             || name == "__spirv_VmeImageINTEL"
     };
     assert_eq!(lifted.iter().filter(|name| !is_right(name)).collect::<Vec<_>>(), [""; 0]);
-    // SPV_INTEL_device_side_avc_motion_estimation has 105 instructions.
-    assert_eq!(lifted.iter().filter(|name| name.starts_with("__spirv_SubgroupAvc")).count(), 105);
+    // SPV_INTEL_device_side_avc_motion_estimation has 104 instructions besides OpVmeImageINTEL and its types.
+    assert_eq!(lifted.iter().filter(|name| name.starts_with("__spirv_SubgroupAvc")).count(), 104);
 }

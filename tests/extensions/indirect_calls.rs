@@ -1,6 +1,6 @@
 //! What a sample cannot hold, since spirv-val does not know ArgumentAttributeINTEL.
 
-use spirvpasses::{Format, Options, compile, lift};
+use spirvpasses::{Options, compile, lift};
 
 #[test]
 fn attributes_of_arguments_come_back() {
@@ -11,8 +11,12 @@ fn attributes_of_arguments_come_back() {
     let options = Options::new().extensions("+SPV_INTEL_function_pointers").unwrap();
     let compiled = compile(ir.as_bytes(), &options).unwrap();
     assert_eq!(compiled.assembly().unwrap().matches("ArgumentAttributeINTEL").count(), 3);
-    let lifted = lift::lift(&compiled.binary(), &lift::Options::default().format(Format::Text)).unwrap();
+    let lifted =
+        lift::lift(&compiled.binary(), &lift::Options::default().format(lift::Format::Text)).unwrap();
     let lifted = String::from_utf8_lossy(&lifted.bytes);
     let call = lifted.lines().find(|line| line.contains("call spir_func void %")).unwrap();
-    assert!(["(ptr byval(", ", i8 signext ", ", i8 zeroext "].iter().all(|part| call.contains(part)), "{call}");
+    assert!(
+        ["(ptr byval(", ", i8 signext ", ", i8 zeroext "].iter().all(|part| call.contains(part)),
+        "{call}"
+    );
 }

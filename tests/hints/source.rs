@@ -22,8 +22,16 @@ fn the_language_and_its_version() {
             "OpenCL_C 102000",
             "!opencl.ocl.version = !{!{i32 1, i32 2}}",
         ),
-        (&[("opencl.ocl.version", "i32 1, i32 1")], "OpenCL_C 101000", "!opencl.spir.version = !{!{i32 1, i32 2}}"),
-        (&[("opencl.ocl.version", "i32 3, i32 0")], "OpenCL_C 300000", "!opencl.spir.version = !{!{i32 2, i32 0}}"),
+        (
+            &[("opencl.ocl.version", "i32 1, i32 1")],
+            "OpenCL_C 101000",
+            "!opencl.spir.version = !{!{i32 1, i32 2}}",
+        ),
+        (
+            &[("opencl.ocl.version", "i32 3, i32 0")],
+            "OpenCL_C 300000",
+            "!opencl.spir.version = !{!{i32 2, i32 0}}",
+        ),
         (
             &[TWO, ("opencl.cxx.version", "i32 1, i32 0")],
             "CPP_for_OpenCL 100000",

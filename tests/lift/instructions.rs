@@ -91,7 +91,7 @@ fn conversions() {
             ("FConvert %half %a_e4", "half @_Z36__builtin_spirv_ConvertE4M3ToFP16EXTc(i8"),
             (
                 "FConvert %e4 %a_bfloat; OpDecorate %r SaturatedToLargestFloat8NormalConversionEXT",
-                "i8 @_Z41__builtin_spirv_ClampConvertBF16ToE4M3EXTDF16b(bfloat",
+                "i8 @_Z43__builtin_spirv_ClampConvertBF16ToE4M3INTELDF16b(bfloat",
             ),
         ],
     );
