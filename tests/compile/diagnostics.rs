@@ -262,6 +262,21 @@ fn ir_that_is_not_valid_names_its_function_and_kernel() {
 }
 
 #[test]
+fn names_are_demangled_unless_that_would_not_end() {
+    let endless = include_str!("../../fuzz/findings/demangle-exponential-backtracking");
+    for (symbol, name) in [
+        ("f", "f"),
+        ("_ZN1n1fINS_1AINS1_INS1_IiEEEEEEEEvv", "void n::f<n::A<n::A<n::A<int> > > >()"),
+        ("_ZN4core3ptr13drop_in_place17h0123456789abcdefE", "core::ptr::drop_in_place"),
+        (endless, endless),
+    ] {
+        let mut place = spirvpasses::Place::default();
+        place.function = Some(symbol.into());
+        assert_eq!(place.demangled_function().unwrap(), name);
+    }
+}
+
+#[test]
 fn the_passes_can_be_listed_printed_timed_and_traced() {
     let listed = String::from_utf8(succeed(LLC, &["--list-passes"], b"")).unwrap();
     assert!(listed.lines().map(|line| line.split(' ').next().unwrap()).eq(passes::Pass::names()));

@@ -59,6 +59,8 @@ impl fmt::Display for Place {
 /// A short symbol can stand for a name of any length, and take as long to read.
 const LONGEST_SYMBOL: usize = 2048;
 const LONGEST_NAME: usize = 8192;
+/// The parser of C++ backtracks, so its time is exponential in this. It allows four templates in each other.
+const DEEPEST: u32 = 48;
 
 fn demangle(symbol: &str) -> String {
     let mut name = Bounded(String::new());
@@ -66,8 +68,11 @@ fn demangle(symbol: &str) -> String {
         && match rustc_demangle::try_demangle(symbol) {
             Ok(rust) => write!(name, "{rust:#}").is_ok(),
             // Without the prefix, a name such as `f` would be read as a type.
-            Err(_) if symbol.starts_with("_Z") => cpp_demangle::Symbol::new(symbol)
-                .is_ok_and(|cpp| cpp.structured_demangle(&mut name, &Default::default()).is_ok()),
+            Err(_) if symbol.starts_with("_Z") => cpp_demangle::Symbol::new_with_options(
+                symbol,
+                &cpp_demangle::ParseOptions::default().recursion_limit(DEEPEST),
+            )
+            .is_ok_and(|cpp| cpp.structured_demangle(&mut name, &Default::default()).is_ok()),
             Err(_) => false,
         };
     if is_written { name.0 } else { symbol.into() }
