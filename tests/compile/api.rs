@@ -97,3 +97,10 @@ fn threads_text_and_bitcode_give_the_same_bytes() {
         }
     });
 }
+
+#[test]
+fn legalized_bitcode_keeps_its_alias_types() {
+    let bitcode = testkit::clang("kernel void k(global int *p, global float *q) { *p = *q; }", &["-O2"]);
+    let legal = spirvpasses::legalize(&bitcode, &Options::new(), spirvpasses::lift::Format::Text).unwrap();
+    assert_eq!(String::from_utf8(legal.bytes).unwrap().matches(", !tbaa !").count(), 2);
+}

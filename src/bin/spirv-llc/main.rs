@@ -32,9 +32,7 @@ fn run(line: &CommandLine, reporter: &mut Reporter) -> Result<(), Error> {
     reporter.set_file(cli::input_name(&line.input));
     crashes::report_through(reporter);
     compiling::print_through(reporter);
-    let input = cli::read_input(&line.input)?;
-    ir::prepare_heap(input.len());
-    let compiled = spirvpasses::compile(&input, &command.options)?;
+    let compiled = spirvpasses::compile(&cli::read_input(&line.input)?, &command.options)?;
     reporter.report(compiled.warnings());
     reporter.explain(compiled.explanation());
     if line.validates {

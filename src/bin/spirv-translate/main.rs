@@ -44,7 +44,6 @@ fn run(line: CommandLine, reporter: &mut Reporter) -> Result<(), Failure> {
     crashes::report_through(reporter);
     compiling::print_through(reporter);
     let input = cli::read_input(&command.input).map_err(&general)?;
-    ir::prepare_heap(input.len());
     if input.is_empty() {
         return Err(Failure::new(status::USAGE, Diagnostic::invalid("the input is empty")));
     }
