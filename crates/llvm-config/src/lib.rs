@@ -88,7 +88,7 @@ impl Llvm {
     }
 
     /// Spares this package's programs most of the dynamic loader's work, a fifth of compiling a small kernel: they
-    /// get a fixed address, and the archives of the C++ and compression libraries where the system has them.
+    /// get a fixed address, and the archives of the compiler's and the compression libraries where the system has them.
     pub fn shorten_startup(&self) {
         let has_own_runtime = Path::new(&self.answer("--libdir")).join("libstdc++.so.6").exists();
         let is_gnu_linux = std::env::var("TARGET").is_ok_and(|target| target.ends_with("linux-gnu"));
@@ -105,6 +105,8 @@ impl Llvm {
                 _ = std::fs::copy(String::from_utf8_lossy(&found.stdout).trim(), folder.join(file));
             }
         }
+        // What -static-libgcc would do, if rustc did not name the shared library itself.
+        _ = std::fs::write(folder.join("libgcc_s.a"), "GROUP(-lgcc_eh -lgcc)");
         println!("cargo:rustc-link-arg-bins=-L{}", folder.display());
         println!("cargo:rustc-link-arg-bins=-no-pie");
     }
