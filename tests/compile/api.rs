@@ -102,5 +102,8 @@ fn threads_text_and_bitcode_give_the_same_bytes() {
 fn legalized_bitcode_keeps_its_alias_types() {
     let bitcode = testkit::clang("kernel void k(global int *p, global float *q) { *p = *q; }", &["-O2"]);
     let legal = spirvpasses::legalize(&bitcode, &Options::new(), spirvpasses::lift::Format::Text).unwrap();
-    assert_eq!(String::from_utf8(legal.bytes).unwrap().matches(", !tbaa !").count(), 2);
+    let count = |text: &[u8]| String::from_utf8_lossy(text).matches(", !tbaa !").count();
+    let given = count(&testkit::succeed("llvm-dis", &["-"], &bitcode));
+    assert!(given > 0);
+    assert_eq!(count(&legal.bytes), given);
 }
