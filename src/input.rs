@@ -28,9 +28,11 @@ pub(crate) fn read_ir<'c>(
     let parsed = tracing::info_span!("parse").in_scope(|| {
         context.parse(bytes, "input", alias_types, &|triple, layout| request.data_layout(triple, layout))
     });
-    let module = parsed.map_err(|cause| unparsable(bytes, &cause))?;
-    tracing::info_span!("verify").in_scope(|| module.verify()).map_err(|log| unverified(module, &log))?;
-    Ok(module)
+    let parsed = parsed.map_err(|cause| unparsable(bytes, &cause))?;
+    tracing::info_span!("verify")
+        .in_scope(|| parsed.verify())
+        .map_err(|log| unverified(parsed.module, &log))?;
+    Ok(parsed.module)
 }
 
 fn unparsable(bytes: &[u8], cause: &str) -> Diagnostic {

@@ -2,11 +2,11 @@ fn main() {
     llvm_config::Llvm::find().compile(
         "spirvpasses_ir",
         &[
-            "cpp/read.cpp",
+            "cpp/parse.cpp",
+            "cpp/query.cpp",
             "cpp/edit.cpp",
             "cpp/checked.cpp",
             "cpp/assembly.cpp",
-            "cpp/hints.cpp",
             "cpp/versions.cpp",
             "cpp/debug_nodes.cpp",
             "cpp/debug_records.cpp",

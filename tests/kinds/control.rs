@@ -66,3 +66,48 @@ fn a_trap_ends_only_its_own_work_item() {
     let memory = program.run("test", Launch { global: &[4], local: &[4] }, &[Argument::zeros(16)]);
     assert_eq!(from_bytes::<u32>(&memory[0]), [100, 7, 102, 7]);
 }
+
+/// A split moves the upper or the lower part of a block, whichever is shorter.
+#[test]
+fn a_long_loop_body_can_be_split_anywhere() {
+    const STEPS: u32 = 100;
+    for places in [&[0][..], &[STEPS - 1], &[0, 1, 40, 50, STEPS - 2, STEPS - 1]] {
+        let mut body = String::new();
+        for step in 0..STEPS {
+            body += &match places.contains(&step) {
+                true => {
+                    format!("%v{} = atomicrmw nand ptr addrspace(1) %out, i32 %v{step} monotonic\n", step + 1)
+                }
+                false => format!("%v{} = add i32 %v{step}, {step}\n", step + 1),
+            };
+        }
+        let ir = format!(
+            "define spir_kernel void @test(ptr addrspace(1) %out) {{
+             entry:
+               br label %loop
+             loop:
+               %round = phi i32 [0, %entry], [%next, %loop]
+               %v0 = phi i32 [7, %entry], [%v{STEPS}, %loop]
+               {body}
+               %next = add i32 %round, 1
+               %again = icmp ult i32 %next, 3
+               br i1 %again, label %loop, label %end
+             end:
+               %last = phi i32 [%v{STEPS}, %loop]
+               %second = getelementptr i32, ptr addrspace(1) %out, i32 1
+               store i32 %last, ptr addrspace(1) %second
+               ret void
+             }}"
+        );
+        let (mut memory, mut value) = (0x1234_5678_u32, 7_u32);
+        let arguments = [Argument::buffer(&[memory, 0])];
+        for step in (0..3).flat_map(|_| 0..STEPS) {
+            (memory, value) = if places.contains(&step) {
+                (!(memory & value), memory)
+            } else {
+                (memory, value.wrapping_add(step))
+            };
+        }
+        crate::support::assert_leaves(&ir, &arguments, &testkit::to_bytes(&[memory, value]));
+    }
+}

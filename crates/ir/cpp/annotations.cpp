@@ -1,5 +1,7 @@
 // The attributes and metadata of functions and variables, as whole lists. src/debug/annotations.rs declares these.
 
+#include "text.h"
+
 #include "llvm-c/Core.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/Parser.h"
@@ -9,13 +11,6 @@
 using namespace llvm;
 
 namespace {
-
-struct Text {
-  const char *Data;
-  size_t Size;
-};
-
-Text text(StringRef String) { return {String.data(), String.size()}; }
 
 // What `memory(read)` and its like stand for. Only LLVM's parser knows their arguments.
 Attribute parse(LLVMContext &Context, Attribute::AttrKind Kind, StringRef Spelling) {
@@ -46,7 +41,7 @@ void SpvListAttributes(LLVMValueRef Owner, void (*Report)(void *, Text, Text), v
 }
 
 void SpvRestoreAttribute(LLVMValueRef Owner, Text Spelling, Text Argument) {
-  StringRef Name(Spelling.Data, Spelling.Size), Value(Argument.Data, Argument.Size);
+  StringRef Name = string(Spelling), Value = string(Argument);
   if (auto *Variable = dyn_cast<GlobalVariable>(unwrap(Owner)); Variable && !Variable->hasAttribute(Name))
     Variable->addAttribute(Name, Value);
   auto *Body = dyn_cast<Function>(unwrap(Owner));

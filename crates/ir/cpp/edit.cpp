@@ -1,5 +1,7 @@
 // Edits that LLVM's C API lacks. src/shim.rs declares them.
 
+#include "text.h"
+
 #include "llvm-c/Core.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/Constants.h"
@@ -20,6 +22,18 @@ AttributeList keepUnchanged(AttributeList List, FunctionType *From, FunctionType
     Parameters.push_back(SameResult ? Kept : Kept.removeAttribute(Context, Attribute::Returned));
   }
   return AttributeList::get(Context, List.getFnAttrs(), SameResult ? List.getRetAttrs() : AttributeSet(), Parameters);
+}
+
+// A split moves the shorter part, so that many splits of one long block take linear time. Moving the lower part also
+// searches the successors' phis, so a short upper part is moved anyway.
+bool isNearerTheTop(Instruction *Start) {
+  constexpr unsigned Short = 32;
+  Instruction *Up = Start->getPrevNode(), *Down = Start;
+  for (unsigned Steps = 0; Up && (Down || Steps < Short); ++Steps) {
+    Up = Up->getPrevNode();
+    Down = Down ? Down->getNextNode() : nullptr;
+  }
+  return !Up;
 }
 
 } // namespace
@@ -127,9 +141,21 @@ LLVMValueRef SpvExtractMember(LLVMValueRef Whole, const unsigned *Path, size_t L
   return wrap(ExtractValueInst::Create(unwrap(Whole), {Path, Length}));
 }
 
+// Afterwards a branch leads from what stood before `First` to the block that starts with it. The former is returned.
 LLVMBasicBlockRef SpvSplitBefore(LLVMValueRef First) {
   auto *Start = unwrap<Instruction>(First);
-  return wrap(Start->getParent()->splitBasicBlock(Start->getIterator()));
+  BasicBlock *Old = Start->getParent();
+  if (!isNearerTheTop(Start)) {
+    Old->splitBasicBlock(Start->getIterator());
+    return wrap(Old);
+  }
+  // LLVM's own splitBasicBlockBefore would search every case of a switch that leads here.
+  BasicBlock *Head = BasicBlock::Create(Old->getContext(), "", Old->getParent(), Old);
+  Head->takeName(Old);
+  Head->splice(Head->end(), Old, Old->begin(), Start->getIterator());
+  Old->replaceUsesWithIf(Head, [](Use &) { return true; });
+  BranchInst::Create(Old, Head);
+  return wrap(Head);
 }
 
 void SpvRemoveIncoming(LLVMValueRef Phi, unsigned Index) {
@@ -144,5 +170,11 @@ void SpvMoveBefore(LLVMValueRef Moved, LLVMValueRef Next) {
 void SpvSetType(LLVMValueRef Unused, LLVMTypeRef Result) { unwrap(Unused)->mutateType(unwrap(Result)); }
 
 void SpvDropPoisonFlags(LLVMValueRef Flagged) { unwrap<Instruction>(Flagged)->dropPoisonGeneratingFlags(); }
+
+void SpvSetVariableStringAttribute(LLVMValueRef Variable, Text Key, Text String) {
+  unwrap<GlobalVariable>(Variable)->addAttribute(string(Key), string(String));
+}
+
+LLVMMetadataRef SpvEmptyDistinctNode(LLVMContextRef Context) { return wrap(MDNode::getDistinct(*unwrap(Context), {})); }
 
 } // extern "C"

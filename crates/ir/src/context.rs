@@ -1,11 +1,9 @@
 //! The owner of all IR.
 
 use std::cell::RefCell;
-use std::ffi::{c_char, c_void};
-use std::sync::OnceLock;
+use std::ffi::c_void;
 
 use llvm_sys::core::*;
-use llvm_sys::error_handling::LLVMInstallFatalErrorHandler;
 use llvm_sys::prelude::*;
 
 use crate::shim::{self, Text};
@@ -16,6 +14,20 @@ use crate::{Module, Value};
 pub enum AliasTypes {
     Keep,
     Drop,
+}
+
+/// A module that has been read, and that may be broken.
+pub struct Parsed<'c> {
+    pub module: Module<'c>,
+    /// Bitcode with debug info cannot be read without that.
+    is_verified: bool,
+}
+
+impl Parsed<'_> {
+    /// [`Module::verify`], unless reading has done it.
+    pub fn verify(&self) -> Result<(), String> {
+        if self.is_verified { Ok(()) } else { self.module.verify() }
+    }
 }
 
 /// Owns modules, types and constants, and whatever was erased from them.
@@ -51,7 +63,7 @@ impl Context {
         Module { raw, context: self }
     }
 
-    /// Reads text or bitcode, without verifying it. Default alignments depend on the data layout, so
+    /// Reads text or bitcode. Default alignments depend on the data layout, so
     /// `choose_layout` settles it first, from the input's triple and layout.
     pub fn parse(
         &self,
@@ -59,7 +71,7 @@ impl Context {
         name: &str,
         alias_types: AliasTypes,
         choose_layout: &dyn Fn(&str, &str) -> String,
-    ) -> Result<Module<'_>, String> {
+    ) -> Result<Parsed<'_>, String> {
         type State<'a> = (&'a dyn Fn(&str, &str) -> String, String);
         extern "C" fn choose(state: *mut c_void, triple: Text, layout: Text) -> Text {
             // SAFETY: this is the `state` below, which outlives the parse.
@@ -68,13 +80,26 @@ impl Context {
             Text::new(chosen)
         }
         let mut state: State<'_> = (choose_layout, String::new());
-        let (state, mut message) = ((&raw mut state).cast(), std::ptr::null_mut());
+        let (state, mut is_verified, mut message) = ((&raw mut state).cast(), false, std::ptr::null_mut());
         let raw = crate::crash::parsing(source.len(), || {
             let (source, name, keeps) = (Text::new(source), Text::new(name), alias_types == AliasTypes::Keep);
-            llvm!(shim::SpvParse(self.raw, source, name, keeps, choose, state, &mut message))
+            llvm!(shim::SpvParse(
+                self.raw,
+                source,
+                name,
+                keeps,
+                choose,
+                state,
+                &mut is_verified,
+                &mut message
+            ))
         });
         let message = shim::take_message(message);
-        if raw.is_null() { Err(message) } else { Ok(Module { raw, context: self }) }
+        if raw.is_null() {
+            Err(message)
+        } else {
+            Ok(Parsed { module: Module { raw, context: self }, is_verified })
+        }
     }
 
     /// Gives up freeing the IR, which takes a tenth of a compile. For a process that is about to end.
@@ -96,18 +121,5 @@ impl Drop for Context {
         if self.is_owned {
             llvm!(LLVMContextDispose(self.raw));
         }
-    }
-}
-
-/// Has `handler` end the process when LLVM gives up, instead of LLVM's abort. For tools, not libraries.
-pub fn on_fatal_error(handler: fn(&str) -> !) {
-    static HANDLER: OnceLock<fn(&str) -> !> = OnceLock::new();
-    extern "C" fn call(reason: *const c_char) {
-        if let Some(handler) = HANDLER.get() {
-            handler(&shim::copy_string(reason));
-        }
-    }
-    if HANDLER.set(handler).is_ok() {
-        llvm!(LLVMInstallFatalErrorHandler(Some(call)));
     }
 }

@@ -1,9 +1,11 @@
 //! Ends a tool with a message and status 1 where a signal would end it. LLVM's readers crash on some damaged
 //! input, and nothing can go on after that, so this is for tools and not for libraries.
 
-use std::ffi::c_int;
+use std::ffi::{c_char, c_int};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+
+use llvm_sys::error_handling::LLVMInstallFatalErrorHandler;
 
 const SIGNALS: [c_int; 6] =
     [libc::SIGSEGV, libc::SIGBUS, libc::SIGABRT, libc::SIGILL, libc::SIGFPE, libc::SIGTRAP];
@@ -46,6 +48,19 @@ pub(crate) fn parsing<T>(input_bytes: usize, work: impl FnOnce() -> T) -> T {
     let result = reading(work);
     set(usual);
     result
+}
+
+/// Has `handler` end the process when LLVM gives up, instead of LLVM's abort.
+pub fn on_fatal_error(handler: fn(&str) -> !) {
+    static HANDLER: OnceLock<fn(&str) -> !> = OnceLock::new();
+    extern "C" fn call(reason: *const c_char) {
+        if let Some(handler) = HANDLER.get() {
+            handler(&crate::shim::copy_string(reason));
+        }
+    }
+    if HANDLER.set(handler).is_ok() {
+        llvm!(LLVMInstallFatalErrorHandler(Some(call)));
+    }
 }
 
 pub fn on_crash(words: LastWords) {

@@ -5,7 +5,8 @@ use std::ops::Deref;
 use llvm_sys::core::*;
 use llvm_sys::{LLVMLinkage, LLVMUnnamedAddr};
 
-use crate::{Type, Value, ValueKind, shim};
+use crate::shim::{self, Text};
+use crate::{Type, Value, ValueKind};
 
 /// A variable, a function or an alias.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -126,6 +127,16 @@ impl<'c> Global<'c> {
     pub fn set_alignment(self, bytes: u32) {
         assert!(bytes.is_power_of_two());
         llvm!(LLVMSetAlignment(self.variable(), bytes));
+    }
+
+    /// The value of a variable's `"key"="value"`.
+    pub fn variable_string(self, key: &str) -> Option<String> {
+        let value = llvm!(shim::SpvVariableStringAttribute(self.variable(), Text::new(key)));
+        value.bytes().map(|_| value.string().into_owned())
+    }
+
+    pub fn set_variable_string(self, key: &str, value: &str) {
+        llvm!(shim::SpvSetVariableStringAttribute(self.variable(), Text::new(key), Text::new(value)));
     }
 
     /// A new variable beside this one that takes its name, linkage and metadata, and has no initializer.

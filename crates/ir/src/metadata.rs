@@ -6,7 +6,7 @@ use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 
 use crate::shim::{self, Text};
-use crate::{Context, Module, Value, ValueKind};
+use crate::{Context, Instruction, Module, Value, ValueKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Metadata<'c>(pub(crate) LLVMMetadataRef, PhantomData<&'c Context>);
@@ -62,6 +62,11 @@ impl Context {
         Metadata(llvm!(LLVMMDStringInContext2(self.raw, text.as_ptr().cast(), text.len())), PhantomData)
     }
 
+    /// A new `distinct !{}`.
+    pub fn distinct_node(&self) -> Metadata<'_> {
+        Metadata(llvm!(shim::SpvEmptyDistinctNode(self.raw)), PhantomData)
+    }
+
     pub fn metadata_node<'c>(&'c self, operands: &[Metadata<'c>]) -> Metadata<'c> {
         let mut raw: Vec<_> = operands.iter().map(|operand| operand.0).collect();
         Metadata(llvm!(LLVMMDNodeInContext2(self.raw, raw.as_mut_ptr(), raw.len())), PhantomData)
@@ -84,6 +89,21 @@ impl<'c> Value<'c> {
                 llvm!(LLVMGlobalSetMetadata(self.raw(), kind, node.0))
             }
             other => panic!("a value of kind {other:?} has no metadata"),
+        }
+    }
+}
+
+impl Instruction<'_> {
+    /// Whether there is any metadata but a source location.
+    #[inline]
+    pub fn has_attachments(self) -> bool {
+        llvm!(shim::SpvHasAttachments(self.raw()))
+    }
+
+    /// Takes what `from` has of these kinds of metadata.
+    pub fn take_attachments(self, from: Self, kinds: &[&str]) {
+        for kind in kinds.iter().filter(|_| from.has_attachments()) {
+            from.metadata(kind).inspect(|&node| self.set_metadata(kind, node));
         }
     }
 }

@@ -124,6 +124,20 @@ impl FastMath {
     pub const CONTRACT: Self = Self(llvm_sys::LLVMFastMathAllowContract);
     pub const ALL: Self = Self(llvm_sys::LLVMFastMathAll);
 
+    /// By its keyword in IR text. Panics on any other word.
+    pub fn named(keyword: &str) -> Self {
+        match keyword {
+            "nnan" => Self::NO_NANS,
+            "ninf" => Self::NO_INFINITIES,
+            "nsz" => Self::NO_SIGNED_ZEROS,
+            "arcp" => Self::RECIPROCAL,
+            "contract" => Self::CONTRACT,
+            "reassoc" => Self::REASSOCIATE,
+            "fast" => Self::ALL,
+            _ => panic!("there is no flag {keyword}"),
+        }
+    }
+
     pub fn contains(self, flags: Self) -> bool {
         self.0 & flags.0 == flags.0
     }

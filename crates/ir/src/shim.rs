@@ -70,6 +70,7 @@ unsafe extern "C" {
         keeps_alias_types: bool,
         choose: LayoutChooser,
         state: *mut c_void,
+        is_verified: *mut bool,
         message: *mut *mut c_char,
     ) -> LLVMModuleRef;
     pub(crate) fn SpvVerify(module: LLVMModuleRef) -> *mut c_char;
@@ -88,6 +89,8 @@ unsafe extern "C" {
     pub(crate) fn SpvNodeOperand(node: LLVMMetadataRef, index: c_uint) -> LLVMMetadataRef;
     pub(crate) fn SpvMetadataString(node: LLVMMetadataRef) -> Text;
     pub(crate) fn SpvMetadataValue(node: LLVMMetadataRef) -> LLVMValueRef;
+    pub(crate) fn SpvHasAttachments(instruction: LLVMValueRef) -> bool;
+    pub(crate) fn SpvVariableStringAttribute(variable: LLVMValueRef, key: Text) -> Text;
 
     pub(crate) fn SpvUnlink(value: LLVMValueRef);
     pub(crate) fn SpvFree(unlinked: LLVMValueRef);
@@ -111,4 +114,6 @@ unsafe extern "C" {
     pub(crate) fn SpvMoveBefore(moved: LLVMValueRef, next: LLVMValueRef);
     pub(crate) fn SpvSetType(unused: LLVMValueRef, result: LLVMTypeRef);
     pub(crate) fn SpvDropPoisonFlags(instruction: LLVMValueRef);
+    pub(crate) fn SpvSetVariableStringAttribute(variable: LLVMValueRef, key: Text, value: Text);
+    pub(crate) fn SpvEmptyDistinctNode(context: LLVMContextRef) -> LLVMMetadataRef;
 }

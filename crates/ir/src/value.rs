@@ -166,6 +166,11 @@ impl<'c> Value<'c> {
         !llvm!(LLVMGetFirstUse(self.raw())).is_null()
     }
 
+    pub fn has_one_use(self) -> bool {
+        let first = llvm!(LLVMGetFirstUse(self.raw()));
+        !first.is_null() && llvm!(LLVMGetNextUse(first)).is_null()
+    }
+
     pub fn replace_uses(self, with: Self) {
         assert_eq!(self.ty(), with.ty(), "replacing {self}");
         assert!(!self.is_constant() || (self.as_global().is_some() && with.is_constant()));

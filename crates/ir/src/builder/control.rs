@@ -79,12 +79,11 @@ impl<'c> Builder<'c> {
         *self.call(callee, &crate::versions::native_arguments(callee, arguments))
     }
 
-    /// Moves `first` and what follows it to a new block, which is returned. The builder is left at the end of
-    /// the old block, which needs a new terminator.
+    /// Cuts a block in two, and returns the part that starts with `first`. The builder is left at the end of the
+    /// other, which needs a new terminator. Either part may be the old [`Block`].
     pub fn split_before(&self, first: Instruction<'c>) -> Block<'c> {
         self.position_before(first);
-        let head = first.block();
-        if head == head.function().entry() {
+        if first.block() == first.function().entry() {
             // An alloca that left the entry block would stop being a plain variable.
             let moved = std::iter::successors(first.next(), |later| later.next());
             let is_variable =
@@ -93,10 +92,10 @@ impl<'c> Builder<'c> {
                 llvm!(shim::SpvMoveBefore(alloca.raw(), first.raw()));
             }
         }
-        let tail = Block::new(llvm!(shim::SpvSplitBefore(first.raw())));
+        let head = Block::new(llvm!(shim::SpvSplitBefore(first.raw())));
         self.module.erase(head.terminator());
         self.position_at_end(head);
-        tail
+        first.block()
     }
 
     /// Builds `if (condition) yes() else no()` before `before`, and stays there. Returns what the taken arm
@@ -146,7 +145,7 @@ impl<'c> Builder<'c> {
             phi.add_incoming(first, entry);
             phi.add_incoming(later, self.block());
         }
-        self.branch_if(again, head, exit);
+        self.branch_if(again, phis[0].block(), exit);
         self.position_before(before);
         next
     }

@@ -109,6 +109,17 @@ impl<'c> Builder<'c> {
         self.offset(base, self.module.layout().size_type().uint(bytes))
     }
 
+    /// A new instruction that gives the address `pointer`, even if that is a constant.
+    pub fn same_address(&self, pointer: Value<'c>) -> Instruction<'c> {
+        let (byte, zero) = (self.module.context.int(8), self.module.context.int(32).zero());
+        // A `getelementptr` of a constant would fold, so it starts out on a stand-in.
+        let stand_in = self.load(pointer.ty(), pointer, 1);
+        let address = self.gep(byte, *stand_in, &[zero], false).as_instruction().expect("an instruction");
+        address.set_operand(0, pointer);
+        self.module.erase(stand_in);
+        address
+    }
+
     /// A masked intrinsic on `data`, with the arguments that LLVM 22 has. Argument `pointer` has this alignment.
     pub fn masked_access(
         &self,

@@ -75,10 +75,6 @@ impl<'c> Builder<'c> {
         llvm!(LLVMPositionBuilderAtEnd(self.raw, block.raw()));
     }
 
-    pub(crate) fn module(&self) -> Module<'c> {
-        self.module
-    }
-
     /// The block that is being built.
     pub fn block(&self) -> Block<'c> {
         Block::new(llvm!(LLVMGetInsertBlock(self.raw)))
