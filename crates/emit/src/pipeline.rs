@@ -38,7 +38,7 @@ pub struct Output {
 
 impl Output {
     pub fn binary(&self) -> Vec<u8> {
-        self.words.iter().flat_map(|word| word.to_le_bytes()).collect()
+        self.words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened()
     }
 
     /// Assembly in llc's form.

@@ -88,6 +88,13 @@ impl<'c> Pointees<'c> {
         for (node, ty) in std::mem::take(&mut pointees.accessed) {
             pointees.bind(node, ty);
         }
+        // `shape` cannot shorten the chains that it follows.
+        for node in 0..pointees.nodes.len() {
+            let root = pointees.root(node);
+            if root != node {
+                pointees.nodes[node] = Node::SameAs(root);
+            }
+        }
         pointees
     }
 

@@ -2,11 +2,10 @@
 
 use ir::{Global, Linkage};
 use module::spirv::{Capability, Decoration, LinkageType, Op};
-use module::{Id, Operand, Section};
+use module::{Id, Operand, Section, extension};
 
 use crate::Emitter;
 
-const LINK_ONCE_ODR: &str = "SPV_KHR_linkonce_odr";
 /// Names are only for people, so a longer one is cut instead of refused.
 const LONGEST_NAME: usize = 16_000;
 
@@ -45,7 +44,7 @@ impl<'c> Emitter<'c> {
             _ if global.is_declaration() => LinkageType::Import,
             Linkage::Internal | Linkage::AvailableExternally => return,
             _ if self.target.avoided.contains(Capability::Linkage) => return,
-            Linkage::LinkOnceOdr if self.target.has(LINK_ONCE_ODR) => LinkageType::LinkOnceODR,
+            Linkage::LinkOnceOdr if self.target.has(extension::LINK_ONCE_ODR) => LinkageType::LinkOnceODR,
             _ => LinkageType::Export,
         };
         self.decorate(id, Decoration::LinkageAttributes, &[literal(&symbol(global, id)), linkage.into()]);

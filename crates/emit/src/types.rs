@@ -9,7 +9,6 @@ use module::{Diagnostic, ErrorKind, Id, extension};
 
 use crate::{Emitter, Result};
 
-const USM_STORAGE_CLASSES: &str = "SPV_INTEL_usm_storage_classes";
 /// What an untyped pointer points to.
 pub(crate) const NO_POINTEE: Id = 0;
 /// The specification's universal limit.
@@ -134,7 +133,7 @@ impl<'c> Emitter<'c> {
 
     pub(crate) fn storage_class(&self, space: u32) -> StorageClass {
         match space {
-            space::DEVICE_ONLY | space::HOST_ONLY if !self.target.has(USM_STORAGE_CLASSES) => {
+            space::DEVICE_ONLY | space::HOST_ONLY if !self.target.has(extension::USM_STORAGE_CLASSES) => {
                 StorageClass::CrossWorkgroup
             }
             space::CODE if self.target.has(extension::FUNCTION_POINTERS) => StorageClass::CodeSectionINTEL,

@@ -1,12 +1,17 @@
 //! The extensions that change what the passes and the emitter do. The grammar names all others.
 
+pub const ACCESS_ALIASING: &str = "SPV_INTEL_memory_access_aliasing";
 pub const ARBITRARY_INTEGERS: &str = "SPV_INTEL_arbitrary_precision_integers";
 pub const ARITHMETIC_FENCE: &str = "SPV_EXT_arithmetic_fence";
 pub const ATOMICS_16: &str = "SPV_INTEL_16bit_atomics";
+pub const ATOMIC_FLOAT_ADD: &str = "SPV_EXT_shader_atomic_float_add";
+pub const ATOMIC_FLOAT_MIN_MAX: &str = "SPV_EXT_shader_atomic_float_min_max";
 pub const BFLOAT16: &str = "SPV_KHR_bfloat16";
 pub const BFLOAT16_ARITHMETIC: &str = "SPV_INTEL_bfloat16_arithmetic";
 pub const DEVICE_BARRIER: &str = "SPV_INTEL_device_barrier";
 pub const EXPECT_ASSUME: &str = "SPV_KHR_expect_assume";
+pub const FAST_MATH_MODE: &str = "SPV_INTEL_fp_fast_math_mode";
+pub const FLOAT_CONTROLS_2: &str = "SPV_KHR_float_controls2";
 pub const FMA: &str = "SPV_KHR_fma";
 pub const FUNCTION_POINTERS: &str = "SPV_INTEL_function_pointers";
 pub const GATHER_SCATTER: &str = "SPV_INTEL_masked_gather_scatter";
@@ -14,8 +19,14 @@ pub const HALF_VECTOR_ATOMICS: &str = "SPV_NV_shader_atomic_fp16_vector";
 pub const INLINE_ASSEMBLY: &str = "SPV_INTEL_inline_assembly";
 pub const INT4: &str = "SPV_INTEL_int4";
 pub const JOINT_MATRIX: &str = "SPV_INTEL_joint_matrix";
+pub const LINK_ONCE_ODR: &str = "SPV_KHR_linkonce_odr";
 pub const LONG_COMPOSITES: &str = "SPV_INTEL_long_composites";
 pub const LONG_VECTOR: &str = "SPV_EXT_long_vector";
+pub const MAXIMUM_REGISTERS: &str = "SPV_INTEL_maximum_registers";
+pub const MAX_ERROR: &str = "SPV_INTEL_fp_max_error";
+pub const NO_WRAP_DECORATION: &str = "SPV_KHR_no_integer_wrap_decoration";
+pub const UNSTRUCTURED_LOOP_CONTROLS: &str = "SPV_INTEL_unstructured_loop_controls";
 pub const UNTYPED_POINTERS: &str = "SPV_KHR_untyped_pointers";
+pub const USM_STORAGE_CLASSES: &str = "SPV_INTEL_usm_storage_classes";
 pub const VARIABLE_LENGTH_ARRAY: &str = "SPV_INTEL_variable_length_array";
 pub const VECTOR_COMPUTE: &str = "SPV_INTEL_vector_compute";

@@ -3,12 +3,10 @@
 use ir::{FastMath, FloatPredicate, Instruction, IntPredicate, Opcode};
 use module::Operand::IdRef;
 use module::spirv::{Decoration, Op};
-use module::{Diagnostic, Version};
+use module::{Diagnostic, Version, extension};
 
 use super::Body;
 use crate::{Result, Typed};
-
-const NO_WRAP_DECORATION: &str = "SPV_KHR_no_integer_wrap_decoration";
 
 pub(crate) fn integer_op(opcode: Opcode) -> Option<Op> {
     Some(match opcode {
@@ -47,7 +45,7 @@ impl<'c> Body<'_, 'c> {
             for (is_set, decoration) in
                 [(signed, Decoration::NoSignedWrap), (unsigned, Decoration::NoUnsignedWrap)]
             {
-                if is_set && (target.version >= Version::V1_4 || target.has(NO_WRAP_DECORATION)) {
+                if is_set && (target.version >= Version::V1_4 || target.has(extension::NO_WRAP_DECORATION)) {
                     self.emitter.decorate(result.id, decoration, &[]);
                 }
             }

@@ -1,6 +1,7 @@
 //! The instructions of a function, one family a file.
 
 mod arithmetic;
+mod builtin_pointees;
 mod builtins;
 mod calls;
 mod composites;
@@ -10,6 +11,7 @@ mod debug;
 mod hints;
 mod indirect;
 mod irregular;
+mod loop_controls;
 mod loops;
 mod memory;
 mod small_floats;
@@ -23,7 +25,7 @@ use passes::place_of;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::arithmetic::integer_op;
-pub(crate) use self::builtins::builtin_pointee;
+pub(crate) use self::builtin_pointees::builtin_pointee;
 pub(crate) use self::conversions::cast_op;
 pub(crate) use self::memory::indexed_type;
 use crate::functions::Summary;

@@ -7,7 +7,8 @@ use module::spirv::Op;
 use module::{Code, Id, Section};
 use rustc_hash::FxHashMap;
 
-use super::operands::{LONGEST_LIST, LONGEST_STRING, new_string};
+use super::operands::LONGEST_LIST;
+use super::pool::{LONGEST_STRING, new_string};
 use crate::Emitter;
 
 #[derive(Default)]

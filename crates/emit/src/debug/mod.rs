@@ -8,6 +8,7 @@ mod arrays;
 mod auxiliary;
 mod composites;
 mod operands;
+mod pool;
 mod scopes;
 mod sources;
 mod types;
@@ -87,7 +88,7 @@ pub(crate) struct State<'c> {
     dwarf_version: u32,
     /// The instructions that stand outside functions, which follow all types, constants and variables.
     code: Code,
-    pool: operands::Pool<'c>,
+    pool: pool::Pool<'c>,
     files: sources::Files<'c>,
     walk: walk::Walk<'c>,
     composites: composites::Composites<'c>,
@@ -145,7 +146,7 @@ impl<'c> Emitter<'c> {
             has_module_extension: self.target.has(DEBUG_MODULE),
             dwarf_version: self.module.dwarf_version().unwrap_or(USUAL_DWARF_VERSION) as u32,
             code: Code::default(),
-            pool: operands::Pool::default(),
+            pool: pool::Pool::default(),
             files: sources::Files::default(),
             walk: walk::Walk::default(),
             composites: composites::Composites::default(),
@@ -209,7 +210,5 @@ fn listed<'c>(list: Option<Node<'c>>) -> impl Iterator<Item = Node<'c>> {
 
 /// An integer constant, extended by its sign.
 fn signed(node: Option<Node<'_>>) -> Option<i64> {
-    let value = node?.constant()?;
-    let spare = 64_u32.checked_sub(value.ty().is_int().then(|| value.ty().bits())?)?;
-    Some((value.as_uint()? << spare) as i64 >> spare)
+    node?.constant()?.as_int()
 }

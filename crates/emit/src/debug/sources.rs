@@ -10,7 +10,7 @@ use module::{Code, Id};
 use rustc_hash::FxHashMap;
 
 use super::Writer;
-use super::operands::{LONGEST_STRING, new_string};
+use super::pool::{LONGEST_STRING, new_string};
 
 #[derive(Default)]
 pub(super) struct Files<'c> {

@@ -6,13 +6,11 @@ use ir::{Attribute, Function, Global, Linkage, Metadata, Slot, Type, Value};
 use module::grammar::{Enumerant, OperandKind};
 use module::requirements::Requirements;
 use module::spirv::{Decoration as D, FunctionControl, FunctionParameterAttribute as Kind};
-use module::{Id, Version};
+use module::{Id, Version, extension};
 use passes::metadata::lists;
 
 use super::decorations::suitable;
 use crate::{Emitter, Result};
-
-const VECTOR_COMPUTE: &str = "SPV_INTEL_vector_compute";
 
 /// The operands that `global`, or the `slot` of a function, has in this spelling.
 pub(super) fn spelled(global: Global<'_>, slot: Slot, spelling: Spelling) -> Option<Vec<u32>> {
@@ -102,7 +100,7 @@ impl<'c> Emitter<'c> {
         const BY_MODE: [u32; 3] = [0, 8, 4];
         let mode = kernel.metadata(super::modes::REGISTER_MODE)?.operand(0)?.uint()?;
         let threads =
-            BY_MODE.get(mode as usize).filter(|_| !self.target.has("SPV_INTEL_maximum_registers"))?;
+            BY_MODE.get(mode as usize).filter(|_| !self.target.has(extension::MAXIMUM_REGISTERS))?;
         Some(Decorated::semantic(format!("num-thread-per-eu {threads}")))
     }
 
@@ -140,7 +138,7 @@ impl<'c> Emitter<'c> {
                 wanted.push(Decorated::new(D::FuncParamAttr, &[Kind::RuntimeAlignedALTERA as u32]));
             }
         }
-        if self.target.has(VECTOR_COMPUTE) {
+        if self.target.has(extension::VECTOR_COMPUTE) {
             wanted.extend(spelled_all(*function, slot, spellings::OF_PARAMETERS));
         }
         // The copy that `byval` makes has been given its alignment.

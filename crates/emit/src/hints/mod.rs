@@ -10,7 +10,7 @@ mod source;
 use builtins::hints::Decorated;
 use ir::{Metadata, Module};
 use module::spirv::ExecutionMode;
-use module::{Id, Target, Version};
+use module::{Id, Target, Version, extension};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::decorations::suitable;
@@ -65,14 +65,14 @@ pub(crate) struct Hints<'c> {
 
 impl<'c> Hints<'c> {
     pub(crate) fn new(module: Module<'c>, target: &Target, choices: HintChoices) -> Self {
-        let has_controls = target.has("SPV_KHR_float_controls2") && target.max_version >= Version::V1_2;
+        let has_controls = target.has(extension::FLOAT_CONTROLS_2) && target.max_version >= Version::V1_2;
         let is_default = |node: &Metadata<'_>| {
             node.operand(1).and_then(Metadata::uint) == Some(ExecutionMode::FPFastMathDefault as u64)
         };
         let has_fast_math_default =
             has_controls && module.named_metadata(modes::STATED).unwrap_or_default().iter().any(is_default);
         // More drivers know Intel's extension, so that is taken where either would do.
-        let fast_math = match target.has("SPV_INTEL_fp_fast_math_mode") {
+        let fast_math = match target.has(extension::FAST_MATH_MODE) {
             true if !has_fast_math_default => FastMathBits::Intel,
             _ if has_controls => FastMathBits::FloatControls2,
             _ => FastMathBits::Core,
@@ -80,8 +80,8 @@ impl<'c> Hints<'c> {
         Self {
             choices,
             has_stated_decorations: module.context().has_metadata_kind(builtins::hints::DECORATIONS),
-            has_max_error: target.has("SPV_INTEL_fp_max_error"),
-            has_aliasing: target.has("SPV_INTEL_memory_access_aliasing"),
+            has_max_error: target.has(extension::MAX_ERROR),
+            has_aliasing: target.has(extension::ACCESS_ALIASING),
             fast_math,
             has_fast_math_default,
             of_accesses: FxHashMap::default(),

@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 
 use crate::grammar::{self, Enumerant, Gate, OperandKind};
 use crate::spirv::{Capability, Op};
-use crate::{Avoided, Diagnostic, ErrorKind, Extension, Instruction, Module, Target, Version};
+use crate::{Avoided, Diagnostic, ErrorKind, Extension, Instruction, Module, Target, Version, extension};
 
 /// Lets printf take a format outside constant memory. It has no capability that would call for it.
 pub const RELAXED_PRINTF: Extension = "SPV_EXT_relaxed_printf_string_address_space";
@@ -123,7 +123,7 @@ impl Requirements {
         match (chosen.filter(|name| !(can_rise && name.starts_with("SPV_GOOGLE_"))), gate.versions) {
             (Some(name), _) => {
                 self.extensions.push(name);
-                if name == "SPV_KHR_float_controls2" {
+                if name == extension::FLOAT_CONTROLS_2 {
                     self.version = self.version.max(Version::V1_2.min(target.max_version));
                 }
             }
@@ -222,9 +222,8 @@ fn gate_of(form: &'static grammar::Form) -> &'static Gate {
     const fn only(extensions: &'static [Extension]) -> Gate {
         Gate { capabilities: Cow::Borrowed(&[]), extensions, versions: None }
     }
-    static ADD: Gate = only(&["SPV_EXT_shader_atomic_float_add", crate::extension::HALF_VECTOR_ATOMICS]);
-    static MIN_MAX: Gate =
-        only(&["SPV_EXT_shader_atomic_float_min_max", crate::extension::HALF_VECTOR_ATOMICS]);
+    static ADD: Gate = only(&[extension::ATOMIC_FLOAT_ADD, extension::HALF_VECTOR_ATOMICS]);
+    static MIN_MAX: Gate = only(&[extension::ATOMIC_FLOAT_MIN_MAX, extension::HALF_VECTOR_ATOMICS]);
     match form.opcode.op() {
         Some(Op::AtomicFAddEXT) => &ADD,
         Some(Op::AtomicFMinEXT | Op::AtomicFMaxEXT) => &MIN_MAX,
