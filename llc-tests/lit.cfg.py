@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -35,8 +36,12 @@ config.substitutions += [
 ]
 if shutil.which("spirv-val"):
     config.available_features.add("spirv-tools")
+    year = re.search(r"\d{4}", subprocess.check_output(["spirv-val", "--version"], text=True))
+    if year and int(year[0]) >= 2026:
+        config.available_features.add("spirv-tools-2026")
 # `REQUIRES: llvm-20` is LLVM 20 or later.
 major = int(subprocess.check_output([llvm / "llvm-config", "--version"], text=True).split(".")[0])
+config.substitutions.append(("%llvm-major", str(major)))
 config.available_features.update(f"llvm-{version}" for version in range(18, major + 1))
 
 # Programs ask for the C library by its soname.

@@ -1,6 +1,6 @@
 //! A `spirvpasses_options`: the Rust API's options, set by the names of the tools' flags.
 
-use spirvpasses::lift::{self, BuiltinFormat, Environment, Format};
+use spirvpasses::lift::{self, BuiltinFormat, Environment, Format, VariantDevice};
 use spirvpasses::{Contraction, Diagnostic, Error, ErrorKind, clc};
 
 #[derive(Default)]
@@ -9,6 +9,8 @@ pub(crate) struct Options {
     pub(crate) lift: lift::Options,
     pub(crate) clc: clc::Options,
     pub(crate) is_text: bool,
+    pub(crate) selects_variants: bool,
+    pub(crate) device: VariantDevice,
     /// The first wrong setting. It fails every translation, so that none can go unnoticed.
     fault: Option<Error>,
 }
@@ -85,6 +87,13 @@ const SETTERS: &[(&str, Setter)] = &[
             ..it
         })
     }),
+    ("fnvar-spec-enable", |it, value| Ok(Options { selects_variants: is_on(value)?, ..it })),
+    ("fnvar-category", |it, value| it.describe(|device| &mut device.category, number(value)?)),
+    ("fnvar-family", |it, value| it.describe(|device| &mut device.family, number(value)?)),
+    ("fnvar-arch", |it, value| it.describe(|device| &mut device.architecture, number(value)?)),
+    ("fnvar-target", |it, value| it.describe(|device| &mut device.target, number(value)?)),
+    ("fnvar-features", |it, list| it.describe(|device| &mut device.features, numbers(list)?)),
+    ("fnvar-capabilities", |it, list| it.describe(|device| &mut device.capabilities, numbers(list)?)),
     ("cl-std", |it, value| Ok(Options { clc: it.clc.max_cl_std(value.parse()?), ..it })),
 ];
 
@@ -105,6 +114,15 @@ fn is_on(value: &str) -> Result<bool, Error> {
     choose(value, &[("true", true), ("false", false)])
 }
 
+fn number(value: &str) -> Result<u32, Error> {
+    let fault = |_| Diagnostic::error(ErrorKind::InvalidOption, format!("'{value}' is no number")).into();
+    value.trim().parse().map_err(fault)
+}
+
+fn numbers(list: &str) -> Result<Vec<u32>, Error> {
+    list.split(',').filter(|item| !item.is_empty()).map(number).collect()
+}
+
 pub(crate) fn exists(name: &str) -> bool {
     SETTERS.iter().any(|row| row.0 == name)
 }
@@ -120,6 +138,16 @@ impl Options {
             fault.message = format!("option {name}: {}", fault.message);
             Self { fault: Some(fault.into()), ..Self::default() }
         });
+    }
+
+    /// Sets one trait of the device that function variants are chosen for.
+    fn describe<T>(
+        mut self,
+        field: fn(&mut VariantDevice) -> &mut Option<T>,
+        value: T,
+    ) -> Result<Self, Error> {
+        *field(&mut self.device) = Some(value);
+        Ok(self)
     }
 
     pub(crate) fn specialize(&mut self, id: u32, value: &[u8]) {

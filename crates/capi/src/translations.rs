@@ -20,7 +20,12 @@ pub(crate) fn compile(ir: &[u8], options: &Options) -> Result<Outcome, Error> {
 }
 
 pub(crate) fn lift(spirv: &[u8], options: &Options) -> Result<Outcome, Error> {
-    Ok(Outcome::success(&spirvpasses::lift::lift(spirv, &options.lift)?.bytes, &[]))
+    let select = || spirvpasses::lift::select_variants(spirv, &options.device, &options.lift);
+    let selected = options.selects_variants.then(select).transpose()?;
+    Ok(Outcome::success(
+        &spirvpasses::lift::lift(selected.as_deref().unwrap_or(spirv), &options.lift)?.bytes,
+        &[],
+    ))
 }
 
 pub(crate) fn to_opencl_c(spirv: &[u8], options: &Options) -> Result<Outcome, Error> {
