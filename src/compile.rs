@@ -5,6 +5,7 @@ use module::{Diagnostic, Error, Explanation, Version};
 
 /// How to compile. The default is what the module's triple says, SPIR-V 1.4 otherwise, and no extension.
 #[derive(Clone, Debug, Default)]
+#[must_use]
 pub struct Options {
     pub(crate) request: Request,
     leaks_ir: bool,
@@ -17,21 +18,18 @@ impl Options {
     }
 
     /// Compiles for this triple, such as `spirv64v1.2-unknown-unknown`, instead of the module's.
-    #[must_use]
     pub fn triple(mut self, triple: &str) -> Self {
         self.request.triple = Some(triple.into());
         self
     }
 
     /// Writes this version, whatever the triple says.
-    #[must_use]
     pub fn version(mut self, version: Version) -> Self {
         self.request.version = Some(version);
         self
     }
 
     /// Writes the lowest version that suffices, and fails if that is past this one.
-    #[must_use]
     pub fn max_version(mut self, version: Version) -> Self {
         self.request.max_version = Some(version);
         self
@@ -50,7 +48,6 @@ impl Options {
     }
 
     /// Chooses when a driver may fuse a multiplication and an addition.
-    #[must_use]
     pub fn contraction(mut self, contraction: crate::Contraction) -> Self {
         self.request.hints.contraction = contraction;
         self
@@ -58,7 +55,6 @@ impl Options {
 
     /// Keeps `!kernel_arg_type` and `!kernel_arg_type_qual` as strings, from which a driver can answer
     /// `clGetKernelArgInfo`.
-    #[must_use]
     pub fn argument_type_strings(mut self, is_on: bool) -> Self {
         self.request.hints.writes_argument_types = is_on;
         self
@@ -72,7 +68,6 @@ impl Options {
     }
 
     /// Has [`Compiled::explanation`] say why the module needs what it needs.
-    #[must_use]
     pub fn explain(mut self, is_on: bool) -> Self {
         self.request.watch.explains = is_on;
         self
@@ -87,14 +82,12 @@ impl Options {
 
     /// Imports the intrinsics that start with `prefix`, such as `llvm.genx.`, instead of refusing them. The driver
     /// must know them. Those that have a lowering keep it.
-    #[must_use]
     pub fn allow_unknown_intrinsics(mut self, prefix: &str) -> Self {
         self.request.foreign_intrinsics.push(prefix.into());
         self
     }
 
     /// Chooses the form in which the module's debug info is written. The default is OpenCL.DebugInfo.100.
-    #[must_use]
     pub fn debug_info(mut self, form: crate::DebugInfo) -> Self {
         self.request.debug.form = form;
         self
@@ -102,14 +95,12 @@ impl Options {
 
     /// Keeps the variables whose values need operations that the form of debug info lacks. `spirv-val` refuses
     /// those in OpenCL.DebugInfo.100.
-    #[must_use]
     pub fn extra_debug_operations(mut self, is_on: bool) -> Self {
         self.request.debug.allows_extra_operations = is_on;
         self
     }
 
     /// Writes the attributes and metadata of functions and variables as NonSemantic.AuxData.
-    #[must_use]
     pub fn auxiliary_data(mut self, is_on: bool) -> Self {
         self.request.debug.keeps_auxiliary_data = is_on;
         self
@@ -117,7 +108,6 @@ impl Options {
 
     /// Never frees the IR, which saves time in a process that is about to end.
     #[doc(hidden)]
-    #[must_use]
     pub fn leak_ir(mut self) -> Self {
         self.leaks_ir = true;
         self

@@ -7,12 +7,12 @@
 mod clc;
 #[path = "../../src/bin/shared/compiling.rs"]
 mod compiling;
-#[path = "../../src/bin/spirv-translate/failure.rs"]
-mod failure;
 #[path = "../../src/bin/spirv-llc/command.rs"]
 mod llc;
 #[path = "../../crates/plugin/src/settings.rs"]
 mod settings;
+#[path = "../../src/bin/spirv-translate/status.rs"]
+mod status;
 #[path = "../../src/bin/spirv-translate/command.rs"]
 mod translate;
 #[path = "../../src/bin/spirv-translate/variants.rs"]

@@ -17,6 +17,10 @@
 ; RUN: not %opt -passes=spirv-emit --spirvpasses-output=%t.kept -disable-output %t.refused.ll
 ; RUN: grep -x older %t.kept
 
+; So does a write that fails.
+; RUN: not sh -c 'trap "" XFSZ; ulimit -f 0; exec "$@"' - %opt -passes=spirv-emit --spirvpasses-output=%t.kept -disable-output %s
+; RUN: grep -x older %t.kept
+
 target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1"
 target triple = "spirv64-unknown-unknown"
 

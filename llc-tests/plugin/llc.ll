@@ -10,6 +10,16 @@
 ; RUN: not %stock-llc -load-pass-plugin=%plugin -mtriple=spirv64 --spirv-ext=+all %s -o -
 ; RUN: %stock-llc -load-pass-plugin=%plugin -mtriple=spirv64 --spirvpasses-ext=+all %s -o - | cmp - %t.plugin.s
 
+; It follows the host's other flags.
+; RUN: echo 'define half @h(half %x) { %y = fneg half %x ret half %y }' > %t.half.ll
+; RUN: %stock-llc -load-pass-plugin=%plugin -mtriple=spirv64 --spirvpasses-avoid=Float16 %t.half.ll -o - | declares Linkage Int16
+; RUN: echo 'declare i32 @__spirv_BitReverse(i32) define i32 @r(i32 %x) { %y = call i32 @__spirv_BitReverse(i32 %x) ret i32 %y }' > %t.bits.ll
+; RUN: %stock-llc -load-pass-plugin=%plugin -mtriple=spirv64 %t.bits.ll -o - | grep 'OpCapability Shader'
+; RUN: %stock-llc -load-pass-plugin=%plugin -mtriple=spirv64 --avoid-spirv-capabilities=Shader %t.bits.ll -o - | not grep Shader
+; RUN: echo 'declare void @llvm.genx.own() define void @g() { call void @llvm.genx.own() ret void }' > %t.genx.ll
+; RUN: not %stock-llc -load-pass-plugin=%plugin -mtriple=spirv64 %t.genx.ll -o -
+; RUN: %stock-llc -load-pass-plugin=%plugin -mtriple=spirv64 --spv-allow-unknown-intrinsics=llvm.genx. %t.genx.ll -o - | grep '"llvm.genx.own" Import'
+
 ; A refusal leaves no output.
 ; RUN: echo 'define void @g(fp128) { ret void }' | not %stock-llc -load-pass-plugin=%plugin -mtriple=spirv64 -o %t.none.s
 ; RUN: not test -e %t.none.s

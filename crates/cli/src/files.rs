@@ -11,11 +11,11 @@ use module::{Diagnostic, ErrorKind};
 pub const STANDARD_STREAM: &str = "-";
 
 /// What messages call the file.
-pub fn input_name(path: &Path) -> String {
+pub(crate) fn input_name(path: &Path) -> String {
     if path == Path::new(STANDARD_STREAM) { "<stdin>".into() } else { path.display().to_string() }
 }
 
-pub fn read_input(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+pub(crate) fn read_input(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let _span = tracing::info_span!("read").entered();
     let unreadable =
         |cause| Diagnostic::invalid(format!("cannot read the input: {cause}")).with_help("check the path");
@@ -34,7 +34,7 @@ pub fn read_input(path: &Path) -> Result<Vec<u8>, Diagnostic> {
 }
 
 /// Writes `text` to standard output.
-pub fn print(text: &str) -> Result<(), Diagnostic> {
+pub(crate) fn print(text: &str) -> Result<(), Diagnostic> {
     write_output(Path::new(STANDARD_STREAM), text.as_bytes())
 }
 

@@ -2,13 +2,17 @@
 
 mod arguments;
 mod files;
+#[allow(unsafe_code)]
+mod heap;
 mod report;
+mod run;
 mod spec_constants;
 mod spirv_tools;
 pub mod tools;
 
 pub use arguments::{Answer, CommandLine, Flag};
-pub use files::{STANDARD_STREAM, input_name, print, read_input, write_output};
+pub use files::{STANDARD_STREAM, write_output};
 pub use report::Reporter;
+pub use run::{Compiler, Failure, run};
 pub use spec_constants::spec_constant;
 pub use spirv_tools::{assemble, validate, validate_output};

@@ -39,6 +39,7 @@ struct Options {
                                    cl::desc("Like --spirv-ext, with every name and spelling of spirv-llc")};
   cl::list<std::string> Emulated{"spirvpasses-emulate",
                                  cl::desc("SPIR-V extensions whose built-ins are expanded when not enabled")};
+  cl::list<std::string> Avoided{"spirvpasses-avoid", cl::desc("Like --avoid-spirv-capabilities, for any capability")};
   cl::list<std::string> DebugInfo{"spirvpasses-debug-info", cl::desc("Like llvm-spirv's --spirv-debug-info-version")};
   cl::list<bool> Operations{"spirvpasses-extra-diexpressions", cl::desc("Like --spirv-allow-extra-diexpressions")};
   cl::list<bool> AuxiliaryData{"spirvpasses-auxdata", cl::desc("Like llvm-spirv's --spirv-preserve-auxdata")};

@@ -1,7 +1,5 @@
 //! `spirv-emit`: the whole back end as a pass, for hosts that let no plugin generate code.
 
-use std::io::Write;
-
 use emit::Request;
 use ir::Module;
 use module::{Diagnostic, Error, ErrorKind};
@@ -21,13 +19,6 @@ pub(crate) fn run(
     })?;
     let output = request.compile(module)?;
     let bytes = if as_assembly { output.assembly()?.into_bytes() } else { output.binary() };
-    let written = if path.as_os_str() == "-" {
-        std::io::stdout().write_all(&bytes).and_then(|()| std::io::stdout().flush())
-    } else {
-        std::fs::write(&path, bytes)
-    };
-    written.map_err(|cause| {
-        Diagnostic::error(ErrorKind::InvalidOption, format!("cannot write {}: {cause}", path.display()))
-    })?;
+    cli::write_output(&path, &bytes)?;
     Ok(output.warnings)
 }

@@ -50,17 +50,30 @@ pub(crate) fn with_parameters(mut request: Request, parameters: &str) -> Result<
             ("", "auxdata") => request.debug.keeps_auxiliary_data = true,
             ("", "portable") => request.is_portable = true,
             ("", item) if item.starts_with(['+', '-']) || item.starts_with("SPV_") => extensions.push(item),
-            _ => {
-                let fault = Diagnostic::error(
-                    ErrorKind::InvalidOption,
-                    format!("unknown pass parameter '{parameter}'"),
-                );
-                return Err(fault.with_help("the parameters are version=1.N, ext=+NAME, emulate=NAME, avoid=CAPABILITY, debug-info=FORM, extra-diexpressions, auxdata and portable, with ; between").suggesting(parameter.split('=').next().unwrap_or_default(), ["version", "ext", "emulate", "avoid", "debug-info", "extra-diexpressions", "auxdata", "portable"]).into());
-            }
+            _ => return Err(unknown_parameter(parameter).into()),
         }
     }
     request.extensions.apply(&extensions.join(";"))?;
     Ok(request)
+}
+
+fn unknown_parameter(parameter: &str) -> Diagnostic {
+    const FORMS: [&str; 8] = [
+        "version=1.N",
+        "ext=+NAME",
+        "emulate=NAME",
+        "avoid=CAPABILITY",
+        "debug-info=FORM",
+        "extra-diexpressions",
+        "auxdata",
+        "portable",
+    ];
+    fn name(form: &str) -> &str {
+        form.split_once('=').map_or(form, |(name, _)| name)
+    }
+    Diagnostic::error(ErrorKind::InvalidOption, format!("unknown pass parameter '{parameter}'"))
+        .with_help(format!("the parameters are {}, with ; between", FORMS.join(", ")))
+        .suggesting(name(parameter), FORMS.map(name))
 }
 
 /// LLVM keeps `--spirv-ext` as numbers that are private to its own back end, so the names are read from where
@@ -71,27 +84,23 @@ pub(crate) fn from_command_line() -> Result<Request, Error> {
     let mut request = Request::default();
     while let Some(word) = words.next() {
         let flag = word.strip_prefix("-mllvm=").unwrap_or(&word);
-        let (name, attached) =
-            flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value.to_owned())));
-        let name = name.strip_prefix("--").or(name.strip_prefix('-'));
-        let is_on = !matches!(attached.as_deref(), Some("0" | "false" | "False" | "FALSE"));
+        let (name, attached) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
+        let Some(name) = name.strip_prefix("--").or(name.strip_prefix('-')) else { continue };
+        let is_on = !matches!(attached, Some("0" | "false" | "False" | "FALSE"));
+        let mut value = || attached.map(String::from).or_else(|| words.next()).unwrap_or_default();
         match name {
-            Some("spirvpasses-debug-info") => {
-                request.debug.form = attached.clone().or_else(|| words.next()).unwrap_or_default().parse()?
+            "spirv-ext" | "spirvpasses-ext" => request.extensions.apply(&value())?,
+            "spirvpasses-emulate" => request.emulated.apply(&value())?,
+            "avoid-spirv-capabilities" | "spirvpasses-avoid" => request.avoided.apply(&value())?,
+            "spv-allow-unknown-intrinsics" => {
+                request.foreign_intrinsics.extend(attached.unwrap_or_default().split(',').map(String::from))
             }
-            Some("spv-emit-nonsemantic-debug-info") if is_on => {
-                request.debug.form = DebugInfo::NonSemantic100
-            }
-            Some("spirvpasses-extra-diexpressions") => request.debug.allows_extra_operations = is_on,
-            Some("spirvpasses-auxdata") => request.debug.keeps_auxiliary_data = is_on,
+            "spirvpasses-debug-info" => request.debug.form = value().parse()?,
+            "spv-emit-nonsemantic-debug-info" if is_on => request.debug.form = DebugInfo::NonSemantic100,
+            "spirvpasses-extra-diexpressions" => request.debug.allows_extra_operations = is_on,
+            "spirvpasses-auxdata" => request.debug.keeps_auxiliary_data = is_on,
             _ => {}
         }
-        let set = match name {
-            Some("spirv-ext" | "spirvpasses-ext") => &mut request.extensions,
-            Some("spirvpasses-emulate") => &mut request.emulated,
-            _ => continue,
-        };
-        set.apply(&attached.or_else(|| words.next()).unwrap_or_default())?;
     }
     Ok(request)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use cli::{Flag, Reporter};
+use cli::{Compiler, Flag, Reporter};
 use passes::Pass;
 use spirvpasses::{Error, Options};
 
@@ -36,7 +36,11 @@ fn print(pass: &str, ir: Option<&str>) {
     REPORTER.get().inspect(|reporter| reporter.print_after(pass, ir));
 }
 
-pub(crate) fn list_of_passes() -> String {
+pub(crate) fn compiler() -> Compiler {
+    Compiler { llvm_version: spirvpasses::llvm_version(), list_passes }
+}
+
+fn list_passes() -> String {
     let width = Pass::names().map(str::len).max().unwrap_or(0);
     Pass::ALL.iter().map(|pass| format!("{:width$}  {}\n", pass.name(), pass.summary())).collect()
 }

@@ -5,29 +5,18 @@ mod command;
 use std::path::Path;
 use std::process::ExitCode;
 
-use cli::{Answer, CommandLine, Reporter, STANDARD_STREAM};
+use cli::{CommandLine, Failure, Reporter, STANDARD_STREAM};
 use command::Command;
 use module::FileKind;
-use spirvpasses::{Diagnostic, Error, Version, clc};
+use spirvpasses::{Diagnostic, Version, clc};
 
 fn main() -> ExitCode {
-    let line = CommandLine::parse(&cli::tools::CLC, std::env::args_os().skip(1));
-    let mut reporter = Reporter::start(&line);
-    let outcome = run(&line, &mut reporter).inspect_err(|error| reporter.report(error.diagnostics()));
-    reporter.finish();
-    outcome.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    cli::run(&cli::tools::CLC, None, translate)
 }
 
-fn run(line: &CommandLine, reporter: &mut Reporter) -> Result<(), Error> {
-    match (&line.answer, &line.fault) {
-        (Some(Answer::Help(text)), _) => return Ok(cli::print(text)?),
-        (Some(_), _) => return Ok(cli::print(&version())?),
-        (None, Some(fault)) => return Err(fault.clone().into()),
-        (None, None) => {}
-    }
+fn translate(line: &CommandLine, reporter: &mut Reporter) -> Result<(), Failure> {
     let command = Command::new(line)?;
-    reporter.set_file(cli::input_name(&line.input));
-    let spirv = as_binary(cli::read_input(&line.input)?, command.is_assembly)?;
+    let spirv = as_binary(line.read_input(reporter)?, command.is_assembly)?;
     if line.validates {
         cli::validate(&spirv)?;
     }
@@ -47,8 +36,4 @@ fn as_binary(input: Vec<u8>, is_assembly: bool) -> Result<Vec<u8>, Diagnostic> {
         (Some(OpenClC), _) => Err(OpenClC.instead_of("SPIR-V").with_help("give it to the driver as it is")),
         (Some(other), _) => Err(other.instead_of("SPIR-V")),
     }
-}
-
-fn version() -> String {
-    format!("spirv-clc {}\n", env!("CARGO_PKG_VERSION"))
 }

@@ -8,31 +8,19 @@ mod crashes;
 
 use std::process::ExitCode;
 
-use cli::{Answer, CommandLine, Reporter};
+use cli::{CommandLine, Failure, Reporter};
 use command::{Command, FileType};
-use spirvpasses::Error;
 
 fn main() -> ExitCode {
-    let line = CommandLine::parse(&cli::tools::LLC, std::env::args_os().skip(1));
-    let mut reporter = Reporter::start(&line);
-    let outcome = run(&line, &mut reporter).inspect_err(|error| reporter.report(error.diagnostics()));
-    reporter.finish();
-    outcome.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    cli::run(&cli::tools::LLC, Some(compiling::compiler()), compile)
 }
 
-fn run(line: &CommandLine, reporter: &mut Reporter) -> Result<(), Error> {
-    match (&line.answer, &line.fault) {
-        (Some(Answer::Help(text)), _) => return Ok(cli::print(text)?),
-        (Some(Answer::Version), _) => return Ok(cli::print(&version())?),
-        (Some(Answer::Passes), _) => return Ok(cli::print(&compiling::list_of_passes())?),
-        (None, Some(fault)) => return Err(fault.clone().into()),
-        (None, None) => {}
-    }
+fn compile(line: &CommandLine, reporter: &mut Reporter) -> Result<(), Failure> {
     let command = Command::new(line)?;
-    reporter.set_file(cli::input_name(&line.input));
+    let input = line.read_input(reporter)?;
     crashes::report_through(reporter);
     compiling::print_through(reporter);
-    let compiled = spirvpasses::compile(&cli::read_input(&line.input)?, &command.options)?;
+    let compiled = spirvpasses::compile(&input, &command.options)?;
     reporter.report(compiled.warnings());
     reporter.explain(compiled.explanation());
     if line.validates {
@@ -44,8 +32,4 @@ fn run(line: &CommandLine, reporter: &mut Reporter) -> Result<(), Error> {
         FileType::Null => return Ok(()),
     };
     Ok(cli::write_output(&command.output(line), &bytes)?)
-}
-
-fn version() -> String {
-    format!("spirv-llc {}\n", env!("CARGO_PKG_VERSION"))
 }

@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use cli::{CommandLine, Flag, STANDARD_STREAM};
+use cli::{CommandLine, Failure, Flag, STANDARD_STREAM};
 use module::{Diagnostic, ErrorKind, Version};
 use spirvpasses::Contraction;
 use spirvpasses::lift::{self, BuiltinFormat, Environment, Format};
 
-use super::compiling;
-use super::failure::{Failure, status};
 use super::variants::Variants;
+use super::{compiling, status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -40,7 +39,7 @@ const WRITING_ONLY: [&str; 4] =
 
 pub struct Command {
     pub mode: Mode,
-    pub input: PathBuf,
+    input: PathBuf,
     output: Option<PathBuf>,
     pub validates: bool,
     pub ir_format: Format,

@@ -33,7 +33,7 @@ impl Reporter {
 
     /// Also starts the log and the clocks where they are asked for, and silences Rust's panic message, since
     /// the library reports a panic as an error.
-    pub fn start(line: &CommandLine) -> Self {
+    pub(crate) fn start(line: &CommandLine) -> Self {
         if std::env::var_os("RUST_BACKTRACE").is_none_or(|value| value == "0") {
             std::panic::set_hook(Box::new(|_| {}));
         }
@@ -43,7 +43,7 @@ impl Reporter {
     }
 
     /// Names `file` in the messages from now on.
-    pub fn set_file(&mut self, file: String) {
+    pub(crate) fn set_file(&mut self, file: String) {
         self.file = Some(file);
     }
 
@@ -76,7 +76,7 @@ impl Reporter {
     }
 
     /// Prints the table of `--time-passes`, if that was given.
-    pub fn finish(&self) {
+    pub(crate) fn finish(&self) {
         let render = if self.writes_json { json::times } else { text::times };
         self.times.iter().for_each(|times| write(&render(&times.steps())));
     }

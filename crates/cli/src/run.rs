@@ -1,0 +1,80 @@
+//! The course of every tool: read the command line, answer or work, report, and end with a status.
+
+use std::process::ExitCode;
+
+use module::{Diagnostic, Error};
+
+use crate::tools::Tool;
+use crate::{Answer, CommandLine, Reporter, files, heap};
+
+/// An error, and the status that the tool ends with. By default that is 1.
+pub struct Failure {
+    pub status: u8,
+    pub error: Error,
+}
+
+impl Failure {
+    pub fn new(status: u8, error: impl Into<Error>) -> Self {
+        Self { status, error: error.into() }
+    }
+
+    pub fn with<Cause: Into<Error>>(status: u8) -> impl Fn(Cause) -> Self {
+        move |cause| Self::new(status, cause)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::new(1, error)
+    }
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(fault: Diagnostic) -> Self {
+        Error::from(fault).into()
+    }
+}
+
+/// What a tool that links LLVM can say about itself.
+pub struct Compiler {
+    pub llvm_version: u32,
+    pub list_passes: fn() -> String,
+}
+
+/// All of `main`. `work` gets a command line that has no mistake.
+pub fn run(
+    tool: &'static Tool,
+    compiler: Option<Compiler>,
+    work: impl FnOnce(&CommandLine, &mut Reporter) -> Result<(), Failure>,
+) -> ExitCode {
+    let line = CommandLine::parse(tool, std::env::args_os().skip(1));
+    let mut reporter = Reporter::start(&line);
+    let outcome = match (&line.answer, &line.fault) {
+        (Some(answer), _) => files::print(&text_of(answer, tool, compiler)).map_err(Failure::from),
+        (None, Some(fault)) => Err(fault.clone().into()),
+        (None, None) => work(&line, &mut reporter),
+    };
+    let outcome = outcome.inspect_err(|failure| reporter.report(failure.error.diagnostics()));
+    reporter.finish();
+    outcome.map_or_else(|failure| failure.status.into(), |()| ExitCode::SUCCESS)
+}
+
+fn text_of(answer: &Answer, tool: &Tool, compiler: Option<Compiler>) -> String {
+    match answer {
+        Answer::Help(text) => text.clone(),
+        Answer::Passes => compiler.map(|compiler| (compiler.list_passes)()).unwrap_or_default(),
+        Answer::Version => {
+            // Build systems look for LLVM's version in this form.
+            let llvm = compiler.map(|compiler| format!("LLVM version {}\n", compiler.llvm_version));
+            format!("{} {}\n{}", tool.name, env!("CARGO_PKG_VERSION"), llvm.unwrap_or_default())
+        }
+    }
+}
+
+impl CommandLine {
+    /// Reads the input, which messages name from now on.
+    pub fn read_input(&self, reporter: &mut Reporter) -> Result<Vec<u8>, Diagnostic> {
+        reporter.set_file(files::input_name(&self.input));
+        files::read_input(&self.input).inspect(|bytes| heap::prepare(bytes.len()))
+    }
+}
