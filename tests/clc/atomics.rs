@@ -160,3 +160,21 @@ fn orders_and_scopes_are_kept() {
         );
     }
 }
+
+#[test]
+fn the_word_around_a_narrow_atomic_lies_inside_its_variable() {
+    for (ty, pointer, class) in
+        [("uchar", "l", "Workgroup"), ("ushort", "l", "Workgroup"), ("uchar", "g", "CrossWorkgroup")]
+    {
+        for order in [RELAXED, SEQUENTIAL] {
+            let mut sheet = Sheet::with(&format!("%cell = OpVariable %{pointer}_{ty} {class}"));
+            sheet.body += &format!("OpStore %cell %{ty}_5\n");
+            let old = sheet.op(ty, &format!("AtomicIAdd %cell {order} %{ty}_2"));
+            let new = sheet.op(ty, "Load %cell");
+            sheet.expect(ty, &old, &[5]);
+            sheet.expect(ty, &new, &[7]);
+            let source = sheet.run().source;
+            assert!(source.contains("__attribute__((aligned(4)))"), "{source}");
+        }
+    }
+}

@@ -127,6 +127,21 @@ fn a_pointer_to_a_built_in_may_be_returned_and_selected() {
 }
 
 #[test]
+fn the_address_of_a_built_in_may_be_returned_as_an_integer() {
+    let address =
+        function("address", "ulong", &[], "%bits = OpConvertPtrToU %ulong %id; OpReturnValue %bits");
+    let body = "%returned = OpFunctionCall %ulong %address; %lanes = OpConvertUToPtr %i_ulong %returned
+        %y = OpPtrAccessChain %i_ulong %lanes %uint_1; %row = OpLoad %ulong %y
+        %slot = OpPtrAccessChain %g_ulong %out %row; %value = OpIAdd %ulong %row %ulong_10
+        OpStore %slot %value";
+    let kernel = kernel(&[("out", "g_ulong")], body).replace("\"test\"", "\"test\" %id");
+    let program = translate(&format!("{LOCAL_ID}{address}{kernel}"));
+    let (functions, _) = program.source.split_once("kernel void").expect("the kernel");
+    assert!(!functions.contains("get_local_id"), "{functions}");
+    expect_of(&program, Launch { global: &[1, 3], local: &[1, 3] }, &[], &[10u64, 11, 12]);
+}
+
+#[test]
 fn a_built_in_may_be_declared_in_global_memory() {
     let body = "%words = OpBitcast %g_uint %size; %y = OpInBoundsPtrAccessChain %g_uint %words %uint_2
     %rows = OpLoad %uint %y\n";

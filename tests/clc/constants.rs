@@ -4,7 +4,7 @@ use spirvpasses::ErrorKind;
 use spirvpasses::clc::{self, ClStd, Options};
 use testkit::Launch;
 
-use crate::assembly::{assemble, expect, expect_of, put, translate_binary, writing};
+use crate::assembly::{assemble, expect, expect_of, put, translate_binary, unchecked, writing};
 use crate::sheet::{Sheet, f};
 
 fn specialized() -> Vec<u8> {
@@ -186,4 +186,15 @@ fn a_global_that_is_only_read_needs_no_2_0() {
         let body = format!("{before}; %value = OpLoad %uint %second\n{}", put(&["value"]));
         assert_eq!(expect(&(table.to_owned() + &writing(&body)), &[value]).cl_std, version, "{before}");
     }
+}
+
+#[test]
+fn a_conversion_of_constants_keeps_its_rounding_and_saturation() {
+    let text = format!(
+        "%real = OpConstant %float 2.5; %up = OpSpecConstantOp %uint ConvertFToU %real
+        %byte = OpSpecConstantOp %uchar UConvert %uint_300; %capped = OpSpecConstantOp %uint UConvert %byte
+        OpDecorate %up FPRoundingMode RTP; OpDecorate %byte SaturatedConversion\n{}",
+        writing(&put(&["up", "capped"]))
+    );
+    expect_of(&translate_binary(&unchecked(&text), &Options::default()), Launch::ONE, &[], &[3u32, 255]);
 }

@@ -210,14 +210,20 @@ fn a_32_bit_module_fails_to_build_only_where_the_width_matters() {
         &[],
         &[1u32, 2],
     );
-    let narrow =
-        spirvpasses::clc::translate(&module("%address = OpConvertPtrToU %uint %out"), &Default::default())
-            .expect("source");
-    let check = |target: &str| {
-        testkit::run("clang", &[target, "-xcl", "-fsyntax-only", "-"], narrow.source.as_bytes())
-    };
-    assert_eq!(check("--target=spir").status, Some(0));
-    assert!(check("--target=spir64").stderr.contains("global_pointers_must_have_32_bits"));
+    let held = "%own = OpVariable %p_g_uint Function; OpStore %own %out";
+    translate_binary(&module(held), &Default::default());
+    for body in [
+        "%address = OpConvertPtrToU %uint %out",
+        "%slot = OpBitcast %g_g_uint %out; OpStore %slot %out",
+        &format!("{held}; %word = OpBitcast %p_uint %own; %address = OpLoad %uint %word"),
+    ] {
+        let narrow = spirvpasses::clc::translate(&module(body), &Default::default()).expect("source");
+        let check = |target: &str| {
+            testkit::run("clang", &[target, "-xcl", "-fsyntax-only", "-"], narrow.source.as_bytes())
+        };
+        assert_eq!(check("--target=spir").status, Some(0), "{body}");
+        assert!(check("--target=spir64").stderr.contains("global_pointers_must_have_32_bits"), "{body}");
+    }
 }
 
 #[test]

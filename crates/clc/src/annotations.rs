@@ -6,6 +6,7 @@ use module::spirv::{BuiltIn, Decoration, FPRoundingMode, FunctionParameterAttrib
 use module::{Id, Instruction, Module, literal_string};
 use rustc_hash::FxHashMap;
 
+use crate::program::declarations;
 use crate::string;
 
 #[derive(Clone, Copy)]
@@ -67,9 +68,7 @@ pub struct Annotations<'m> {
 impl<'m> Annotations<'m> {
     pub fn read(module: &'m Module) -> Self {
         let mut annotations = Self::default();
-        for instruction in
-            module.instructions().take_while(|instruction| instruction.opcode() != Op::Function)
-        {
+        for instruction in declarations(module) {
             annotations.note(instruction);
         }
         annotations

@@ -10,8 +10,11 @@ use crate::program::{Chain, Program};
 use crate::types::{Kind, Num, Ty};
 use crate::{Result, ensure};
 
-/// The ordinary instruction that an OpSpecConstantOp stands for.
+/// The ordinary instruction that an OpSpecConstantOp stands for. Any other stands for itself.
 pub fn operation(instruction: Instruction<'_>) -> Result<Instruction<'_>> {
+    if instruction.opcode() != Op::SpecConstantOp {
+        return Ok(instruction);
+    }
     let form = Opcode(instruction.operands[0] as u16).form();
     let form = form.ok_or_else(|| Diagnostic::invalid("the operation is unknown"))?;
     Ok(Instruction { form, operands: &instruction.operands[1..], ..instruction })
@@ -23,6 +26,11 @@ impl Program<'_> {
         let op = operation.op().unwrap_or(Nop);
         if let Some(chain) = Chain::of(operation) {
             return self.fold_chain(&chain, ty);
+        }
+        let decorations = self.annotations.of(operation.result);
+        if decorations.rounding.is_some() || decorations.is_saturated {
+            // Only OpenCL C's own conversions have these modes.
+            return Ok(Data::Unfolded);
         }
         let folded = match (op, operation.operands) {
             (CompositeExtract, [composite, path @ ..]) => {

@@ -52,6 +52,8 @@ impl Body<'_, '_> {
             (Ty::Pointer(from), Ty::Pointer(to)) => {
                 let to =
                     if op == Op::PtrCastToGeneric { to } else { self.derived_pointer(operand, from, to) };
+                let types = &self.program.types;
+                self.rely_on_width_if_punned(types.pointee(from), types.pointee(to));
                 let text = self.cast_space(&value.text, from.space, to)?;
                 return self.declare(instruction.result, Ty::Pointer(to), &text, value.origin).map(drop);
             }

@@ -117,6 +117,7 @@ impl Body<'_, '_> {
         {
             return Ok(Place::Whole(variable.into()));
         }
+        self.rely_on_width_if_punned(types.pointee(pointer), ty);
         let three_lanes = ty.number().filter(|ty| ty.lanes == 3);
         let unit = three_lanes.map_or(ty, |vector| vector.stored_lane().into());
         let natural = types.layout(unit)?.alignment;

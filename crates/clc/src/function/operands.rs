@@ -5,6 +5,7 @@ use module::{Diagnostic, Id, Instruction};
 
 use super::{Body, Text, Value, matched, mismatch};
 use crate::constants::Data;
+use crate::program::declarations;
 use crate::types::{Kind, Num, Pointer, Space, Ty};
 use crate::{Result, inexpressible};
 
@@ -53,8 +54,7 @@ impl Body<'_, '_> {
     }
 
     fn is_in_a_function(&self, id: Id) -> bool {
-        let mut outside = self.program.module.instructions().take_while(|next| next.opcode() != Op::Function);
-        !outside.any(|next| next.result == id)
+        !declarations(self.program.module).any(|next| next.result == id)
     }
 
     /// In a function, the type of a handle that can be one of several is that of its selector.

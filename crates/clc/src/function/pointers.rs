@@ -143,6 +143,14 @@ impl Body<'_, '_> {
         narrow.into_iter().for_each(|pointer| types.rely_on_pointer_width(pointer.space));
     }
 
+    /// Notes that memory which is read as a pointer and as something else has room only for the module's.
+    pub(super) fn rely_on_width_if_punned(&self, first: Ty, second: Ty) {
+        if first.pointer().is_some() != second.pointer().is_some() {
+            self.rely_on_address_width(first);
+            self.rely_on_address_width(second);
+        }
+    }
+
     pub(super) fn address_as(&self, pointer: &Value, integer: Num) -> String {
         self.rely_on_address_width(pointer.ty);
         format!("({integer})(uintptr_t){}", pointer.text)

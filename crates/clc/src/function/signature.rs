@@ -76,7 +76,7 @@ impl Body<'_, '_> {
             let text = match (by_value, ty) {
                 _ if ty.is_handle() => continue,
                 (Some(held), Ty::Pointer(pointer)) => {
-                    if program.alignment(id)? > Some(program.types.layout(held)?.alignment) {
+                    if program.object_alignment(id)? > Some(program.types.layout(held)?.alignment) {
                         let copy = self.temporary_name();
                         let declaration = program.object_declaration(id, held, Space::Private, &copy)?;
                         self.line(format_args!("{declaration} = {name};"));

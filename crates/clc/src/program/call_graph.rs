@@ -2,8 +2,8 @@
 //!
 //! OpenCL C declares work-group variables only inside kernels, so their addresses travel as parameters.
 
-use module::spirv::{LinkageType, Op, StorageClass};
-use module::{Id, Instruction};
+use module::Id;
+use module::spirv::LinkageType;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::linkage::is_for_the_producer;
@@ -11,13 +11,6 @@ use super::{Home, Program};
 use crate::{Result, inexpressible};
 
 impl Program<'_> {
-    pub(super) fn place_built_ins(&mut self) {
-        if self.built_in_addresses_can_outlive_a_call() {
-            let built_ins = self.variables.values_mut().filter(|variable| variable.built_in.is_some());
-            built_ins.for_each(|variable| variable.home = Home::Kernel);
-        }
-    }
-
     pub(super) fn order_functions(&mut self) -> Result<()> {
         let is_exported = |&id: &Id| match &self.annotations.of(id).linkage {
             Some((name, LinkageType::Export)) => !is_for_the_producer(name),
@@ -95,32 +88,5 @@ impl Program<'_> {
         self.functions.entry(id).and_modify(|function| (function.uses, function.passed) = (uses, passed));
         self.order.push(id);
         Ok(())
-    }
-
-    /// Whether a function can hand its caller a pointer to a built-in, by its result or through memory.
-    fn built_in_addresses_can_outlive_a_call(&self) -> bool {
-        let declarations = || self.module.instructions().take_while(|next| next.opcode() != Op::Function);
-        let is_pointer =
-            |ty: &Instruction<'_>| matches!(ty.op(), Some(Op::TypePointer | Op::TypeUntypedPointerKHR));
-        let input_pointers =
-            declarations().filter(|ty| is_pointer(ty) && ty.operands[0] == StorageClass::Input as u32);
-        let mut carriers: FxHashSet<Id> = input_pointers.map(|ty| ty.result).collect();
-        let direct = carriers.clone();
-        declarations().any(|ty| {
-            let parts = match (ty.op(), ty.operands) {
-                (Some(Op::TypeFunction), [result, parameters @ ..]) => {
-                    return carriers.contains(result)
-                        || parameters.iter().any(|ty| carriers.contains(ty) && !direct.contains(ty));
-                }
-                (Some(Op::TypeStruct | Op::TypeArray), parts) | (Some(Op::TypePointer), [_, parts @ ..]) => {
-                    parts
-                }
-                _ => &[],
-            };
-            if parts.iter().any(|part| carriers.contains(part)) {
-                carriers.insert(ty.result);
-            }
-            false
-        })
     }
 }

@@ -4,7 +4,7 @@ use module::spirv::{ExecutionMode, Op};
 use module::{Diagnostic, Id, Instruction};
 use rustc_hash::FxHashMap;
 
-use super::{Home, Program};
+use super::{Home, Program, declarations};
 use crate::names::{can_spell, is_built_in};
 use crate::types::{Kind, Num};
 use crate::{Result, ensure, inexpressible, string};
@@ -35,9 +35,7 @@ impl Program<'_> {
             variable.home == Home::Kernel && (variable.built_in.is_some() || self.has_defined_start(variable))
         });
         let mut modes: FxHashMap<Id, Modes> = FxHashMap::default();
-        for instruction in
-            module.instructions().take_while(|instruction| instruction.opcode() != Op::Function)
-        {
+        for instruction in declarations(module) {
             let read = match instruction.op() {
                 Some(Op::EntryPoint) => self.entry_point(instruction, kernels_call_built_ins),
                 Some(Op::ExecutionMode | Op::ExecutionModeId) => {

@@ -1,11 +1,11 @@
-//! One survey of each function: its signature, what it calls, and which addresses it uses.
+//! One survey of each function: its signature, what it calls, and which addresses and atomics it uses.
 
 use module::grammar::OPENCL_STD;
 use module::spirv::{FunctionControl, Op};
 use module::{Diagnostic, Id, Instruction};
 
 use super::{Linkage, Program};
-use crate::types::Ty;
+use crate::types::{Kind, Ty};
 use crate::{Result, ensure};
 
 pub struct Parameter {
@@ -71,7 +71,7 @@ impl<'m> Program<'m> {
         Ok(())
     }
 
-    fn survey(&self, instruction: Instruction<'m>, function: &mut Function) -> Result<()> {
+    fn survey(&mut self, instruction: Instruction<'m>, function: &mut Function) -> Result<()> {
         use Op::*;
         let op = instruction.op().unwrap_or(Nop);
         match op {
@@ -92,11 +92,22 @@ impl<'m> Program<'m> {
                 .extend(crate::function::block_operands(instruction).map(|operands| operands[0])),
         }
         ensure(function.body.is_some(), "the instruction is outside a block")?;
+        self.has_narrow_atomics |= self.is_narrow_atomic(instruction);
         self.visit_ids(instruction, |id| {
             if self.constants.get(&id).is_some_and(|constant| constant.is_computed) {
                 function.uses.push(id);
             }
         })
+    }
+
+    fn is_narrow_atomic(&self, instruction: Instruction<'_>) -> bool {
+        let value = match instruction.op() {
+            Some(Op::AtomicStore) => instruction.operands[3],
+            _ if instruction.form.name.starts_with("Atomic") => instruction.result,
+            _ => return false,
+        };
+        let number = self.types.of_value(value).and_then(Ty::number);
+        number.is_some_and(|number| number.kind != Kind::Bool && number.bits < 32)
     }
 
     /// Whether `instruction` is from an extended set that changes no result.

@@ -1,5 +1,6 @@
 //! Everything about a module that is known before its functions are written.
 
+mod built_ins;
 mod call_graph;
 mod chains;
 mod entry_points;
@@ -46,6 +47,8 @@ pub struct Program<'m> {
     pub entry_points: Vec<EntryPoint>,
     pub forbids_contraction: bool,
     pub warnings: Vec<Diagnostic>,
+    /// Whether an atomic on 8 or 16 bits reaches the whole word around them.
+    has_narrow_atomics: bool,
     /// The variables and aggregate constants that the output defines at program scope.
     mentioned_objects: RefCell<(FxHashSet<Id>, Vec<Id>)>,
     /// The names that kernels and linked symbols have taken.
@@ -71,6 +74,7 @@ impl<'m> Program<'m> {
             order: Vec::new(),
             entry_points: Vec::new(),
             warnings: Vec::new(),
+            has_narrow_atomics: false,
             mentioned_objects: RefCell::default(),
             claimed_names: FxHashSet::default(),
         };
@@ -166,6 +170,11 @@ impl<'m> Program<'m> {
     }
 }
 
+/// The instructions before the first function.
+pub fn declarations(module: &Module) -> impl Iterator<Item = Instruction<'_>> {
+    module.instructions().take_while(|instruction| instruction.opcode() != Op::Function)
+}
+
 pub fn is_continuation(instruction: &Instruction<'_>) -> bool {
     use Op::*;
     matches!(
@@ -196,7 +205,7 @@ pub fn continued_operands<'m>(module: &'m Module, instruction: Instruction<'m>) 
 /// Also refuses shaders. Some kernels declare the Shader capability too, so that alone is no reason.
 fn pointer_bits(module: &Module) -> Result<u8> {
     let (mut bits, mut is_kernel, mut shader) = (None, false, None);
-    for instruction in module.instructions().take_while(|instruction| instruction.opcode() != Op::Function) {
+    for instruction in declarations(module) {
         let refusal = |culprit| Err(inexpressible("a shader module, only kernels").at(module.place(culprit)));
         match (instruction.op(), instruction.operands) {
             (Some(Op::Capability), &[capability]) if capability == Capability::Shader as u32 => {

@@ -26,11 +26,7 @@ impl<'m> Program<'m> {
         }
         let (mut movable, mut escaping): (FxHashSet<Id>, _) = (roots.keys().copied().collect(), Vec::new());
         for instruction in self.module.instructions().skip_while(|next| !next.form.name.starts_with("Type")) {
-            let instruction = if instruction.opcode() == Op::SpecConstantOp {
-                operation(instruction)?
-            } else {
-                instruction
-            };
+            let instruction = operation(instruction)?;
             let (source, mut is_first) = (self.source_of_read(instruction), true);
             if let Some(&root) =
                 source.and_then(|(pointer, is_derived)| roots.get(&pointer).filter(|_| is_derived))

@@ -84,7 +84,18 @@ impl Program<'_> {
             .is_some_and(|start| start.opcode() != Op::Undef)
     }
 
-    /// Declares `name` as an object that holds a `ty` and is aligned as `id` is decorated.
+    /// The least alignment of the object `id`, beside that of its type.
+    ///
+    /// A compiler takes an access that is wider than an object to miss it, unless the object's alignment
+    /// leaves room. So the word around a narrow atomic must fit every object that is defined here.
+    pub fn object_alignment(&self, id: Id) -> Result<Option<u64>> {
+        let is_exempt =
+            |variable: &Variable| variable.linkage == Linkage::Import || variable.space == Space::Constant;
+        let may_hold_atomic = self.has_narrow_atomics && !self.variables.get(&id).is_some_and(is_exempt);
+        Ok(self.alignment(id)?.max(may_hold_atomic.then(|| Num::UINT.size())))
+    }
+
+    /// Declares `name` as the object `id`, which holds a `ty`.
     pub fn object_declaration(&self, id: Id, ty: Ty, space: Space, name: &str) -> Result<String> {
         let natural = self.types.layout(ty)?.alignment;
         let qualifier = if space == Space::Private { String::new() } else { format!("{} ", space.keyword()) };
@@ -94,54 +105,10 @@ impl Program<'_> {
             Ty::Number(_) => format!("{qualifier}{} {name}", self.types.alias(ty, natural)?),
             _ => qualifier + &declarator(&self.types.spell(ty)?, name),
         };
-        if let Some(alignment) = self.alignment(id)?.filter(|&alignment| alignment > natural) {
+        if let Some(alignment) = self.object_alignment(id)?.filter(|&alignment| alignment > natural) {
             text += &format!(" __attribute__((aligned({alignment})))");
         }
         Ok(text)
-    }
-
-    /// The value that a function or kernel gives its copy of a built-in.
-    pub fn built_in_value(&self, built_in: &BuiltIn, ty: Ty) -> Result<String> {
-        use builtins::variables::Shape;
-        use module::spirv::BuiltIn::*;
-        let wrong = || {
-            Diagnostic::invalid(format!(
-                "the built-in {} has the wrong type",
-                &built_in.friendly_name()[builtins::variables::PREFIX.len()..]
-            ))
-        };
-        let mut function = built_in.opencl;
-        let mut call = format!("{function}()");
-        match module::spirv::BuiltIn::from_u32(built_in.number) {
-            // Work-groups are uniform in 1.2.
-            Some(EnqueuedWorkgroupSize) if self.dialect.choose_legacy() => function = "get_local_size",
-            Some(GlobalLinearId) => {
-                call = linear("(get_global_id(#) - get_global_offset(#))", "get_global_size")
-            }
-            Some(LocalInvocationIndex) => call = linear("get_local_id(#)", "get_local_size"),
-            _ if function.contains("sub_group") => self.dialect.need_sub_groups()?,
-            _ => {}
-        }
-        let (lane, lanes) = match (ty, built_in.shape.lanes()) {
-            (Ty::Number(number), _) => (number.lane().into(), number.lanes.into()),
-            (Ty::Aggregate(_), 3) => (self.types.part(ty, 0)?.ty, self.types.part_count(ty)?),
-            _ => return Err(wrong()),
-        };
-        if lanes != u64::from(built_in.shape.lanes())
-            || ![Num::UINT.into(), Num::ULONG.into()].contains(&lane)
-        {
-            return Err(wrong());
-        }
-        let dimensions = || (0..3).map(|dimension| format!("{function}({dimension})"));
-        Ok(match (built_in.shape, ty) {
-            (Shape::PerDimension { .. }, Ty::Number(vector)) => vector.gather(dimensions()),
-            (Shape::PerDimension { .. }, _) => format!("{{{}}}", dimensions().collect::<Vec<_>>().join(", ")),
-            (Shape::Mask, Ty::Number(vector)) => {
-                self.dialect.need_extension("cl_khr_subgroup_ballot");
-                Num::UINT.with_lanes(4).convert(&call, vector)
-            }
-            _ => call,
-        })
     }
 
     /// Notes that the output must define the variable or constant `id` at program scope.
@@ -207,10 +174,4 @@ impl Program<'_> {
             _ => format!("{}{declaration} = {};\n", linkage.keyword(), self.initializer(value, ty)?),
         })
     }
-}
-
-/// The position among all work-items, from `index` with `#` for the dimension.
-fn linear(index: &str, size: &str) -> String {
-    let [x, y, z] = ["0", "1", "2"].map(|dimension| index.replace('#', dimension));
-    format!("({z} * {size}(1) + {y}) * {size}(0) + {x}")
 }
