@@ -9,7 +9,8 @@ use crate::dialect::SUB_GROUPS;
 use crate::function::Writer;
 use crate::names::undefine;
 use crate::program::{EntryPoint, Parameter, Program};
-use crate::types::{Num, Space, Token, Twin, Ty, declarator};
+use crate::syntax::declarator;
+use crate::types::{Num, Space, Token, Twin, Ty};
 use crate::{Result, ensure, inexpressible};
 
 const SUB_GROUP_SIZE: &str = "cl_intel_required_subgroup_size";

@@ -14,6 +14,7 @@ mod names;
 mod program;
 mod sets;
 mod source;
+mod syntax;
 mod types;
 
 use module::{Diagnostic, Module};

@@ -161,5 +161,5 @@ impl Program<'_> {
 
 /// Conversions, arithmetic, comparisons and bitwise operations: all take only values and have no effects.
 fn is_foldable(op: Op) -> bool {
-    (Op::ConvertFToU as u32..=Op::Not as u32).contains(&(op as u32)) && op != Op::GenericCastToPtrExplicit
+    (Op::ConvertFToU..=Op::Not).contains(&op) && op != Op::GenericCastToPtrExplicit
 }

@@ -36,7 +36,7 @@ fn lane(op: Op, from: Num, left: u64, right: u64, to: Num) -> Option<u64> {
         (Kind::Integer, Kind::Integer) if op == Op::UConvert => Some(left),
         (Kind::Integer, Kind::Integer) if op == Op::SConvert => Some(from.sign_extend(left) as u64),
         (Kind::Integer, Kind::Integer) if is_same => integer(op, from, left, right),
-        (Kind::Integer | Kind::Bool, Kind::Bool) => test(op, from, left, right).map(u64::from),
+        (Kind::Integer | Kind::Bool, Kind::Bool) => compare(op, from, left, right).map(u64::from),
         (Kind::Integer, Kind::Float) => {
             let value = match op {
                 Op::ConvertSToF => i128::from(from.sign_extend(left)),
@@ -83,7 +83,7 @@ fn integer(op: Op, number: Num, left: u64, right: u64) -> Option<u64> {
     })
 }
 
-fn test(op: Op, number: Num, left: u64, right: u64) -> Option<bool> {
+fn compare(op: Op, number: Num, left: u64, right: u64) -> Option<bool> {
     let (signed_left, signed_right) = (number.sign_extend(left), number.sign_extend(right));
     Some(match op {
         Op::LogicalNot => left == 0,

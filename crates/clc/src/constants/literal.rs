@@ -1,10 +1,9 @@
 //! Constants as C text, exact to the bit.
 
-use std::fmt::Write;
-
 use builtins::opencl::images::Sampler;
 use module::Id;
 
+use super::floats::{DOUBLE_BIAS, DOUBLE_FRACTION_BITS};
 use super::{Constant, Data, float_value};
 use crate::program::Program;
 use crate::types::{Kind, Num, Parts, Space, Ty};
@@ -55,25 +54,12 @@ fn float(number: Num, bits: u64) -> String {
         // Few enough digits that all of them are printed.
         format!("{cast}{sign}{magnitude:?}{suffix}")
     } else {
-        let (field, fraction) = (magnitude.to_bits() >> 52, magnitude.to_bits() & ((1 << 52) - 1));
+        let field = magnitude.to_bits() >> DOUBLE_FRACTION_BITS;
+        let fraction = magnitude.to_bits() & ((1 << DOUBLE_FRACTION_BITS) - 1);
         let fraction = format!(".{fraction:013x}");
         let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
-        format!("{cast}{sign}0x{}{fraction}p{}{suffix}", field.min(1), field.max(1) as i64 - 1023)
+        format!("{cast}{sign}0x{}{fraction}p{}{suffix}", field.min(1), field.max(1) as i32 - DOUBLE_BIAS)
     }
-}
-
-pub fn string_literal(bytes: &[u8]) -> String {
-    let mut text = String::from('"');
-    for &byte in bytes {
-        let _ = match byte {
-            b'\n' => write!(text, "\\n"),
-            // A question mark could start a trigraph.
-            b'"' | b'\\' | b'?' => write!(text, "\\{}", char::from(byte)),
-            b' '..=b'~' => write!(text, "{}", char::from(byte)),
-            _ => write!(text, "\\{byte:03o}"),
-        };
-    }
-    text + "\""
 }
 
 fn sampler_flags(sampler: Sampler) -> String {

@@ -11,9 +11,10 @@ use builtins::opencl::images::Sampler;
 use module::spirv::{Op, SamplerAddressingMode, SamplerFilterMode};
 use module::{Diagnostic, ErrorKind, Id, Instruction};
 
-pub use floats::{float_bits, float_value};
 pub use fold::operation;
-pub use literal::{number_literal, string_literal};
+pub use literal::number_literal;
+
+use floats::{float_bits, float_value};
 
 use crate::program::Program;
 use crate::types::{Kind, Num, Ty};

@@ -2,7 +2,7 @@
 
 use module::Instruction;
 
-use super::memory::Access;
+use super::memory::access::Access;
 use super::{Body, matched};
 use crate::Result;
 use crate::types::Ty;

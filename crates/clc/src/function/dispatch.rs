@@ -1,42 +1,44 @@
 //! Sends each instruction to its family.
 
 use module::Instruction;
-use module::spirv::Op;
+use module::spirv::{Op, OpenclStd100Op};
 
 use super::{Body, no_equivalent};
-use crate::Result;
 use crate::program::{Chain, is_continuation};
+use crate::{Result, inexpressible};
 
 impl Body<'_, '_> {
     /// Writes any instruction but a label or a terminator.
     pub(super) fn instruction(&mut self, instruction: Instruction<'_>) -> Result<()> {
         use Op::*;
         let op = instruction.op().ok_or_else(|| no_equivalent(instruction))?;
-        if self.program.types.has_handles.get() && self.move_handle(instruction, op)? {
+        if self.program.types.has_handles && self.move_handle(instruction, op)? {
             return Ok(());
         }
-        let is_root = op == ExtInst && instruction.operands[1] == module::spirv::OpenclStd100Op::sqrt as u32;
+        let is_root = op == ExtInst && instruction.operands[1] == OpenclStd100Op::sqrt as u32;
         if (op == FDiv || is_root) && self.program.annotations.of(instruction.result).rounding.is_some() {
-            return Err(crate::inexpressible("a division or a square root with a rounding mode"));
+            return Err(inexpressible("a division or a square root with a rounding mode"));
         }
         if let Some(chain) = Chain::of(instruction) {
             return self.access_chain(instruction, &chain);
         }
-        let within = |first: Op, last: Op| (first as u32..=last as u32).contains(&(op as u32));
         // The families that give an expression for the result.
         let value = match op {
             Undef => self.program.zero(self.result_type(instruction)?)?,
-            _ if within(SNegate, VectorTimesScalar) => self.arithmetic(instruction, op)?,
+            _ if (SNegate..=VectorTimesScalar).contains(&op) => self.arithmetic(instruction, op)?,
             FmaKHR | IAddCarry | ISubBorrow | UMulExtended | SMulExtended => {
                 self.arithmetic(instruction, op)?
             }
-            _ if within(MatrixTimesScalar, Dot) || within(SDot, SUDotAccSat) || op == Transpose => {
+            _ if (MatrixTimesScalar..=Dot).contains(&op)
+                || (SDot..=SUDotAccSat).contains(&op)
+                || op == Transpose =>
+            {
                 self.linear_algebra(instruction, op)?
             }
             Select => self.select(instruction)?,
-            _ if within(Any, FUnordGreaterThanEqual) => self.compare(instruction, op)?,
-            _ if within(ShiftRightLogical, BitCount) => self.bitwise(instruction, op)?,
-            _ if within(ConvertFToU, FConvert) => self.convert(instruction, op)?,
+            _ if (Any..=FUnordGreaterThanEqual).contains(&op) => self.compare(instruction, op)?,
+            _ if (ShiftRightLogical..=BitCount).contains(&op) => self.bitwise(instruction, op)?,
+            _ if (ConvertFToU..=FConvert).contains(&op) => self.convert(instruction, op)?,
             SatConvertSToU | SatConvertUToS => self.convert(instruction, op)?,
             ConvertPtrToU
             | ConvertUToPtr
@@ -59,7 +61,6 @@ impl Body<'_, '_> {
     /// The families that write their own statements.
     fn statement(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
         use Op::*;
-        let within = |first: Op, last: Op| (first as u32..=last as u32).contains(&(op as u32));
         match op {
             // These are hints, or are written with another instruction.
             Nop
@@ -90,18 +91,18 @@ impl Body<'_, '_> {
             ExtInst => self.extended(instruction),
             ControlBarrier => self.control_barrier(instruction),
             MemoryBarrier => self.memory_barrier(instruction),
-            _ if within(AtomicLoad, AtomicXor) => self.atomic(instruction, op),
+            _ if (AtomicLoad..=AtomicXor).contains(&op) => self.atomic(instruction, op),
             AtomicFlagTestAndSet | AtomicFlagClear | AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT => {
                 self.atomic(instruction, op)
             }
             ImageSampleExplicitLod | ImageRead | ImageFetch => self.read_image(instruction, op),
             ImageWrite => self.write_image(instruction),
-            _ if within(ImageQueryFormat, ImageQuerySamples) && op != ImageQueryLod => {
+            _ if (ImageQueryFormat..=ImageQuerySamples).contains(&op) && op != ImageQueryLod => {
                 self.query_image(instruction, op)
             }
-            _ if within(ReadPipe, GroupCommitWritePipe) => self.pipe(instruction, op),
-            _ if within(EnqueueMarker, BuildNDRange) => self.enqueue(instruction, op),
-            _ if within(SubgroupShuffleINTEL, SubgroupBlockWriteINTEL) => {
+            _ if (ReadPipe..=GroupCommitWritePipe).contains(&op) => self.pipe(instruction, op),
+            _ if (EnqueueMarker..=BuildNDRange).contains(&op) => self.enqueue(instruction, op),
+            _ if (SubgroupShuffleINTEL..=SubgroupBlockWriteINTEL).contains(&op) => {
                 self.intel_sub_group(instruction, op)
             }
             _ if instruction.form.name.starts_with("Group") && instruction.form.has_type => {

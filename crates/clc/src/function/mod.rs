@@ -3,45 +3,33 @@
 //! Each block follows its dominators, so every value is declared before its uses. C lets a `goto` pass a
 //! declaration, so only the phis are declared ahead.
 
-mod arithmetic;
-mod atomic_access;
-mod atomics;
-mod barriers;
-mod bits;
 mod calls;
-mod compare;
-mod composite;
 mod control;
-mod convert;
-mod copies;
 mod dispatch;
-mod enqueue;
-mod extended;
-mod groups;
-mod handles;
-mod images;
-mod intel_groups;
-mod linear_algebra;
+mod graph;
 mod memory;
+mod opaque;
 mod operands;
-mod pipes;
-mod pointers;
-mod printf;
+mod outer;
 mod signature;
-mod vector_access;
+mod values;
+mod work_items;
 
 use std::fmt::{Display, Write};
 use std::rc::Rc;
 
-use module::spirv::Op;
 use module::{Diagnostic, Id, Instruction};
 use rustc_hash::FxHashMap;
 
-pub use enqueue::block_operands;
+pub use opaque::enqueue::block_operands;
 
-use crate::constants::operation;
-use crate::program::{Function, Home, Program};
-use crate::types::{Space, Ty, declarator};
+use graph::Graph;
+use opaque::handles::Handles;
+use opaque::pipes;
+
+use crate::program::{Function, Program};
+use crate::syntax::declarator;
+use crate::types::Ty;
 use crate::{Result, inexpressible, limits, string};
 
 /// An expression without effects, of exactly its value's C type, that any prefix operator can precede.
@@ -88,8 +76,8 @@ struct Body<'p, 'c> {
     depth: usize,
     values: FxHashMap<Id, Value>,
     temporaries: u32,
-    graph: control::Graph,
-    handles: handles::Handles,
+    graph: Graph,
+    handles: Handles,
 }
 
 impl<'p> Writer<'p> {
@@ -106,8 +94,8 @@ impl<'p> Writer<'p> {
     pub fn write(&self, id: Id, code: &mut String) -> Result<()> {
         let (program, function) = (self.program, self.program.function(id)?);
         let _ = writeln!(code, "\n{}\n{{", self.signature(id)?);
-        let written = control::Graph::of(program, function).and_then(|graph| {
-            let handles = handles::Handles::of(program, function)?;
+        let written = Graph::of(program, function).and_then(|graph| {
+            let handles = Handles::of(program, function)?;
             let values = FxHashMap::default();
             let mut body = Body {
                 program,
@@ -125,75 +113,24 @@ impl<'p> Writer<'p> {
             body.write_blocks()
         });
         *code += "}\n";
-        written.map_err(|mut fault| {
-            let linked = program.annotations.of(id).linkage.as_ref().map(|(name, _)| name.to_string());
-            let kernel = program.entry_points.iter().find(|entry| entry.function == id);
-            let names =
-                [Some(string(program.annotations.name(id))), linked, kernel.map(|entry| entry.name.clone())];
-            let name = names.into_iter().flatten().find(|name| !name.is_empty());
-            fault = program.at_definition(id, fault);
-            fault.place.function =
-                Some(name.map_or_else(|| format!("%{id}"), |name| name.escape_debug().to_string()));
+        written.map_err(|fault| {
+            let mut fault = program.at_definition(id, fault);
+            fault.place.function = Some(name_in_messages(program, id));
             fault
         })
     }
 }
 
-impl<'p> Body<'p, '_> {
-    /// Gives values to the variables from outside, and computes the constants that depend on their addresses.
-    fn declare_used_addresses(&mut self) -> Result<()> {
-        for &id in &self.function.uses {
-            let Some(definition) = self.program.module.definition(id) else { continue };
-            let declared = match definition.op() {
-                Some(Op::Variable | Op::UntypedVariableKHR) => self.outer_variable(id),
-                Some(Op::SpecConstantOp) => self.instruction(operation(definition)?),
-                _ if definition.form.name.contains("Composite") => self.construct(definition),
-                _ => Err(no_equivalent(definition)),
-            };
-            declared.map_err(|fault| self.program.at_definition(id, fault))?;
-        }
-        Ok(())
-    }
+/// What the user knows the function `id` as.
+fn name_in_messages(program: &Program<'_>, id: Id) -> String {
+    let linked = program.annotations.of(id).linkage.as_ref().map(|(name, _)| name.to_string());
+    let kernel = program.entry_points.iter().find(|entry| entry.function == id);
+    let names = [Some(string(program.annotations.name(id))), linked, kernel.map(|entry| entry.name.clone())];
+    let name = names.into_iter().flatten().find(|name| !name.is_empty());
+    name.map_or_else(|| format!("%{id}"), |name| name.escape_debug().to_string())
+}
 
-    fn outer_variable(&mut self, id: Id) -> Result<()> {
-        let (program, variable) = (self.program, &self.program.variables[&id]);
-        let (name, ty) = (&variable.name, variable.ty);
-        if ty == Ty::Sampler {
-            return Ok(());
-        }
-        let text = match (variable.home, variable.built_in) {
-            (Home::Function, Some(built_in)) => {
-                let declaration = program.object_declaration(id, ty, Space::Private, name)?;
-                self.line(format_args!("{declaration} = {};", program.built_in_value(built_in, ty)?));
-                format!("&{name}")
-            }
-            (Home::ProgramScope, _) => {
-                self.object_address(id, name, ty, variable.space, variable.initializer)?
-            }
-            _ => name.clone(),
-        };
-        let mut value = Value::new(program.types.pointer_to(variable.space, ty), text);
-        value.origin.target = Some((id, 0));
-        self.bind(id, value);
-        Ok(())
-    }
-
-    /// The address of a variable or constant at program scope, which may be declared with a twin of `ty`.
-    fn object_address(
-        &self,
-        id: Id,
-        name: &str,
-        ty: Ty,
-        space: Space,
-        initializer: Option<Id>,
-    ) -> Result<String> {
-        self.program.mention_object(id);
-        Ok(match self.program.object_type(ty, initializer)? == ty {
-            true => format!("&{name}"),
-            false => format!("({})&{name}", self.program.types.spell_pointer(space, ty)?),
-        })
-    }
-
+impl Body<'_, '_> {
     fn line(&mut self, statement: impl Display) {
         (0..self.depth).for_each(|_| *self.code += "    ");
         let _ = writeln!(self.code, "{statement}");
@@ -222,11 +159,18 @@ impl<'p> Body<'p, '_> {
         self.values.insert(id, value);
     }
 
+    fn declaration(&mut self, ty: &str, name: &str, value: &str) {
+        self.line(format_args!(
+            "{}{}{value};",
+            declarator(ty, name),
+            if value.is_empty() { "" } else { " = " }
+        ));
+    }
+
     /// Declares the variable for the result `id`, and returns its name. `value` may be empty.
     fn declare(&mut self, id: Id, ty: Ty, value: &str, origin: Origin) -> Result<Text> {
         let name: Text = self.program.name(id, "v").into();
-        let declaration = declarator(&self.program.types.spell(ty)?, &name);
-        self.line(format_args!("{declaration}{}{value};", if value.is_empty() { "" } else { " = " }));
+        self.declaration(&self.program.types.spell(ty)?, &name, value);
         self.bind(id, Value { ty, text: name.clone(), origin });
         limits::check_output(self.code.len())?;
         Ok(name)
@@ -245,8 +189,7 @@ impl<'p> Body<'p, '_> {
     /// Declares a variable of the type that is spelled `ty`. `value` may be empty.
     fn temporary(&mut self, ty: impl Display, value: &str) -> String {
         let name = self.temporary_name();
-        let declaration = declarator(&ty.to_string(), &name);
-        self.line(format_args!("{declaration}{}{value};", if value.is_empty() { "" } else { " = " }));
+        self.declaration(&ty.to_string(), &name, value);
         name
     }
 

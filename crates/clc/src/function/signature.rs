@@ -6,7 +6,8 @@ use module::spirv::FunctionControl;
 use super::{Body, Value, Writer};
 use crate::Result;
 use crate::program::{Linkage, Parameter, Program};
-use crate::types::{Kind, Space, Ty, access_keyword, declarator};
+use crate::syntax::declarator;
+use crate::types::{Kind, Space, Ty, access_keyword};
 
 /// A narrow integer is passed as signed where the module asks for that, since a linked function can tell.
 pub(super) fn passed_as(program: &Program<'_>, id: Id, ty: Ty) -> Ty {

@@ -30,7 +30,7 @@ impl Program<'_> {
                 let function = self.function(caller)?;
                 let Some(&(callee, offset)) = function.calls.get(position) else {
                     roots.extend(function.blocks.iter().filter(|block| self.functions.contains_key(block)));
-                    self.finish(caller).map_err(|fault| self.at_definition(caller, fault))?;
+                    self.complete_uses(caller).map_err(|fault| self.at_definition(caller, fault))?;
                     is_finished.insert(caller, true);
                     continue;
                 };
@@ -51,8 +51,8 @@ impl Program<'_> {
         Ok(())
     }
 
-    /// Completes the lists of a function whose callees are finished.
-    fn finish(&mut self, id: Id) -> Result<()> {
+    /// Adds what the constants and the callees of a function need to its own lists, and gives it its turn.
+    fn complete_uses(&mut self, id: Id) -> Result<()> {
         let function = &self.functions[&id];
         let mut seen = FxHashSet::default();
         let mut pending: Vec<Id> = function.uses.iter().copied().filter(|&id| seen.insert(id)).collect();

@@ -30,7 +30,7 @@ impl Program<'_> {
         if self.annotations.has_float_controls {
             return Err(inexpressible("a function with its own float controls"));
         }
-        // Then one kernel could hide a built-in from the next.
+        // Where kernels call built-ins themselves, one that is named like a built-in would hide it from the next.
         let kernels_call_built_ins = self.variables.values().any(|variable| {
             variable.home == Home::Kernel && (variable.built_in.is_some() || self.has_defined_start(variable))
         });
@@ -61,7 +61,7 @@ impl Program<'_> {
         {
             let number = self.entry_points.len() as u32;
             name = self.names.numbered_text("kernel_".bytes().chain(name.bytes()), "", number);
-            // Unlike an id, the number may end the name of a function too.
+            // The number may also be the id that ends the name of a function, so a letter sets it apart.
             name = self.names.unclaimed(name + "k");
             let cause =
                 format!("OpenCL C cannot spell the kernel name {original_name:?}; it is renamed to {name}");

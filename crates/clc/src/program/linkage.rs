@@ -56,7 +56,9 @@ impl Program<'_> {
         ensure(is_defined || linkage == Linkage::Import, "the function has no body and is not imported")?;
         self.functions.entry(id).and_modify(|function| {
             function.linkage = linkage;
-            name.into_iter().for_each(|name| function.name = name);
+            if let Some(name) = name {
+                function.name = name;
+            }
         });
         Ok(())
     }
@@ -77,7 +79,9 @@ impl Program<'_> {
         }
         self.variables.entry(id).and_modify(|variable| {
             variable.linkage = linkage;
-            name.into_iter().for_each(|name| variable.name = name);
+            if let Some(name) = name {
+                variable.name = name;
+            }
         });
         Ok(())
     }

@@ -6,6 +6,7 @@ mod chains;
 mod entry_points;
 mod functions;
 mod linkage;
+mod objects;
 mod read_only;
 mod variables;
 
@@ -49,8 +50,7 @@ pub struct Program<'m> {
     pub warnings: Vec<Diagnostic>,
     /// Whether an atomic on 8 or 16 bits reaches the whole word around them.
     has_narrow_atomics: bool,
-    /// The variables and aggregate constants that the output defines at program scope.
-    mentioned_objects: RefCell<(FxHashSet<Id>, Vec<Id>)>,
+    mentioned_objects: RefCell<objects::Mentioned>,
     /// The names that kernels and linked symbols have taken.
     claimed_names: FxHashSet<String>,
 }
@@ -64,7 +64,7 @@ impl<'m> Program<'m> {
             module,
             forbids_contraction: annotations.forbids_contraction,
             annotations,
-            types: Types::new(module, names.clone(), dialect.clone()),
+            types: Types::new(module, names.clone(), dialect.clone(), pointer_bits),
             dialect,
             names,
             budget: Budget::for_module(module.words().len()),
@@ -78,7 +78,6 @@ impl<'m> Program<'m> {
             mentioned_objects: RefCell::default(),
             claimed_names: FxHashSet::default(),
         };
-        program.types.pointer_bits = pointer_bits;
         program.read_declarations(spec_values)?;
         program.move_read_only_variables()?;
         program.place_built_ins();

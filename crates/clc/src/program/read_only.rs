@@ -12,7 +12,7 @@ use crate::constants::operation;
 use crate::types::{Space, Ty};
 
 /// Half of the constant memory that every device has.
-const ROOM: u64 = 32 << 10;
+const CONSTANT_BYTES: u64 = 32 << 10;
 
 impl<'m> Program<'m> {
     pub(super) fn move_read_only_variables(&mut self) -> Result<()> {
@@ -52,7 +52,7 @@ impl<'m> Program<'m> {
         }
         let sizes = movable.iter().filter_map(|id| self.types.layout(self.variables[id].ty).ok());
         let size = sizes.fold(0u64, |sum, layout| sum.saturating_add(layout.size));
-        if !movable.is_empty() && size <= ROOM && self.dialect.choose_legacy() {
+        if !movable.is_empty() && size <= CONSTANT_BYTES && self.dialect.choose_legacy() {
             let moved = self.variables.iter_mut().filter(|(id, _)| movable.contains(id));
             moved.for_each(|(_, variable)| variable.space = Space::Constant);
         }

@@ -59,7 +59,7 @@ impl Types<'_> {
             (Op::TypeReserveId, _) => Ty::Token(Token::ReserveId),
             _ => Ty::Inexpressible(id),
         };
-        self.has_handles.set(self.has_handles.get() || ty.is_handle());
+        self.has_handles |= ty.is_handle();
         self.by_id.insert(id, ty);
         Ok(())
     }

@@ -7,6 +7,8 @@ use std::fmt;
 
 use builtins::Number;
 
+use crate::syntax::{grouped, primary};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Bool,
@@ -162,24 +164,5 @@ impl fmt::Display for Num {
         };
         out.write_str(lane.name().ok_or(fmt::Error)?)?;
         if self.is_vector() { write!(out, "{}", self.lanes) } else { Ok(()) }
-    }
-}
-
-/// `expression` in a form that a cast or another prefix can precede.
-pub fn grouped(expression: &str) -> String {
-    let mut depth = 0;
-    // The writer puts spaces around every binary operator.
-    let has_operator = expression.bytes().any(|byte| {
-        depth += i32::from(matches!(byte, b'(' | b'[')) - i32::from(matches!(byte, b')' | b']'));
-        depth == 0 && byte == b' '
-    });
-    if has_operator { format!("({expression})") } else { expression.into() }
-}
-
-/// `expression` in a form that a member or an index can follow.
-pub fn primary(expression: &str) -> String {
-    match expression.starts_with(['(', '&', '*', '-', '~', '!']) {
-        true => format!("({expression})"),
-        false => grouped(expression),
     }
 }

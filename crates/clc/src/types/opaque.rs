@@ -49,7 +49,9 @@ impl Image {
         ] {
             if applies {
                 name += ending;
-                extension.into_iter().for_each(|extension| dialect.need_extension(extension));
+                if let Some(extension) = extension {
+                    dialect.need_extension(extension);
+                }
             }
         }
         Ok(name + "_t")
@@ -75,10 +77,20 @@ pub enum Token {
 
 impl Token {
     pub fn name(self) -> &'static str {
-        ["event_t", "clk_event_t", "queue_t", "reserve_id_t"][self as usize]
+        match self {
+            Self::Event => "event_t",
+            Self::DeviceEvent => "clk_event_t",
+            Self::Queue => "queue_t",
+            Self::ReserveId => "reserve_id_t",
+        }
     }
 
     pub fn null(self) -> &'static str {
-        ["(event_t)0", "CLK_NULL_EVENT", "CLK_NULL_QUEUE", "CLK_NULL_RESERVE_ID"][self as usize]
+        match self {
+            Self::Event => "(event_t)0",
+            Self::DeviceEvent => "CLK_NULL_EVENT",
+            Self::Queue => "CLK_NULL_QUEUE",
+            Self::ReserveId => "CLK_NULL_RESERVE_ID",
+        }
     }
 }

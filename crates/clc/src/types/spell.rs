@@ -6,6 +6,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use super::{Kind, Num, Parts, Space, Token, Ty, Types};
+use crate::syntax::declarator;
 use crate::{Result, dialect, limits};
 
 #[derive(Default)]
@@ -15,11 +16,6 @@ pub(super) struct Mentions {
     alias_definitions: String,
     /// The address spaces whose pointers must be as wide as the module says.
     sized_spaces: BTreeSet<Space>,
-}
-
-/// Declares `name` with the type that is spelled `ty`.
-pub fn declarator(ty: &str, name: &str) -> String {
-    format!("{ty}{}{name}", if ty.ends_with('*') { "" } else { " " })
 }
 
 fn extension(number: Num) -> Option<&'static str> {
@@ -44,7 +40,7 @@ impl Types<'_> {
         }
         let Some(innermost) = spaces.pop() else { return self.spell_direct(target) };
         let mut text = match target {
-            // This pointer needs no extension.
+            // A pointer to `half` needs no extension.
             Ty::Number(Num::HALF) => format!("{innermost} half *"),
             Ty::Void | Ty::Inexpressible(_) => format!("{innermost} void *"),
             Ty::Token(Token::Event) if !matches!(innermost, "private" | "generic") => {
@@ -82,7 +78,9 @@ impl Types<'_> {
     }
 
     pub fn mention_number(&self, number: Num) {
-        extension(number).into_iter().for_each(|extension| self.dialect.need_extension(extension));
+        if let Some(extension) = extension(number) {
+            self.dialect.need_extension(extension);
+        }
     }
 
     /// Whether the output can name `number` with the extensions that it needs so far.
@@ -163,7 +161,9 @@ impl Types<'_> {
 
     fn define(&self, index: u32, parts: &Parts) -> Result<String> {
         let field = |ty: Ty, name: &str| {
-            ty.pointer().into_iter().for_each(|pointer| self.rely_on_pointer_width(pointer.space));
+            if let Some(pointer) = ty.pointer() {
+                self.rely_on_pointer_width(pointer.space);
+            }
             Ok(format!("    {};\n", declarator(&self.spell(self.stored(ty))?, name)))
         };
         let (packed, fields) = match parts {

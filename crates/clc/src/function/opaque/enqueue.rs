@@ -6,13 +6,17 @@
 use module::spirv::Op;
 use module::{Id, Instruction};
 
-use super::memory::Access;
-use super::{Body, matched, mismatch};
-use crate::types::{Kind, Num, Space, Token, Ty, primary};
+use crate::function::memory::access::Access;
+use crate::function::{Body, matched, mismatch};
+use crate::syntax::primary;
+use crate::types::{Kind, Num, Space, Token, Ty};
 use crate::{Result, ensure, inexpressible};
 
 const EVENT: Ty = Ty::Token(Token::DeviceEvent);
 const QUEUE: Ty = Ty::Token(Token::Queue);
+const RANGE_SIZE: &str = "sizeof(ndrange_t)";
+/// The most that an `ndrange_t` holds: a count, and three sizes for each of three dimensions.
+const RANGE_WORDS: u64 = 10;
 
 /// The function, its captures, their size and their alignment, and what follows.
 pub fn block_operands(instruction: Instruction<'_>) -> Option<&[Id]> {
@@ -26,7 +30,7 @@ pub fn block_operands(instruction: Instruction<'_>) -> Option<&[Id]> {
 }
 
 impl Body<'_, '_> {
-    pub(super) fn enqueue(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
+    pub fn enqueue(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
         use Op::*;
         let (dialect, operands) = (&self.program.dialect, instruction.operands);
         dialect.need_2_0("enqueuing from the device")?;
@@ -43,23 +47,7 @@ impl Body<'_, '_> {
                 ),
                 integer,
             ),
-            EnqueueKernel => {
-                let (queue, flags) = (self.typed(operands[0], QUEUE)?, self.integer(operands[1])?);
-                let (range, events) = (self.range(operands[2])?, self.events(&operands[3..6])?);
-                let sizes =
-                    operands[10..].iter().map(|&size| Ok(format!(", (uint){}", self.local_size(size)?)));
-                let sizes = sizes.collect::<Result<Vec<_>>>()?.concat();
-                matched(
-                    self.program.function(operands[6])?.parameters.len() == operands.len() - 9,
-                    "the local sizes do not match the kernel",
-                )?;
-                (
-                    format!(
-                        "enqueue_kernel({queue}, (kernel_enqueue_flags_t){flags}, {range}, {events}, {block}{sizes})"
-                    ),
-                    integer,
-                )
-            }
+            EnqueueKernel => (self.enqueue_kernel(operands, &block)?, integer),
             GetKernelNDrangeSubGroupCount | GetKernelNDrangeMaxSubGroupSize => {
                 dialect.need_sub_groups()?;
                 let name = if op == GetKernelNDrangeSubGroupCount {
@@ -92,6 +80,21 @@ impl Body<'_, '_> {
         };
         matched(self.result_type(instruction)? == result, "the result has the wrong type")?;
         self.define(instruction, &call).map(drop)
+    }
+
+    fn enqueue_kernel(&mut self, operands: &[Id], block: &str) -> Result<String> {
+        let (function, local_sizes) = (operands[6], &operands[10..]);
+        let (queue, flags) = (self.typed(operands[0], QUEUE)?, self.integer(operands[1])?);
+        let (range, events) = (self.range(operands[2])?, self.events(&operands[3..6])?);
+        let sizes = local_sizes.iter().map(|&size| Ok(format!(", (uint){}", self.local_size(size)?)));
+        let sizes = sizes.collect::<Result<String>>()?;
+        matched(
+            self.program.function(function)?.parameters.len() == 1 + local_sizes.len(),
+            "the local sizes do not match the kernel",
+        )?;
+        Ok(format!(
+            "enqueue_kernel({queue}, (kernel_enqueue_flags_t){flags}, {range}, {events}, {block}{sizes})"
+        ))
     }
 
     /// Producers give a pointer to the size as often as the size.
@@ -143,7 +146,7 @@ impl Body<'_, '_> {
         ))
     }
 
-    /// The driver's `ndrange_t` lies in the module's struct, which has room for any: a count and nine sizes.
+    /// The driver's `ndrange_t` lies in the module's struct, which has room for any.
     fn range(&mut self, id: Id) -> Result<String> {
         let value = self.value(id)?;
         let address = match value.ty {
@@ -154,21 +157,15 @@ impl Body<'_, '_> {
             ),
         };
         let range = self.temporary("ndrange_t", "");
-        self.copy_range(&format!("(private uchar *)&{range}"), &address);
+        self.copy_bytes(&format!("(private uchar *)&{range}"), &address, RANGE_SIZE);
         Ok(range)
-    }
-
-    fn copy_range(&mut self, to: &str, from: &str) {
-        let index = self.open_loop("sizeof(ndrange_t)");
-        self.line(format_args!("({to})[{index}] = ({from})[{index}];"));
-        self.close("");
     }
 
     fn build_range(&mut self, instruction: Instruction<'_>) -> Result<()> {
         let (types, operands) = (&self.program.types, instruction.operands);
         let (ty, result) = (self.value(operands[0])?.ty, self.result_type(instruction)?);
         matched(
-            types.layout(result)?.size >= 10 * types.size_type().size(),
+            types.layout(result)?.size >= RANGE_WORDS * types.size_type().size(),
             "the result has no room for a range",
         )?;
         let dimensions = if ty.number().is_some() { 1 } else { types.part_count(ty)? };
@@ -198,7 +195,11 @@ impl Body<'_, '_> {
         }
         let range = self.temporary("ndrange_t", &format!("ndrange_{dimensions}D({})", arguments.join(", ")));
         let name = self.define(instruction, "{}")?;
-        self.copy_range(&format!("(private uchar *)&{name}"), &format!("(private uchar *)&{range}"));
+        self.copy_bytes(
+            &format!("(private uchar *)&{name}"),
+            &format!("(private uchar *)&{range}"),
+            RANGE_SIZE,
+        );
         Ok(())
     }
 }

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use builtins::opencl::groups::SCOPES;
 use module::spirv::{AccessQualifier, Op};
 use module::{Id, Instruction};
 use rustc_hash::FxHashMap;
 
-use super::{Body, handles, matched, mismatch};
+use super::handles;
+use crate::function::work_items::groups::scope_prefix;
+use crate::function::{Body, matched, mismatch};
 use crate::program::Program;
 use crate::sets::Sets;
 use crate::types::{Kind, Token, Ty};
@@ -19,13 +20,15 @@ const RESERVATION: Ty = Ty::Token(Token::ReserveId);
 /// The operands from the pipe on, if `instruction` uses one. The last two are the packet's size and alignment.
 fn pipe_operands(instruction: Instruction<'_>) -> Option<&[Id]> {
     let op = instruction.op()?;
-    let uses_pipe = (Op::ReadPipe as u32..=Op::GroupCommitWritePipe as u32).contains(&(op as u32))
-        && op != Op::IsValidReserveId;
+    let uses_pipe = (Op::ReadPipe..=Op::GroupCommitWritePipe).contains(&op) && op != Op::IsValidReserveId;
     uses_pipe.then(|| &instruction.operands[usize::from(instruction.form.name.starts_with("Group"))..])
 }
 
-/// The name of the packet type of each pipe that has a use, and the definitions of those types.
-pub fn packet_types(program: &Program<'_>) -> Result<(FxHashMap<Id, String>, String)> {
+/// An instruction that uses a pipe, with its [`pipe_operands`].
+type Use<'m> = (Instruction<'m>, &'m [Id]);
+
+/// The sets of ids that can be the same pipe, and the uses of all pipes.
+fn survey<'m>(program: &Program<'m>) -> Result<(Sets, Vec<Use<'m>>)> {
     let (mut sets, mut uses) = (Sets::default(), Vec::new());
     let is_pipe = |id| matches!(program.types.of_value(id), Some(Ty::Pipe(_)));
     let functions = program.order.iter().map(|id| &program.functions[id]);
@@ -48,6 +51,12 @@ pub fn packet_types(program: &Program<'_>) -> Result<(FxHashMap<Id, String>, Str
             }
         }
     }
+    Ok((sets, uses))
+}
+
+/// The name of the packet type of each pipe that has a use, and the definitions of those types.
+pub fn packet_types(program: &Program<'_>) -> Result<(FxHashMap<Id, String>, String)> {
+    let (mut sets, uses) = survey(program)?;
     let (mut shapes, mut names) = (FxHashMap::default(), BTreeMap::new());
     for (instruction, operands) in uses {
         let mut note = || {
@@ -77,7 +86,7 @@ pub fn packet_types(program: &Program<'_>) -> Result<(FxHashMap<Id, String>, Str
 }
 
 impl Body<'_, '_> {
-    pub(super) fn pipe(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
+    pub fn pipe(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
         use Op::*;
         let Some(operands) = pipe_operands(instruction) else {
             self.result_scalar(instruction, Kind::Bool)?;
@@ -92,8 +101,7 @@ impl Body<'_, '_> {
         ensure(!instruction.form.name.contains(other), "the pipe goes the other way")?;
         let mut prefix = "";
         if operands.len() < instruction.operands.len() {
-            let scope = self.execution_scope(instruction.operands[0])?;
-            prefix = SCOPES.iter().find(|row| row.1 == scope).map_or("", |row| row.0);
+            prefix = scope_prefix(self.execution_scope(instruction.operands[0])?);
         }
         let packet = |position: usize| {
             self.generic_pointer(

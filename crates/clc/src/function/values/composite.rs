@@ -2,9 +2,10 @@
 
 use module::{Id, Instruction};
 
-use super::{Body, matched, mismatch};
+use crate::function::{Body, matched, mismatch};
 use crate::program::continued_operands;
-use crate::types::{Num, Ty, primary};
+use crate::syntax::primary;
+use crate::types::{Num, Ty};
 use crate::{Result, ensure, limits};
 
 /// A part of a composite variable, as something to read or assign.
@@ -17,7 +18,7 @@ struct Slot {
 
 impl Body<'_, '_> {
     /// Also builds the composite constants that hold addresses.
-    pub(super) fn construct(&mut self, instruction: Instruction<'_>) -> Result<()> {
+    pub fn construct(&mut self, instruction: Instruction<'_>) -> Result<()> {
         let (types, ty) = (&self.program.types, self.result_type(instruction)?);
         let parts = match instruction.form.name.ends_with("ReplicateEXT") {
             true => self.program.replicate(ty, instruction.operands[0])?,
@@ -74,7 +75,7 @@ impl Body<'_, '_> {
         limits::check_output(self.code.len())
     }
 
-    pub(super) fn extract(&mut self, instruction: Instruction<'_>) -> Result<String> {
+    pub fn extract(&mut self, instruction: Instruction<'_>) -> Result<String> {
         let composite = self.value(instruction.operands[0])?;
         let (slot, result) = (
             self.slot(&composite.text, composite.ty, &instruction.operands[1..])?,
@@ -93,13 +94,13 @@ impl Body<'_, '_> {
         }
     }
 
-    pub(super) fn insert(&mut self, instruction: Instruction<'_>) -> Result<()> {
+    pub fn insert(&mut self, instruction: Instruction<'_>) -> Result<()> {
         let (ty, operands) = (self.result_type(instruction)?, instruction.operands);
         let name = self.define(instruction, &self.typed(operands[1], ty)?)?;
         self.assign(self.slot(&name, ty, &operands[2..])?, operands[0])
     }
 
-    pub(super) fn shuffle(&mut self, instruction: Instruction<'_>) -> Result<String> {
+    pub fn shuffle(&mut self, instruction: Instruction<'_>) -> Result<String> {
         let (operands, picks) = instruction.operands.split_at(2);
         let result = self.result_type(instruction)?;
         let result = result.number().ok_or_else(|| {
@@ -132,7 +133,7 @@ impl Body<'_, '_> {
         Ok((ty, format!("((private {lane} *)&{vector})[{index} & {mask}]")))
     }
 
-    pub(super) fn extract_dynamic(&mut self, instruction: Instruction<'_>) -> Result<String> {
+    pub fn extract_dynamic(&mut self, instruction: Instruction<'_>) -> Result<String> {
         let vector = self.value(instruction.operands[0])?;
         let copy = self.temporary(self.program.types.spell(vector.ty)?, &vector.text);
         let (ty, lane) = self.dynamic_lane(vector.ty, &copy, instruction.operands[1])?;
@@ -143,7 +144,7 @@ impl Body<'_, '_> {
         Ok(lane)
     }
 
-    pub(super) fn insert_dynamic(&mut self, instruction: Instruction<'_>) -> Result<()> {
+    pub fn insert_dynamic(&mut self, instruction: Instruction<'_>) -> Result<()> {
         let (ty, operands) = (self.result_type(instruction)?, instruction.operands);
         let name = self.define(instruction, &self.typed(operands[0], ty)?)?;
         let (vector, place) = self.dynamic_lane(ty, &name, operands[2])?;
@@ -151,7 +152,7 @@ impl Body<'_, '_> {
     }
 
     /// Copies part by part, since one of the types may be packed.
-    pub(super) fn copy_logical(&mut self, instruction: Instruction<'_>) -> Result<()> {
+    pub fn copy_logical(&mut self, instruction: Instruction<'_>) -> Result<()> {
         enum Work {
             Copy((Ty, String), (Ty, String)),
             EndLoop,

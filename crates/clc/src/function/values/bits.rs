@@ -3,14 +3,14 @@
 use module::spirv::Op;
 use module::{Id, Instruction};
 
-use super::Body;
 use super::arithmetic::{from_signed, unpromoted};
 use crate::Result;
 use crate::constants::number_literal;
+use crate::function::Body;
 use crate::types::{Kind, Num};
 
 impl Body<'_, '_> {
-    pub(super) fn bitwise(&mut self, instruction: Instruction<'_>, op: Op) -> Result<String> {
+    pub fn bitwise(&mut self, instruction: Instruction<'_>, op: Op) -> Result<String> {
         let (ty, operands) = (self.result_number(instruction, Kind::Integer)?, instruction.operands);
         if op == Op::BitCount {
             let (from, value) = self.lanes_like(operands[0], Kind::Integer, ty)?;
@@ -28,38 +28,33 @@ impl Body<'_, '_> {
             Op::ShiftRightLogical => format!("{base} >> {}", self.shift_count(operands[1], ty)?),
             Op::ShiftRightArithmetic => {
                 let count = self.shift_count(operands[1], ty)?;
-                from_signed(
-                    ty,
-                    &format!(
-                        "{} >> {}",
-                        ty.as_signed(&base),
-                        if ty.is_vector() { ty.as_signed(&count) } else { count }
-                    ),
-                )
+                let count = if ty.is_vector() { ty.as_signed(&count) } else { count };
+                from_signed(ty, &format!("{} >> {count}", ty.as_signed(&base)))
             }
             Op::BitReverse => self.reverse(ty, &base),
-            Op::BitFieldInsert => {
-                let (insert, offset) = (self.typed(operands[1], ty)?, self.integer(operands[2])?);
-                let ones = self.low_ones(ty, operands[3])?;
-                let mask =
-                    self.temporary(ty.lane(), &format!("{} << {offset}", unpromoted(ty.lane(), &ones)));
-                let (moved, mask) = (
-                    format!("{} << {}", unpromoted(ty, &insert), in_lanes(ty, &offset)),
-                    in_lanes(ty, &mask),
-                );
-                format!("({base} & ~{mask}) | (({moved}) & {mask})")
-            }
-            _ => {
-                let (offset, ones) = (self.integer(operands[1])?, self.low_ones(ty, operands[2])?);
-                let field = format!("({base} >> {}) & {}", in_lanes(ty, &offset), in_lanes(ty, &ones));
-                if op == Op::BitFieldUExtract {
-                    return Ok(field);
-                }
-                // The field's top bit, or none if it is empty.
-                let sign = in_lanes(ty, &self.temporary(ty.lane(), &format!("{ones} ^ ({ones} >> 1)")));
-                format!("(({field}) ^ {sign}) - {sign}")
-            }
+            Op::BitFieldInsert => self.insert_field(ty, &base, operands)?,
+            _ => self.extract_field(ty, &base, operands, op == Op::BitFieldSExtract)?,
         })
+    }
+
+    fn insert_field(&mut self, ty: Num, base: &str, operands: &[Id]) -> Result<String> {
+        let (insert, offset) = (self.typed(operands[1], ty)?, self.integer(operands[2])?);
+        let ones = self.low_ones(ty, operands[3])?;
+        let mask = self.temporary(ty.lane(), &format!("{} << {offset}", unpromoted(ty.lane(), &ones)));
+        let moved = format!("{} << {}", unpromoted(ty, &insert), in_lanes(ty, &offset));
+        let mask = in_lanes(ty, &mask);
+        Ok(format!("({base} & ~{mask}) | (({moved}) & {mask})"))
+    }
+
+    fn extract_field(&mut self, ty: Num, base: &str, operands: &[Id], is_signed: bool) -> Result<String> {
+        let (offset, ones) = (self.integer(operands[1])?, self.low_ones(ty, operands[2])?);
+        let field = format!("({base} >> {}) & {}", in_lanes(ty, &offset), in_lanes(ty, &ones));
+        if !is_signed {
+            return Ok(field);
+        }
+        // The field's top bit, or none if it is empty.
+        let sign = in_lanes(ty, &self.temporary(ty.lane(), &format!("{ones} ^ ({ones} >> 1)")));
+        Ok(format!("(({field}) ^ {sign}) - {sign}"))
     }
 
     fn shift_count(&self, id: Id, ty: Num) -> Result<String> {

@@ -1,15 +1,24 @@
 //! Copies from memory to memory, at once or by the work-group.
 
-use module::Instruction;
 use module::spirv::{Op, Scope};
+use module::{Id, Instruction};
 
-use super::memory::Access;
-use super::{Body, matched, mismatch};
+use super::access::Access;
+use crate::function::{Body, matched, mismatch};
 use crate::types::{Num, Space, Token, Ty};
-use crate::{Result, ensure, inexpressible};
+use crate::{Result, inexpressible};
+
+const LARGEST_VECTOR: Num = Num { lanes: 16, ..Num::ULONG };
+
+/// A scalar or vector of `size` bytes, with the lanes of `like` if it can. Integers need no extension.
+fn integers_of_size(size: u64, like: Ty) -> Num {
+    let narrowest = size / u64::from(LARGEST_VECTOR.lanes);
+    let lane = like.number().unwrap_or(LARGEST_VECTOR).lane().size().max(narrowest).min(size);
+    Num::integer(lane as u8 * 8).with_lanes((size / lane) as u8)
+}
 
 impl Body<'_, '_> {
-    pub(super) fn copy_memory(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
+    pub fn copy_memory(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
         let (types, operands) = (&self.program.types, instruction.operands);
         let (target, source, size) =
             (operands[0], operands[1], (op == Op::CopyMemorySized).then(|| operands[2]));
@@ -29,16 +38,11 @@ impl Body<'_, '_> {
             Some((_, Some(0))) => return Ok(()),
             Some((_, Some(bytes))) => types.byte_array(bytes)?,
             Some((size, None)) => {
-                ensure(
-                    self.pointer(target)?.0.space != Space::Constant,
-                    "constant memory cannot be written",
-                )?;
+                self.check_writable(target)?;
                 let byte = |access: Access| if access.is_volatile { "volatile uchar" } else { "uchar" };
                 let (to, from) =
                     (self.pointing_to(target, byte(writing))?, self.pointing_to(source, byte(reading))?);
-                let index = self.open_loop(self.integer(size)?);
-                self.line(format_args!("({to})[{index}] = ({from})[{index}];"));
-                self.close("");
+                self.copy_bytes(&to, &from, &self.integer(size)?);
                 return Ok(());
             }
         };
@@ -49,7 +53,14 @@ impl Body<'_, '_> {
         self.write(target, ty, &value, writing)
     }
 
-    pub(super) fn async_copy(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
+    /// `to` and `from` point to bytes.
+    pub fn copy_bytes(&mut self, to: &str, from: &str, count: &str) {
+        let index = self.open_loop(count);
+        self.line(format_args!("({to})[{index}] = ({from})[{index}];"));
+        self.close("");
+    }
+
+    pub fn async_copy(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
         let (program, operands) = (self.program, instruction.operands);
         self.expect_work_group(operands[0])?;
         let ((to, _), (from, _)) = (self.pointer(operands[1])?, self.pointer(operands[2])?);
@@ -62,16 +73,10 @@ impl Body<'_, '_> {
             Op::GroupAsyncCopy => (program.types.layout(program.types.pointee(to))?.size, &operands[3..]),
             _ => (program.literal_integer(operands[3])?, &operands[4..]),
         };
-        if !size.is_power_of_two() || size > 128 {
+        if !size.is_power_of_two() || size > LARGEST_VECTOR.size() {
             return Err(inexpressible(format_args!("an asynchronous copy of elements of {size} bytes")));
         }
-        // Only the size matters, and integers need no extension.
-        let lane = program
-            .types
-            .pointee(to)
-            .number()
-            .map_or(size.min(8), |ty| u64::from(ty.bits / 8).max(size / 16));
-        let element = Num::integer(lane.min(size) as u8 * 8).with_lanes((size / lane.min(size)) as u8);
+        let element = integers_of_size(size, program.types.pointee(to));
         let (to, from) = (self.pointing_to(operands[1], element)?, self.pointing_to(operands[2], element)?);
         let (count, event) = (self.integer(rest[0])?, self.typed(rest[2], Ty::Token(Token::Event))?);
         matched(self.result_type(instruction)? == Ty::Token(Token::Event), "the result is not an event")?;
@@ -86,7 +91,7 @@ impl Body<'_, '_> {
     }
 
     /// One at a time, since an array holds each event in the room of a pointer, whatever its size here.
-    pub(super) fn wait_events(&mut self, instruction: Instruction<'_>) -> Result<()> {
+    pub fn wait_events(&mut self, instruction: Instruction<'_>) -> Result<()> {
         let (types, operands) = (&self.program.types, instruction.operands);
         self.expect_work_group(operands[0])?;
         let space = self.pointer(operands[2])?.0.space;
@@ -100,7 +105,7 @@ impl Body<'_, '_> {
         Ok(())
     }
 
-    fn expect_work_group(&self, scope: module::Id) -> Result<()> {
+    fn expect_work_group(&self, scope: Id) -> Result<()> {
         match self.execution_scope(scope)? {
             Scope::Workgroup => Ok(()),
             _ => Err(inexpressible("an asynchronous copy by a sub-group")),

@@ -4,7 +4,7 @@ use builtins::opencl::groups::{BALLOT_COUNTS, OPERATIONS, OPERATORS, PLAIN, SCOP
 use module::spirv::{GroupOperation, Op, Scope};
 use module::{Id, Instruction};
 
-use super::{Body, matched, mismatch, no_equivalent};
+use crate::function::{Body, matched, mismatch, no_equivalent};
 use crate::types::{Kind, Num};
 use crate::{Result, inexpressible};
 
@@ -20,18 +20,26 @@ struct Call<'m> {
     operands: &'m [Id],
 }
 
+/// What the names of the functions of a work-group or a sub-group start with.
+pub fn scope_prefix(scope: Scope) -> &'static str {
+    SCOPES.iter().find(|row| row.1 == scope).map_or("", |row| row.0)
+}
+
 fn extension(op: Op, operation: Option<GroupOperation>) -> Option<&'static str> {
     use Op::*;
-    let within = |first: Op, last: Op| (first as u32..=last as u32).contains(&(op as u32));
     Some(match op {
         _ if operation == Some(GroupOperation::ClusteredReduce) => "cl_khr_subgroup_clustered_reduce",
-        _ if within(GroupNonUniformElect, GroupNonUniformAllEqual) => "cl_khr_subgroup_non_uniform_vote",
-        _ if within(GroupNonUniformBroadcast, GroupNonUniformBallotFindMSB) => "cl_khr_subgroup_ballot",
+        _ if (GroupNonUniformElect..=GroupNonUniformAllEqual).contains(&op) => {
+            "cl_khr_subgroup_non_uniform_vote"
+        }
+        _ if (GroupNonUniformBroadcast..=GroupNonUniformBallotFindMSB).contains(&op) => {
+            "cl_khr_subgroup_ballot"
+        }
         GroupNonUniformShuffle | GroupNonUniformShuffleXor => "cl_khr_subgroup_shuffle",
         GroupNonUniformShuffleUp | GroupNonUniformShuffleDown => "cl_khr_subgroup_shuffle_relative",
-        _ if within(GroupNonUniformIAdd, GroupNonUniformLogicalXor) => NON_UNIFORM_ARITHMETIC,
+        _ if (GroupNonUniformIAdd..=GroupNonUniformLogicalXor).contains(&op) => NON_UNIFORM_ARITHMETIC,
         GroupNonUniformRotateKHR => "cl_khr_subgroup_rotate",
-        _ if within(GroupIMulKHR, GroupLogicalXorKHR) => UNIFORM_ARITHMETIC,
+        _ if (GroupIMulKHR..=GroupLogicalXorKHR).contains(&op) => UNIFORM_ARITHMETIC,
         _ => return None,
     })
 }
@@ -64,7 +72,7 @@ fn find(op: Op, operands: &[Id]) -> Option<(Call<'_>, Option<GroupOperation>)> {
 }
 
 impl Body<'_, '_> {
-    pub(super) fn group(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
+    pub fn group(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
         use Op::*;
         let is_quad = matches!(op, GroupNonUniformQuadBroadcast | GroupNonUniformQuadSwap);
         let written_as = if is_quad { GroupNonUniformShuffle } else { op };
@@ -80,8 +88,10 @@ impl Body<'_, '_> {
             call.name.insert_str(0, "non_uniform_");
             extension = Some(NON_UNIFORM_ARITHMETIC);
         }
-        extension.into_iter().for_each(|extension| dialect.need_extension(extension));
-        call.name.insert_str(0, SCOPES.iter().find(|row| row.1 == scope).map_or("", |row| row.0));
+        if let Some(extension) = extension {
+            dialect.need_extension(extension);
+        }
+        call.name.insert_str(0, scope_prefix(scope));
 
         let result = self.result_type(instruction)?;
         self.program.types.layout(result)?;
@@ -91,7 +101,25 @@ impl Body<'_, '_> {
             matched(result == Num::BOOL, "the result is not a bool")?;
             return self.define(instruction, &format!("{}()", call.name)).map(drop);
         };
-        let others = match (op, others) {
+        let others = self.further_arguments(op, scope, others)?;
+        let text = match op {
+            GroupNonUniformBallot => {
+                matched(result == BALLOT, "the result is not a ballot")?;
+                format!("{}({})", call.name, self.typed(value, Num::BOOL)?)
+            }
+            _ if (GroupNonUniformInverseBallot..=GroupNonUniformBallotFindMSB).contains(&op) => {
+                self.result_scalar(instruction, if booleans(op).1 { Kind::Bool } else { Kind::Integer })?;
+                format!("{}({}{others})", call.name, self.typed(value, BALLOT)?)
+            }
+            _ => self.lane_by_lane(&call, op, value, &others, result)?,
+        };
+        self.define(instruction, &text).map(drop)
+    }
+
+    /// The arguments after the value, each with a comma before it.
+    fn further_arguments(&self, op: Op, scope: Scope, operands: &[Id]) -> Result<String> {
+        use Op::*;
+        Ok(match (op, operands) {
             (GroupNonUniformQuadBroadcast, &[lane]) => {
                 format!(", (get_sub_group_local_id() & ~3u) + (uint){}", self.integer(lane)?)
             }
@@ -103,25 +131,11 @@ impl Body<'_, '_> {
                 matched(ty.lanes <= 3, "a local id has at most three dimensions")?;
                 (0..ty.lanes).map(|lane| format!(", (size_t){}", ty.component(&index, lane))).collect()
             }
-            _ => others
+            _ => operands
                 .iter()
                 .map(|&id| Ok(format!(", (uint){}", self.integer(id)?)))
                 .collect::<Result<_>>()?,
-        };
-        let text = match op {
-            GroupNonUniformBallot => {
-                matched(result == BALLOT, "the result is not a ballot")?;
-                format!("{}({})", call.name, self.typed(value, Num::BOOL)?)
-            }
-            _ if (GroupNonUniformInverseBallot as u32..=GroupNonUniformBallotFindMSB as u32)
-                .contains(&(op as u32)) =>
-            {
-                self.result_scalar(instruction, if booleans(op).1 { Kind::Bool } else { Kind::Integer })?;
-                format!("{}({}{others})", call.name, self.typed(value, BALLOT)?)
-            }
-            _ => self.lane_by_lane(&call, op, value, &others, result)?,
-        };
-        self.define(instruction, &text).map(drop)
+        })
     }
 
     fn lane_by_lane(&self, call: &Call<'_>, op: Op, value: Id, others: &str, result: Num) -> Result<String> {

@@ -3,10 +3,11 @@
 use module::Instruction;
 use module::spirv::Op;
 
-use super::{Body, matched, mismatch};
 use crate::Result;
 use crate::constants::number_literal;
-use crate::types::{Kind, Num, primary};
+use crate::function::{Body, matched, mismatch};
+use crate::syntax::primary;
+use crate::types::{Kind, Num};
 
 /// `value` as the left operand of an operator that can overflow. C would promote a narrow scalar to `int`.
 pub(super) fn unpromoted(ty: Num, value: &str) -> String {
@@ -19,7 +20,7 @@ pub(super) fn from_signed(ty: Num, value: &str) -> String {
 }
 
 impl Body<'_, '_> {
-    pub(super) fn arithmetic(&mut self, instruction: Instruction<'_>, op: Op) -> Result<String> {
+    pub fn arithmetic(&mut self, instruction: Instruction<'_>, op: Op) -> Result<String> {
         use Op::*;
         match op {
             IAddCarry | ISubBorrow | UMulExtended | SMulExtended => self.two_results(instruction, op),

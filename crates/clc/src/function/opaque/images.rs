@@ -5,8 +5,8 @@ use builtins::opencl::images::{FUNCTIONS, Function};
 use module::spirv::{AccessQualifier, Dim, ImageOperands, Op};
 use module::{Id, Instruction};
 
-use super::{Body, matched, mismatch};
 use crate::dialect::{MIPMAP_WRITES, MIPMAPS};
+use crate::function::{Body, matched, mismatch};
 use crate::types::{Image, Kind, Num, Ty};
 use crate::{Result, ensure, inexpressible};
 
@@ -32,6 +32,7 @@ fn variants(ty: Num, extras: &Extras, image: &str) -> Vec<(String, Number, Num)>
         (Kind::Float, _) => vec![(String::new(), Number::Float(ty.bits.into()), ty)],
         (_, Some(true)) => vec![signed(String::new())],
         (_, Some(false)) => vec![unsigned],
+        // The signed formats of 8, 16 and 32 bits have consecutive numbers.
         (_, None) => vec![
             signed(format!("(uint)(get_image_channel_data_type({image}) - CLK_SIGNED_INT8) < 3 ? ")),
             unsigned,
@@ -116,11 +117,14 @@ impl Body<'_, '_> {
         ty.number().filter(fits).ok_or_else(|| mismatch("the texel has the wrong type"))
     }
 
-    pub(super) fn read_image(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
+    pub fn read_image(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
         let (operands, is_sampled) = (instruction.operands, op == Op::ImageSampleExplicitLod);
         let handles = match self.handles.sampled.get(&operands[0]) {
             Some(&(image, sampler)) if is_sampled => {
-                matched(self.program.types.of_value(sampler) == Some(Ty::Sampler), "the sampler is none")?;
+                matched(
+                    self.program.types.of_value(sampler) == Some(Ty::Sampler),
+                    "the sampler has another type",
+                )?;
                 vec![image, sampler]
             }
             _ if is_sampled => return Err(inexpressible("a sampled image that is passed or stored")),
@@ -158,7 +162,7 @@ impl Body<'_, '_> {
         })
     }
 
-    pub(super) fn write_image(&mut self, instruction: Instruction<'_>) -> Result<()> {
+    pub fn write_image(&mut self, instruction: Instruction<'_>) -> Result<()> {
         let operands = instruction.operands;
         let (image, value) = (self.image(operands[0])?, self.value(operands[2])?);
         ensure(
@@ -186,7 +190,7 @@ impl Body<'_, '_> {
         })
     }
 
-    pub(super) fn query_image(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
+    pub fn query_image(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
         let (operands, result) = (instruction.operands, self.result_number(instruction, Kind::Integer)?);
         let (image, lane) = (self.image(operands[0])?, result.lane());
         let query = FUNCTIONS.iter().find_map(|&(name, function)| match function {

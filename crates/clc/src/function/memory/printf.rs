@@ -2,8 +2,9 @@
 
 use module::{Id, Instruction};
 
-use super::{Body, mismatch};
-use crate::constants::{Data, string_literal};
+use crate::constants::Data;
+use crate::function::{Body, mismatch};
+use crate::syntax::string_literal;
 use crate::types::{Kind, Num, Space, Ty};
 use crate::{Result, inexpressible};
 
@@ -18,7 +19,7 @@ fn conversions(format: &[u8]) -> Vec<u8> {
 }
 
 impl Body<'_, '_> {
-    pub(super) fn printf(&mut self, instruction: Instruction<'_>, operands: &[Id]) -> Result<()> {
+    pub fn printf(&mut self, instruction: Instruction<'_>, operands: &[Id]) -> Result<()> {
         self.result_scalar(instruction, Kind::Integer)?;
         let format = self.known_string(operands[0])?;
         let letters = format.as_deref().map(conversions).unwrap_or_default();

@@ -4,9 +4,10 @@ use module::spirv::Op;
 use module::{Id, Instruction};
 
 use super::arithmetic::unpromoted;
-use super::{Body, matched, mismatch};
 use crate::Result;
-use crate::types::{Kind, Num, Ty, primary};
+use crate::function::{Body, matched, mismatch};
+use crate::syntax::primary;
+use crate::types::{Kind, Num, Ty};
 
 /// The columns of a matrix, or a vector as the only one.
 struct Columns {
@@ -61,8 +62,8 @@ impl Body<'_, '_> {
         Ok(Columns { ty, texts: (0..count).map(column).collect() })
     }
 
-    pub(super) fn linear_algebra(&mut self, instruction: Instruction<'_>, op: Op) -> Result<String> {
-        if op as u32 >= Op::SDot as u32 {
+    pub fn linear_algebra(&mut self, instruction: Instruction<'_>, op: Op) -> Result<String> {
+        if (Op::SDot..=Op::SUDotAccSat).contains(&op) {
             return self.integer_dot(instruction, op);
         }
         let (result, operands) = (self.result_type(instruction)?, instruction.operands);

@@ -3,12 +3,12 @@
 use module::Instruction;
 use module::spirv::Op;
 
-use super::{Body, Text, matched, mismatch};
 use crate::Result;
+use crate::function::{Body, Text, matched, mismatch};
 use crate::types::{Kind, Num};
 
 impl Body<'_, '_> {
-    pub(super) fn intel_sub_group(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
+    pub fn intel_sub_group(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
         let (dialect, operands) = (&self.program.dialect, instruction.operands);
         dialect.need_sub_groups()?;
         dialect.need_extension("cl_intel_subgroups");

@@ -6,18 +6,19 @@ use builtins::opencl::memory::VECTOR_ACCESSES;
 use module::Instruction;
 use module::spirv::{FPRoundingMode, OpenclStd100Op as Std};
 
-use super::{Body, matched, mismatch, no_equivalent};
-use crate::types::{Kind, Num, Space};
-use crate::{Result, ensure};
+use crate::Result;
+use crate::function::{Body, matched, mismatch, no_equivalent};
+use crate::types::{Kind, Num};
 
 impl Body<'_, '_> {
     /// `position` is that of the pointer, which the offset precedes.
-    pub(super) fn vector_access(
+    pub fn vector_access(
         &mut self,
         instruction: Instruction<'_>,
         function: Std,
         position: usize,
     ) -> Result<()> {
+        // Only a store has its data before the offset.
         let (operands, is_store) = (&instruction.operands[2..], position == 2);
         let row = VECTOR_ACCESSES.iter().find(|row| row.3 == function);
         let &(mut stem, has_lanes, is_rounded, _) = row.ok_or_else(|| no_equivalent(instruction))?;
@@ -38,7 +39,7 @@ impl Body<'_, '_> {
             is_store || !has_lanes || operands[2] == ty.lanes.into(),
             "the result has another number of lanes",
         )?;
-        // One half is aligned either way.
+        // `vloada_half` and `vstorea_half` have no scalar form, and one half is aligned anyway.
         if !ty.is_vector() {
             stem = if is_store { "vstore_half" } else { "vload_half" };
         }
@@ -50,10 +51,7 @@ impl Body<'_, '_> {
         let place = format!("{}, {pointer}", self.integer(operands[position - 1])?);
         match data {
             Some(data) => {
-                ensure(
-                    self.pointer(operands[position])?.0.space != Space::Constant,
-                    "constant memory cannot be written",
-                )?;
+                self.check_writable(operands[position])?;
                 self.line(format_args!("{name}({}, {place});", data.text));
             }
             None => _ = self.define(instruction, &format!("{name}({place})"))?,

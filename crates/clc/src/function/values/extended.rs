@@ -6,8 +6,8 @@ use module::spirv::OpenclStd100Op as Std;
 use module::{Id, Instruction};
 
 use super::arithmetic::from_signed;
-use super::memory::Access;
-use super::{Body, matched, mismatch};
+use crate::function::memory::access::Access;
+use crate::function::{Body, matched, mismatch};
 use crate::types::{Kind, Num, Space};
 use crate::{Result, inexpressible};
 
@@ -19,8 +19,7 @@ fn is_signed(function: Std) -> bool {
 /// operand. `None` if the function has no such result.
 fn operand_type(function: Std, position: usize, result: Num, first: Num, own: Num) -> Option<Num> {
     use Std::*;
-    let is_integer =
-        (s_abs as u32..=u_mul24 as u32).contains(&(function as u32)) || function as u32 >= u_abs as u32;
+    let is_integer = (s_abs..=u_mul24).contains(&function) || function >= u_abs;
     let only_if = |holds: bool, ty: Num| holds.then_some(ty);
     let is_float = result.kind == Kind::Float;
     match (function, position) {
@@ -48,7 +47,7 @@ fn operand_type(function: Std, position: usize, result: Num, first: Num, own: Nu
 }
 
 impl Body<'_, '_> {
-    pub(super) fn extended(&mut self, instruction: Instruction<'_>) -> Result<()> {
+    pub fn extended(&mut self, instruction: Instruction<'_>) -> Result<()> {
         let set = self.program.module.extended_set(instruction.operands[0]).unwrap_or_default();
         let function = Std::from_u32(instruction.operands[1]).filter(|_| set == OPENCL_STD);
         let function =

@@ -3,9 +3,9 @@
 use builtins::opencl::atomics::{C11, LEGACY};
 use module::spirv::Op;
 
-use super::Body;
 use super::barriers::{Order, Reach};
 use crate::dialect::{INT64_BASE_ATOMICS, INT64_EXTENDED_ATOMICS};
+use crate::function::Body;
 use crate::types::{Num, Space};
 use crate::{Result, inexpressible};
 
@@ -31,7 +31,7 @@ impl Word {
 
 impl Body<'_, '_> {
     /// Whether 1.2 can do it. Its atomics are relaxed, and atomic on their own device.
-    pub(super) fn has_legacy_atomics(&self, space: Space, order: Order, reach: Reach) -> Result<bool> {
+    pub fn has_legacy_atomics(&self, space: Space, order: Order, reach: Reach) -> Result<bool> {
         let dialect = &self.program.dialect;
         let is_plain = space != Space::Generic && order == Order::default() && reach <= Reach::Device;
         if is_plain && dialect.choose_legacy() {
@@ -55,7 +55,7 @@ impl Body<'_, '_> {
     }
 
     /// Does `op`, which has at most one operand, and gives the value before it. A store gives nothing.
-    pub(super) fn atomic_call(&self, word: &Word, op: Op, operand: &str) -> Result<String> {
+    pub fn atomic_call(&self, word: &Word, op: Op, operand: &str) -> Result<String> {
         self.need_width(word, op);
         let ty = word.ty.signed_if(matches!(op, Op::AtomicSMin | Op::AtomicSMax));
         let (pointer, mut order) = (word.pointer(ty), word.order);
@@ -77,7 +77,7 @@ impl Body<'_, '_> {
     }
 
     /// Stores `desired` if the word holds what the variable `expected` does, and puts there what it held.
-    pub(super) fn compare_exchange(&mut self, word: &Word, expected: &str, desired: &str, failure: Order) {
+    pub fn compare_exchange(&mut self, word: &Word, expected: &str, desired: &str, failure: Order) {
         self.need_width(word, Op::AtomicCompareExchange);
         let pointer = word.pointer(word.ty);
         if word.is_legacy {
@@ -94,7 +94,7 @@ impl Body<'_, '_> {
     }
 
     /// A first guess at the word, for a loop that confirms it.
-    pub(super) fn peek(&self, word: &Word) -> String {
+    pub fn peek(&self, word: &Word) -> String {
         match word.is_legacy {
             true => format!("*{}", word.pointer(word.ty)),
             false => format!(

@@ -1,12 +1,12 @@
 //! Atomic instructions. Those that OpenCL C lacks, on floats and narrow types, are compare-and-swap loops.
 
-use module::Instruction;
 use module::spirv::Op;
+use module::{Id, Instruction};
 
 use super::atomic_access::Word;
 use super::barriers::{Order, Reach};
-use super::{Body, Value, matched, mismatch};
 use crate::constants::number_literal;
+use crate::function::{Body, Value, matched, mismatch};
 use crate::types::{Kind, Num, Space, Ty};
 use crate::{Result, ensure};
 
@@ -53,7 +53,7 @@ impl Update {
 }
 
 impl Body<'_, '_> {
-    pub(super) fn atomic(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
+    pub fn atomic(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
         let operands = instruction.operands;
         let (pointer, address) = self.pointer(operands[0])?;
         let (ty, update) = self.update(instruction, op)?;
@@ -69,43 +69,12 @@ impl Body<'_, '_> {
         let reach = if pointer.space == Space::Local { Reach::WorkGroup } else { self.reach(operands[1])? };
 
         let old = if pointer.space == Space::Private {
-            let place = format!(
-                "*{}",
-                self.pointing_to(
-                    operands[0],
-                    self.program.types.alias(update.bits.into(), update.bits.size())?
-                )?
-            );
-            let old = self.temporary(update.bits, &place);
-            self.line(format_args!("{place} = {};", update.apply(&old)));
-            old
+            self.update_unshared(operands[0], &update)?
         } else {
             let is_legacy = self.has_legacy_atomics(pointer.space, order, reach)?;
-            let word = Word {
-                ty: update.bits,
-                space: pointer.space,
-                address: address.text.to_string(),
-                order,
-                reach,
-                is_legacy,
-            };
-            if update.bits.bits < 32 || update.is_on_floats() {
-                self.swap_until_done(word, &update)?
-            } else if is_comparing {
-                let expected = self.temporary(word.ty, &update.comparand);
-                self.compare_exchange(&word, &expected, &update.operand, failure);
-                expected
-            } else {
-                let call = self.atomic_call(&word, update.op, &update.operand)?;
-                if !instruction.form.has_result {
-                    self.line(format_args!("{call};"));
-                }
-                if matches!(op, Op::AtomicSMin | Op::AtomicSMax) {
-                    format!("({}){call}", word.ty)
-                } else {
-                    call
-                }
-            }
+            let address = address.text.to_string();
+            let word = Word { ty: update.bits, space: pointer.space, address, order, reach, is_legacy };
+            self.update_shared(word, &update, failure, instruction.form.has_result)?
         };
         match op {
             Op::AtomicFlagTestAndSet => {
@@ -117,6 +86,39 @@ impl Body<'_, '_> {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Returns the bits from before. No other work-item sees private memory, so plain accesses do.
+    fn update_unshared(&mut self, pointer: Id, update: &Update) -> Result<String> {
+        let alias = self.program.types.alias(update.bits.into(), update.bits.size())?;
+        let place = format!("*{}", self.pointing_to(pointer, alias)?);
+        let old = self.temporary(update.bits, &place);
+        self.line(format_args!("{place} = {};", update.apply(&old)));
+        Ok(old)
+    }
+
+    /// Returns the bits from before. If `has_result`, that may be the call itself, to be written once.
+    fn update_shared(
+        &mut self,
+        word: Word,
+        update: &Update,
+        failure: Order,
+        has_result: bool,
+    ) -> Result<String> {
+        if update.bits.bits < 32 || update.is_on_floats() {
+            return self.swap_until_done(word, update);
+        }
+        if update.op == Op::AtomicCompareExchange {
+            let expected = self.temporary(word.ty, &update.comparand);
+            self.compare_exchange(&word, &expected, &update.operand, failure);
+            return Ok(expected);
+        }
+        let call = self.atomic_call(&word, update.op, &update.operand)?;
+        if !has_result {
+            self.line(format_args!("{call};"));
+        }
+        let is_signed = matches!(update.op, Op::AtomicSMin | Op::AtomicSMax);
+        Ok(if is_signed { format!("({}){call}", word.ty) } else { call })
     }
 
     /// The type in memory, and the instruction in terms of fewer opcodes.

@@ -5,12 +5,12 @@ use module::Instruction;
 use module::spirv::Op;
 
 use super::arithmetic::from_signed;
-use super::{Body, Value, matched, mismatch};
 use crate::Result;
+use crate::function::{Body, Value, matched, mismatch};
 use crate::types::{Kind, Num, Ty};
 
 impl Body<'_, '_> {
-    pub(super) fn convert(&mut self, instruction: Instruction<'_>, op: Op) -> Result<String> {
+    pub fn convert(&mut self, instruction: Instruction<'_>, op: Op) -> Result<String> {
         use Kind::{Float, Integer, Signed};
         let (from_kind, to_kind) = match op {
             Op::ConvertFToU => (Float, Integer),
@@ -43,7 +43,7 @@ impl Body<'_, '_> {
         Ok(if to_kind == Signed { from_signed(result, &converted) } else { converted })
     }
 
-    pub(super) fn cast(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
+    pub fn cast(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
         let (to, operand) = (self.result_type(instruction)?, instruction.operands[0]);
         let value = self.value(operand)?;
         let is_copy =
@@ -65,7 +65,7 @@ impl Body<'_, '_> {
     }
 
     /// `value` as `to`, where at most one of them is a pointer.
-    pub(super) fn bitcast(&self, value: &Value, to: Ty) -> Result<String> {
+    pub fn bitcast(&self, value: &Value, to: Ty) -> Result<String> {
         let types = &self.program.types;
         if value.ty == to {
             return Ok(value.text.to_string());

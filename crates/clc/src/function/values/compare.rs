@@ -4,8 +4,8 @@ use builtins::opencl::math::RELATIONAL;
 use module::Instruction;
 use module::spirv::Op;
 
-use super::{Body, matched, mismatch, no_equivalent};
 use crate::Result;
+use crate::function::{Body, matched, mismatch, no_equivalent};
 use crate::types::{Kind, Num};
 
 /// Each of C's operators with its unsigned, signed and ordered instruction, and the unordered instruction
@@ -23,7 +23,7 @@ const ORDERINGS: [(&str, [Op; 3], Op); 5] = {
 };
 
 impl Body<'_, '_> {
-    pub(super) fn compare(&mut self, instruction: Instruction<'_>, op: Op) -> Result<String> {
+    pub fn compare(&mut self, instruction: Instruction<'_>, op: Op) -> Result<String> {
         use Op::*;
         let (result, operands) = (self.result_number(instruction, Kind::Bool)?, instruction.operands);
         let kind = match op {
@@ -33,7 +33,7 @@ impl Body<'_, '_> {
                 return Ok(format!("{}({vector})", if op == Any { "any" } else { "all" }));
             }
             LogicalNot | LogicalEqual | LogicalNotEqual | LogicalOr | LogicalAnd => Kind::Bool,
-            _ if (IEqual as u32..=SLessThanEqual as u32).contains(&(op as u32)) => Kind::Integer,
+            _ if (IEqual..=SLessThanEqual).contains(&op) => Kind::Integer,
             _ => Kind::Float,
         };
         let (ty, left) = self.lanes_like(operands[0], kind, result)?;
@@ -66,7 +66,7 @@ impl Body<'_, '_> {
         Ok(if ty.is_vector() && ty.bits > 8 { ty.signed().convert(&test, result) } else { test })
     }
 
-    pub(super) fn select(&mut self, instruction: Instruction<'_>) -> Result<String> {
+    pub fn select(&mut self, instruction: Instruction<'_>) -> Result<String> {
         let (ty, operands) = (self.result_type(instruction)?, instruction.operands);
         let (mask, condition) = self.number(operands[0], Kind::Bool)?;
         let (yes, no) = (self.typed(operands[1], ty)?, self.typed(operands[2], ty)?);

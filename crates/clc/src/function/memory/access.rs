@@ -7,13 +7,16 @@ use module::grammar::{self, Enumerant, OperandKind};
 use module::spirv::{MemoryAccess, StorageClass};
 use module::{Id, Instruction};
 
-use super::{Body, Value, matched};
-use crate::types::{Num, Space, Ty, primary};
+use crate::function::{Body, Value, matched};
+use crate::syntax::primary;
+use crate::types::{Num, Space, Ty};
 use crate::{Result, ensure};
 
 /// Variables up to this many bytes start as zero. Passing on an undefined value is harmless in SPIR-V, but
 /// lets a C compiler delete the code around it.
 const LARGEST_CLEARED: u64 = 256;
+/// Only the copy of an aggregate gains from more than its natural alignment, and from no more than this.
+const WIDEST_COPY: u64 = 16;
 
 #[derive(Clone, Copy, Default)]
 pub struct Access {
@@ -49,7 +52,7 @@ enum Place {
 }
 
 impl Body<'_, '_> {
-    pub(super) fn variable(&mut self, instruction: Instruction<'_>) -> Result<()> {
+    pub fn variable(&mut self, instruction: Instruction<'_>) -> Result<()> {
         let (program, id) = (self.program, instruction.result);
         ensure(
             instruction.operands[0] == StorageClass::Function as u32,
@@ -73,13 +76,13 @@ impl Body<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn load(&mut self, instruction: Instruction<'_>) -> Result<String> {
+    pub fn load(&mut self, instruction: Instruction<'_>) -> Result<String> {
         let (ty, pointer) = (self.result_type(instruction)?, instruction.operands[0]);
         self.check_pointee(pointer, ty)?;
         self.read(pointer, ty, Access::of(&instruction.operands[1..])?)
     }
 
-    pub(super) fn store(&mut self, instruction: Instruction<'_>) -> Result<()> {
+    pub fn store(&mut self, instruction: Instruction<'_>) -> Result<()> {
         let (pointer, value) = (instruction.operands[0], self.value(instruction.operands[1])?);
         self.check_pointee(pointer, value.ty)?;
         self.write(pointer, value.ty, &value.text, Access::of(&instruction.operands[2..])?)
@@ -91,15 +94,19 @@ impl Body<'_, '_> {
         matched(pointee == ty || pointee == Ty::Void || are_pointers, "the pointer points to another type")
     }
 
-    pub(super) fn read(&self, pointer: Id, ty: Ty, access: Access) -> Result<String> {
+    pub fn check_writable(&self, pointer: Id) -> Result<()> {
+        ensure(self.pointer(pointer)?.0.space != Space::Constant, "constant memory cannot be written")
+    }
+
+    pub fn read(&self, pointer: Id, ty: Ty, access: Access) -> Result<String> {
         Ok(match self.place(pointer, ty, access)? {
             Place::Whole(place) => place,
             Place::Lanes(vector, first) => vector.gather((0..3).map(|lane| format!("{first}[{lane}]"))),
         })
     }
 
-    pub(super) fn write(&mut self, pointer: Id, ty: Ty, value: &str, access: Access) -> Result<()> {
-        ensure(self.pointer(pointer)?.0.space != Space::Constant, "constant memory cannot be written")?;
+    pub fn write(&mut self, pointer: Id, ty: Ty, value: &str, access: Access) -> Result<()> {
+        self.check_writable(pointer)?;
         match self.place(pointer, ty, access)? {
             Place::Whole(place) => self.line(format_args!("{place} = {value};")),
             Place::Lanes(vector, first) => (0..3).for_each(|lane| {
@@ -122,8 +129,7 @@ impl Body<'_, '_> {
         let unit = three_lanes.map_or(ty, |vector| vector.stored_lane().into());
         let natural = types.layout(unit)?.alignment;
         let alignment = match (access.alignment, unit) {
-            // Only a copy gains from more than the natural alignment.
-            (Some(promised), Ty::Aggregate(_)) => promised.min(natural.max(16)),
+            (Some(promised), Ty::Aggregate(_)) => promised.min(natural.max(WIDEST_COPY)),
             (Some(promised), _) => promised.min(natural),
             (None, _) if value.origin.may_be_unaligned => 1,
             (None, _) => natural,

@@ -6,10 +6,10 @@
 
 use module::spirv::Op;
 use module::{Diagnostic, Id, Instruction};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Body, Value, matched};
 use crate::constants::Data;
+use crate::function::{Body, Value, matched};
 use crate::program::{Function, Program};
 use crate::sets::Sets;
 use crate::types::{Num, Ty};
@@ -60,7 +60,7 @@ pub fn moves(program: &Program<'_>, instruction: Instruction<'_>) -> Result<Vec<
 impl Handles {
     pub fn of(program: &Program<'_>, function: &Function) -> Result<Self> {
         let (mut handles, mut sets) = (Self::default(), Sets::default());
-        if !program.types.has_handles.get() {
+        if !program.types.has_handles {
             return Ok(handles);
         }
         for instruction in program.body(function) {
@@ -69,16 +69,15 @@ impl Handles {
         }
         for id in &function.uses {
             let variable = program.variables.get(id).filter(|variable| variable.ty == Ty::Sampler);
-            variable
-                .and_then(|variable| variable.initializer)
-                .into_iter()
-                .for_each(|start| sets.join(*id, start));
+            if let Some(start) = variable.and_then(|variable| variable.initializer) {
+                sets.join(*id, start);
+            }
         }
         handles.sets = sets.into_leaders();
         let mut members: Vec<(Id, Id)> = handles.sets.iter().map(|(&id, &set)| (id, set)).collect();
         members.sort_unstable();
         let parameters = function.parameters.iter().filter(|parameter| parameter.ty.is_handle());
-        let parameters: rustc_hash::FxHashSet<Id> = parameters.map(|parameter| parameter.id).collect();
+        let parameters: FxHashSet<Id> = parameters.map(|parameter| parameter.id).collect();
         for (id, set) in members {
             match program.constants.get(&id).map(|constant| &constant.data) {
                 Some(Data::Zero) => handles.undefined.push(id),
@@ -137,7 +136,7 @@ impl Handles {
     }
 
     /// The value of each source, and each undefined member, of the sets that need selectors.
-    pub(super) fn selector_constants(&self) -> Vec<(Id, Value)> {
+    pub fn selector_constants(&self) -> Vec<(Id, Value)> {
         let members =
             self.sources.values().flatten().chain(&self.undefined).filter(|&&id| self.has_selector(id));
         members.map(|&id| (id, Value::new(Num::UINT.into(), format!("{id}u")))).collect()
@@ -146,7 +145,7 @@ impl Handles {
 
 impl Body<'_, '_> {
     /// Writes `instruction` if it only moves a handle in a way that ordinary code does not cover.
-    pub(super) fn move_handle(&mut self, instruction: Instruction<'_>, op: Op) -> Result<bool> {
+    pub fn move_handle(&mut self, instruction: Instruction<'_>, op: Op) -> Result<bool> {
         let (result, first) = (instruction.result, instruction.operands.first().copied().unwrap_or(0));
         let handles = &self.handles;
         let copied = match op {
@@ -168,7 +167,7 @@ impl Body<'_, '_> {
 
     /// Writes the expression that `build` makes from the names of the handles `ids`, as the value of
     /// `defined` if that is given.
-    pub(super) fn with_handles(
+    pub fn with_handles(
         &mut self,
         defined: Option<Instruction<'_>>,
         ids: &[Id],

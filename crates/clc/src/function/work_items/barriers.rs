@@ -6,17 +6,17 @@ use builtins::opencl::memory::{FUNCTIONS, Function};
 use module::spirv::{MemorySemantics, Scope};
 use module::{Id, Instruction};
 
-use super::{Body, matched};
-use crate::types::{Kind, Num};
+use crate::function::Body;
 use crate::{Result, inexpressible};
 
-pub const FENCES: [(MemorySemantics, &str); 3] = [
-    (MemorySemantics::WORKGROUP_MEMORY, "CLK_LOCAL_MEM_FENCE"),
-    (MemorySemantics::CROSS_WORKGROUP_MEMORY, "CLK_GLOBAL_MEM_FENCE"),
-    (MemorySemantics::IMAGE_MEMORY, "CLK_IMAGE_MEM_FENCE"),
-];
+/// Some memory, with the flag that OpenCL C has for it.
+pub type Fence = (MemorySemantics, &'static str);
 
-const LOCAL_AND_GLOBAL: MemorySemantics = FENCES[0].0.union(FENCES[1].0);
+pub const LOCAL_FENCE: Fence = (MemorySemantics::WORKGROUP_MEMORY, "CLK_LOCAL_MEM_FENCE");
+pub const GLOBAL_FENCE: Fence = (MemorySemantics::CROSS_WORKGROUP_MEMORY, "CLK_GLOBAL_MEM_FENCE");
+const IMAGE_FENCE: Fence = (MemorySemantics::IMAGE_MEMORY, "CLK_IMAGE_MEM_FENCE");
+
+const LOCAL_AND_GLOBAL: MemorySemantics = LOCAL_FENCE.0.union(GLOBAL_FENCE.0);
 
 /// How far an operation is ordered. Anything narrower than a work-group is taken as that.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,7 +28,11 @@ pub enum Reach {
 
 impl Reach {
     pub fn name(self) -> &'static str {
-        ["memory_scope_work_group", "memory_scope_device", "memory_scope_all_svm_devices"][self as usize]
+        match self {
+            Self::WorkGroup => "memory_scope_work_group",
+            Self::Device => "memory_scope_device",
+            Self::AllDevices => "memory_scope_all_svm_devices",
+        }
     }
 }
 
@@ -62,18 +66,22 @@ impl Order {
 }
 
 fn fence_flags(semantics: MemorySemantics) -> String {
-    let flags: Vec<_> = FENCES.iter().filter(|row| semantics.contains(row.0)).map(|row| row.1).collect();
+    let flags: Vec<_> = [LOCAL_FENCE, GLOBAL_FENCE, IMAGE_FENCE]
+        .iter()
+        .filter(|row| semantics.contains(row.0))
+        .map(|row| row.1)
+        .collect();
     if flags.is_empty() { "0".into() } else { flags.join(" | ") }
 }
 
 impl Body<'_, '_> {
-    fn scope(&self, id: Id) -> Result<Option<Scope>> {
+    pub fn scope(&self, id: Id) -> Result<Option<Scope>> {
         self.integer(id)?;
         Ok(self.program.known(id).and_then(|scope| Scope::from_u32(scope.try_into().ok()?)))
     }
 
     /// Either the work-group or the sub-group.
-    pub(super) fn execution_scope(&self, id: Id) -> Result<Scope> {
+    pub fn execution_scope(&self, id: Id) -> Result<Scope> {
         match self.scope(id)? {
             Some(Scope::Workgroup) => Ok(Scope::Workgroup),
             Some(Scope::Subgroup) => self.program.dialect.need_sub_groups().map(|()| Scope::Subgroup),
@@ -82,7 +90,7 @@ impl Body<'_, '_> {
         }
     }
 
-    pub(super) fn reach(&self, id: Id) -> Result<Reach> {
+    pub fn reach(&self, id: Id) -> Result<Reach> {
         Ok(match self.scope(id)? {
             Some(Scope::Invocation | Scope::Subgroup | Scope::Workgroup) => Reach::WorkGroup,
             Some(Scope::Device | Scope::QueueFamily) => Reach::Device,
@@ -90,7 +98,7 @@ impl Body<'_, '_> {
         })
     }
 
-    pub(super) fn semantics(&self, id: Id) -> Result<MemorySemantics> {
+    pub fn semantics(&self, id: Id) -> Result<MemorySemantics> {
         self.integer(id)?;
         let strongest = MemorySemantics::SEQUENTIALLY_CONSISTENT | LOCAL_AND_GLOBAL;
         Ok(self.program.known(id).map_or(strongest, |bits| MemorySemantics::from_bits_truncate(bits as u32)))
@@ -103,11 +111,11 @@ impl Body<'_, '_> {
         if Order::of(semantics) != Order::default() && fence_flags(semantics) == "0" {
             semantics |= LOCAL_AND_GLOBAL;
         }
-        let is_local = !semantics.intersects(FENCES[1].0 | FENCES[2].0);
+        let is_local = !semantics.intersects(GLOBAL_FENCE.0 | IMAGE_FENCE.0);
         Ok((semantics, if is_local { Reach::WorkGroup } else { reach }))
     }
 
-    pub(super) fn control_barrier(&mut self, instruction: Instruction<'_>) -> Result<()> {
+    pub fn control_barrier(&mut self, instruction: Instruction<'_>) -> Result<()> {
         let (dialect, operands) = (&self.program.dialect, instruction.operands);
         let (semantics, reach) = self.fenced(operands[1], operands[2])?;
         let (flags, scope) = (fence_flags(semantics), reach.name());
@@ -127,7 +135,7 @@ impl Body<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn memory_barrier(&mut self, instruction: Instruction<'_>) -> Result<()> {
+    pub fn memory_barrier(&mut self, instruction: Instruction<'_>) -> Result<()> {
         let (dialect, operands) = (&self.program.dialect, instruction.operands);
         let (semantics, reach) = self.fenced(operands[0], operands[1])?;
         let (flags, mut order) = (fence_flags(semantics), Order::of(semantics));
@@ -146,25 +154,9 @@ impl Body<'_, '_> {
             return Ok(());
         }
         dialect.need_2_0("a fence that orders images or reaches past its work-group")?;
-        let is_own = flags == FENCES[2].1 && self.scope(operands[0])? == Some(Scope::Invocation);
+        let is_own = flags == IMAGE_FENCE.1 && self.scope(operands[0])? == Some(Scope::Invocation);
         let scope = if is_own { "memory_scope_work_item" } else { reach.name() };
         self.line(format_args!("atomic_work_item_fence({flags}, {}, {scope});", order.name()));
         Ok(())
-    }
-
-    pub(super) fn read_clock(&mut self, instruction: Instruction<'_>) -> Result<String> {
-        let result = self.result_number(instruction, Kind::Integer)?;
-        matched(
-            result == Num::ULONG || result == Num::UINT.with_lanes(2),
-            "the result does not have 64 bits",
-        )?;
-        let scope = match self.scope(instruction.operands[0])? {
-            Some(Scope::Device) => "device",
-            Some(Scope::Workgroup) => "work_group",
-            Some(Scope::Subgroup) => "sub_group",
-            _ => return Err(inexpressible("a clock of this scope")),
-        };
-        self.program.dialect.need_extension("cl_khr_kernel_clock");
-        Ok(format!("clock_read_{}{scope}()", if result.is_vector() { "hilo_" } else { "" }))
     }
 }
