@@ -69,13 +69,9 @@ impl Campaign {
             match self.tools.run(route, batch) {
                 Ok(_) if route == Route::Newest => {}
                 Ok(actual) => {
-                    for (program, region) in batch.programs.iter().zip(batch.regions()) {
-                        let is_known =
-                            found.iter().any(|known| known.programs[0].recipe.seed == program.recipe.seed);
-                        if let Some(cause) = difference(expected, &actual, region, program)
-                            && !is_known
-                            && found.len() < wanted
-                        {
+                    for (program, cause) in differences(batch, expected, &actual) {
+                        let is_known = |known: &Failure| known.programs[0].recipe.seed == program.recipe.seed;
+                        if found.len() < wanted && !found.iter().any(is_known) {
                             found.push(failure(route, std::slice::from_ref(program), cause));
                         }
                     }
@@ -107,6 +103,14 @@ impl Campaign {
         });
         smaller.map_or(failure, |smaller| self.shrink(smaller))
     }
+}
+
+/// The programs whose memory differs, each with a description.
+fn differences<'p>(batch: Batch<'p>, expected: &[u8], actual: &[u8]) -> Vec<(&'p Program, String)> {
+    let regions = batch.programs.iter().zip(batch.regions());
+    regions
+        .filter_map(|(program, region)| Some((program, difference(expected, actual, region, program)?)))
+        .collect()
 }
 
 /// Describes the first row in which a program's memory differs.

@@ -5,7 +5,6 @@
 
 mod batch;
 mod campaign;
-mod numbers;
 mod operations;
 mod program;
 mod random;

@@ -4,6 +4,9 @@ use crate::types::{Scalar, Shape, Type, int};
 use crate::writer::{Value, Writer};
 
 const PREDICATES: &str = "oeq one ogt oge olt ole ord ueq une ugt uge ult ule uno true false";
+/// For `llvm.is.fpclass`: the normal numbers, the subnormal ones and zero, of either sign.
+const FINITE_CLASSES: u32 = 0b01_1111_1000;
+const ALL_CLASSES: u32 = 0b11_1111_1111;
 
 pub(super) fn arithmetic(w: &Writer<'_>, ty: Shape) -> Option<Value> {
     Some(w.settle(w.binary(w.name("fadd fsub fmul fdiv frem"), &w.operand(ty), &w.operand(ty))))
@@ -31,8 +34,8 @@ pub(super) fn unary(w: &Writer<'_>, ty: Shape) -> Option<Value> {
     )
 }
 
-/// LLVM's x86 back end gives either zero for `minnum` and `maxnum`, which the language reference orders. Adding
-/// zero hides which.
+/// LLVM's x86 back end gives either zero for `minnum` and `maxnum`, which the language reference orders. So both
+/// zeros become the positive one.
 pub(super) fn without_negative_zero(w: &Writer<'_>, value: &Value) -> Value {
     let zero = Value::zero(&value.ty);
     w.select(&w.compare("oeq", value, &zero), &zero, value)
@@ -41,7 +44,7 @@ pub(super) fn without_negative_zero(w: &Writer<'_>, value: &Value) -> Value {
 pub(super) fn extremum(w: &Writer<'_>, ty: Shape) -> Option<Value> {
     let name = w.name("minnum maxnum minimum maximum minimumnum maximumnum");
     let result = w.settle(w.call(ty, name, &[&w.operand(ty), &w.operand(ty)]));
-    Some(if name.len() == "minnum".len() { without_negative_zero(w, &result) } else { result })
+    Some(if matches!(name, "minnum" | "maxnum") { without_negative_zero(w, &result) } else { result })
 }
 
 /// LLVM's x86 back end crashes on these for 16-bit floats, and mixes up the two results for vectors. Lane by
@@ -75,7 +78,7 @@ pub(super) fn parts(w: &Writer<'_>, ty: Shape) -> Option<Value> {
         1 => {
             let both = split(w, "frexp", &value, exponents);
             // The exponent of an infinity or a NaN is unspecified.
-            let is_finite = w.call(ty.mask(), "is.fpclass", &[&value, &"i32 504"]);
+            let is_finite = w.call(ty.mask(), "is.fpclass", &[&value, &Value::new(int(32), FINITE_CLASSES)]);
             w.observe(&w.select(&is_finite, &w.member(&both, 1), &Value::zero(exponents)));
             w.member(&both, 0)
         }
@@ -138,7 +141,9 @@ pub(super) fn constrained(w: &Writer<'_>, ty: Shape) -> Option<Value> {
 pub(super) fn comparison(w: &Writer<'_>, ty: Shape) -> Option<Value> {
     let from = w.float_like(ty);
     Some(match w.one_in(3) {
-        true => w.call(ty, "is.fpclass", &[&w.operand(from), &Value::new(int(32), w.below(1024))]),
+        true => {
+            w.call(ty, "is.fpclass", &[&w.operand(from), &Value::new(int(32), w.between(0, ALL_CLASSES))])
+        }
         false => w.compare(w.name(PREDICATES), &w.operand(from), &w.operand(from)),
     })
 }

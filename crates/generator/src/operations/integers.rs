@@ -69,7 +69,7 @@ fn funnel_shift(w: &Writer<'_>, name: &str, [high, low, amount]: [&Value; 3]) ->
     })
 }
 
-pub(super) fn bounded(w: &Writer<'_>, ty: Shape) -> Option<Value> {
+pub(super) fn extremum_or_saturation(w: &Writer<'_>, ty: Shape) -> Option<Value> {
     let name = w.name("smin smax umin umax sadd.sat uadd.sat ssub.sat usub.sat");
     Some(w.call(ty, name, &[&w.operand(ty), &w.operand(ty)]))
 }

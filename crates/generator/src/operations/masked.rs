@@ -1,7 +1,7 @@
 //! Loads and stores under a mask, in scratch memory whose other bytes must stay.
 
 use super::predicated::predicate;
-use crate::types::Shape;
+use crate::types::{Shape, pointer};
 use crate::writer::{Value, Writer};
 
 pub(super) fn access(w: &Writer<'_>, ty: Shape) -> Option<Value> {
@@ -35,7 +35,7 @@ pub(super) fn access(w: &Writer<'_>, ty: Shape) -> Option<Value> {
 }
 
 fn packed(w: &Writer<'_>, ty: Shape) -> Value {
-    let variable = w.emit(crate::types::pointer(0), format!("alloca {ty}"));
+    let variable = w.emit(pointer(0), format!("alloca {ty}"));
     w.line(format!("store {}, {variable}", w.operand(ty)));
     w.call_void("masked.compressstore", &[&w.operand(ty), &variable, &w.operand(ty.mask())]);
     w.call(ty, "masked.expandload", &[&variable, &w.operand(ty.mask()), &w.operand(ty)])

@@ -82,9 +82,10 @@ pub(super) fn initialized(w: &Writer<'_>, ty: &Type) -> Option<Value> {
         }
         2 if space != 0 => {
             let (holder, tag) = (w.symbol("holder"), Type::from(w.int_like(int(1))));
-            let pair = Type::Struct { members: vec![tag.clone(), table.ty.clone()], is_packed: w.one_in(3) };
+            let is_packed = w.one_in(3);
+            let pair = Type::Struct { members: vec![tag.clone(), table.ty.clone()], is_packed };
             let members = format!("{{ {tag} {}, {} {element} }}", w.constant(&tag), table.ty);
-            let contents = if pair.to_string().starts_with('<') { format!("<{members}>") } else { members };
+            let contents = if is_packed { format!("<{members}>") } else { members };
             w.define(format!("{holder} = internal addrspace(1) global {pair} {contents}"));
             let slot = member_address(w, &pair, &Value::new(pointer(1), holder), &[1]);
             w.emit(&table.ty, format!("load volatile {}, {slot}, align 1", table.ty))

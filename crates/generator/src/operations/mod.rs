@@ -1,4 +1,6 @@
 //! The operations, by the type of their result. Each guards its own operands, so that any values are safe.
+//!
+//! `w` is the writer throughout. The order of its calls decides what a seed gives.
 
 mod aggregates;
 mod atomics;
@@ -49,7 +51,7 @@ const OPERATIONS: &[(u32, Operation)] = &[
     (3, Plain(Shape::is_int, integers::division)),
     (3, Plain(Shape::is_int, integers::shift)),
     (4, Plain(Shape::is_int, integers::bits)),
-    (4, Plain(Shape::is_int, integers::bounded)),
+    (4, Plain(Shape::is_int, integers::extremum_or_saturation)),
     (2, Plain(Shape::is_int, integers::with_overflow)),
     (1, Plain(Shape::is_int, integers::fixed_point)),
     (1, Plain(Shape::is_int, integers::three_way)),

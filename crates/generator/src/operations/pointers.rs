@@ -1,7 +1,7 @@
 //! Pointers and vectors of them, which stay inside the table.
 
 use super::integers::PREDICATES;
-use crate::numbers::MAX_OFFSET;
+use crate::random::MAX_OFFSET;
 use crate::types::{Scalar, Shape, int};
 use crate::writer::{Value, Writer};
 

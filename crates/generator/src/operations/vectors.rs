@@ -71,37 +71,8 @@ pub(super) fn rearrange(w: &Writer<'_>, ty: Shape) -> Option<Value> {
             let start = Value::new(int(64), part?.lanes() * w.below(factor));
             w.call(ty, "vector.insert", &[&w.operand(ty), &w.operand(part?), &start])
         }
-        4 => {
-            let part = part?;
-            let parts: Vec<_> = (0..factor).map(|_| w.operand(part)).collect();
-            w.with_equivalent(
-                || w.call(ty, &format!("vector.interleave{factor}"), &[&list(&parts)]),
-                || {
-                    (0..).zip(&parts).fold(Value::zero(ty), |whole, (index, part)| {
-                        let spread = w.shuffle(part, part, (0..lanes).map(|lane| lane / factor));
-                        w.shuffle(
-                            &whole,
-                            &spread,
-                            (0..lanes).map(|lane| lane + lanes * u32::from(lane % factor == index)),
-                        )
-                    })
-                },
-            )
-        }
-        5 => {
-            let parts = Type::structure(vec![ty; factor as usize]);
-            let whole = w.operand(multiple?);
-            let all = w.with_equivalent(
-                || w.call(&parts, &format!("vector.deinterleave{factor}"), &[&whole]),
-                || {
-                    (0..factor).fold(Value::zero(&parts), |all, index| {
-                        let part = w.shuffle(&whole, &whole, (0..lanes).map(|lane| lane * factor + index));
-                        w.emit(&parts, format!("insertvalue {all}, {part}, {index}"))
-                    })
-                },
-            );
-            w.member(&all, w.below(factor))
-        }
+        4 => interleave(w, part?, factor),
+        5 => deinterleave(w, multiple?, factor),
         // LLVM's x86 back end cannot compress these.
         _ if ![8, 16, 32, 64].contains(&ty.bits()) || !(2..=9).contains(&lanes) => return None,
         _ => w.call(
@@ -110,6 +81,36 @@ pub(super) fn rearrange(w: &Writer<'_>, ty: Shape) -> Option<Value> {
             &[&w.operand(ty), &w.operand(ty.mask()), &w.input(&ty.into())],
         ),
     })
+}
+
+/// LLVM's x86 back end needs shuffles for this, and for [`deinterleave`].
+fn interleave(w: &Writer<'_>, part: Shape, factor: u32) -> Value {
+    let lanes = part.lanes() * factor;
+    let ty = part.vector(lanes);
+    let parts: Vec<_> = (0..factor).map(|_| w.operand(part)).collect();
+    let merge = |whole: Value, (index, part): (u32, &Value)| {
+        let spread = w.shuffle(part, part, (0..lanes).map(|lane| lane / factor));
+        w.shuffle(&whole, &spread, (0..lanes).map(|lane| lane + lanes * u32::from(lane % factor == index)))
+    };
+    w.with_equivalent(
+        || w.call(ty, &format!("vector.interleave{factor}"), &[&list(&parts)]),
+        || (0..).zip(&parts).fold(Value::zero(ty), merge),
+    )
+}
+
+/// One of the `factor` parts of a vector of type `from`.
+fn deinterleave(w: &Writer<'_>, from: Shape, factor: u32) -> Value {
+    let lanes = from.lanes() / factor;
+    let (parts, whole) = (Type::structure(vec![from.vector(lanes); factor as usize]), w.operand(from));
+    let add_part = |all: Value, index: u32| {
+        let part = w.shuffle(&whole, &whole, (0..lanes).map(|lane| lane * factor + index));
+        w.emit(&parts, format!("insertvalue {all}, {part}, {index}"))
+    };
+    let all = w.with_equivalent(
+        || w.call(&parts, &format!("vector.deinterleave{factor}"), &[&whole]),
+        || (0..factor).fold(Value::zero(&parts), add_part),
+    );
+    w.member(&all, w.below(factor))
 }
 
 pub(super) fn select(w: &Writer<'_>, ty: Shape) -> Option<Value> {

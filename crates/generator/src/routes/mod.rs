@@ -9,9 +9,12 @@ use std::path::PathBuf;
 use crate::batch::Batch;
 
 const SECONDS_PER_STEP: &str = "120";
+/// The status of `timeout` when the time is up.
+const TIMED_OUT: i32 = 124;
 /// Intel's driver would also compile each function for 16 work-items at once, which is slow and can crash it.
 const NO_VECTORIZER: &str = "CL_CONFIG_CPU_VECTORIZER_MODE=1";
 
+/// The extensions of [`Route::Extended`].
 const OTHER_FORMS: &str = "+SPV_INTEL_arbitrary_precision_integers,+SPV_EXT_long_vector,+SPV_KHR_untyped_pointers,\
                            +SPV_INTEL_masked_gather_scatter,+SPV_KHR_fma,+SPV_KHR_expect_assume";
 
@@ -138,7 +141,7 @@ fn step(program: impl AsRef<OsStr>, arguments: &[&str], input: &[u8]) -> Output 
     let finished = testkit::run("timeout", &[&[SECONDS_PER_STEP, &program], arguments].concat(), input);
     match finished.status {
         Some(0) => Ok(finished.stdout),
-        Some(124) => Err(format!("{program} took too long")),
+        Some(TIMED_OUT) => Err(format!("{program} took too long")),
         Some(_) => Err(format!("{program} failed: {}", finished.stderr)),
         None => Err(format!("{program} crashed: {}", finished.stderr)),
     }

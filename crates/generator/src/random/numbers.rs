@@ -1,6 +1,6 @@
 //! Values that are likely to show a fault: limits, powers of two, ties, zeros and infinities.
 
-use crate::random::Random;
+use super::Random;
 use crate::types::{Shape, Type, list};
 
 /// Pointers lie this many bytes into the table at most.

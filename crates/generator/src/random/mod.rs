@@ -1,13 +1,26 @@
 //! Choices that follow from a seed.
 
+mod numbers;
+mod types;
+
 use std::cell::Cell;
 
+pub(crate) use numbers::MAX_OFFSET;
+
 /// SplitMix64, which gives unrelated streams even for consecutive seeds.
-pub(crate) struct Random(pub(crate) Cell<u64>);
+pub(crate) struct Random(Cell<u64>);
 
 impl Random {
     pub(crate) fn new(seed: u64) -> Self {
         Self(Cell::new(seed))
+    }
+
+    /// Takes the choices of `action` from `seed`, and then goes on as if there had been none.
+    pub(crate) fn with_seed<T>(&self, seed: u64, action: impl FnOnce() -> T) -> T {
+        let outer = self.0.replace(seed);
+        let result = action();
+        self.0.set(outer);
+        result
     }
 
     pub(crate) fn word(&self) -> u64 {
