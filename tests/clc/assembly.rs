@@ -2,7 +2,8 @@
 //!
 //! Lines may come in any order of sections. Common types and constants declare themselves by their names:
 //! `%uint`, `%float4`, `%g_uint` (a pointer; see [`CLASSES`]), `%a3_uint` (an array), `%uint_7`, `%uint_n7`
-//! (negative), `%null_uint` and `%fn_void__uint`. A `;` separates instructions.
+//! (negative), `%null_uint` and `%fn_void__uint`. A `;` separates instructions, and `#version 1.4` sets the
+//! version of SPIR-V.
 
 use std::collections::HashSet;
 
@@ -60,11 +61,9 @@ fn implied(name: &str) -> Option<String> {
         return Some(format!("OpTypePointer {class} %{}", &name[prefix.len()..]));
     }
     Some(match name.split_once('_') {
-        None if ["void", "true", "false"].contains(&name) => match name {
-            "void" => "OpTypeVoid".into(),
-            "true" => "OpConstantTrue %bool".into(),
-            _ => "OpConstantFalse %bool".into(),
-        },
+        None if name == "void" => "OpTypeVoid".into(),
+        None if name == "true" => "OpConstantTrue %bool".into(),
+        None if name == "false" => "OpConstantFalse %bool".into(),
         Some(("fn", types)) => format!("OpTypeFunction %{}", types.replace("__", " %")),
         Some(("null", ty)) => format!("OpConstantNull %{ty}"),
         Some(("undef", ty)) => format!("OpUndef %{ty}"),

@@ -3,7 +3,7 @@
 use testkit::Launch;
 
 use crate::assembly::{expect_of, kernel, translate, writing};
-use crate::sheet::{Sheet, f, signed};
+use crate::sheet::{Sheet, float_bits, signed};
 
 const CAPABILITIES: &str = "OpCapability Int64Atomics; OpCapability AtomicFloat32AddEXT
 OpCapability AtomicFloat64AddEXT
@@ -59,7 +59,13 @@ fn every_operation_at_every_width() {
             sheet.check(ty, &format!("Load {pointer}"), &[6]);
         }
         for (opcode, new) in [("Exchange", 2.0), ("FAddEXT", 0.5), ("FMinEXT", -1.5), ("FMaxEXT", 2.0)] {
-            update(&mut sheet, "float", (opcode, &format!("{order} %float_2")), f(-1.5), f(new));
+            update(
+                &mut sheet,
+                "float",
+                (opcode, &format!("{order} %float_2")),
+                float_bits(-1.5),
+                float_bits(new),
+            );
         }
         update(
             &mut sheet,

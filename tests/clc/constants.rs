@@ -5,7 +5,7 @@ use spirvpasses::clc::{self, ClStd, Options};
 use testkit::Launch;
 
 use crate::assembly::{assemble, expect, expect_of, put, translate_binary, unchecked, writing};
-use crate::sheet::{Sheet, f};
+use crate::sheet::{Sheet, float_bits};
 
 fn specialized() -> Vec<u8> {
     let body = format!(
@@ -66,12 +66,12 @@ fn operations_fold_into_initializers() {
         ("uint", "BitwiseOr %uint_6 %uint_3", 7), ("uint", "BitwiseXor %uint_6 %uint_3", 5),
         ("ulong", "SConvert %uchar_n2", minus(2)), ("ulong", "UConvert %uchar_n2", 254),
         ("uint", "Select %less %uint_1 %uint_2", 1), ("uint", "Select %below %uint_1 %uint_2", 2),
-        ("uint", "Select %neither %uint_1 %uint_2", 2), ("float", "ConvertSToF %uchar_n2", f(-2.0)),
+        ("uint", "Select %neither %uint_1 %uint_2", 2), ("float", "ConvertSToF %uchar_n2", float_bits(-2.0)),
         ("float", "ConvertUToF %ulong_9007199791611905", 0x5a00_0001), ("uint", "ConvertFToS %negative", minus(5)),
-        ("uint", "ConvertFToU %float_2", 2), ("float", "FAdd %negative %float_2", f(-3.5)),
-        ("float", "FSub %negative %float_2", f(-7.5)), ("float", "FMul %negative %float_2", f(-11.0)),
-        ("float", "FDiv %float_1 %float_3", f(1.0 / 3.0)), ("float", "FRem %negative %float_2", f(-1.5)),
-        ("float", "FMod %negative %float_2", f(0.5)), ("float", "FNegate %negative", f(5.5)),
+        ("uint", "ConvertFToU %float_2", 2), ("float", "FAdd %negative %float_2", float_bits(-3.5)),
+        ("float", "FSub %negative %float_2", float_bits(-7.5)), ("float", "FMul %negative %float_2", float_bits(-11.0)),
+        ("float", "FDiv %float_1 %float_3", float_bits(1.0 / 3.0)), ("float", "FRem %negative %float_2", float_bits(-1.5)),
+        ("float", "FMod %negative %float_2", float_bits(0.5)), ("float", "FNegate %negative", float_bits(5.5)),
         ("half", "FConvert %negative", 0xc580), ("ulong", "Bitcast %shuffled", 9 << 32 | 2),
         ("uint", "CompositeExtract %inserted 1", 9), ("uint", "CompositeExtract %doubled 0", 4),
         ("ulong", "ConvertPtrToU %past_null", 12), ("ulong", "ISub %end %start", 8),

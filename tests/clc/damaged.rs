@@ -1,5 +1,6 @@
 //! Damaged modules give source or an error with a place, and never a panic.
 
+use module::spirv::{AddressingModel, MemoryModel, Op};
 use spirvpasses::ErrorKind;
 use spirvpasses::clc::{self, Options};
 
@@ -77,7 +78,11 @@ fn every_truncation_is_refused() {
 
 /// Whether the module ends right after its memory model, and so is an empty library.
 fn is_header_only(spirv: &[u8]) -> bool {
-    spirv.ends_with(&testkit::to_bytes(&[0x3_000eu32, 2, 2]))
+    spirv.ends_with(&testkit::to_bytes(&[
+        3 << 16 | Op::MemoryModel as u32,
+        AddressingModel::Physical64 as u32,
+        MemoryModel::OpenCL as u32,
+    ]))
 }
 
 #[test]

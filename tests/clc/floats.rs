@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::sheet::{Sheet, as_float, f};
+use crate::sheet::{Sheet, as_float, float_bits};
 
 const HALF_ONE: u64 = 0x3c00;
 
@@ -20,18 +20,20 @@ fn arithmetic_and_both_remainders() {
     let rows = [[5.5, 2.0], [-5.5, 2.0], [5.5, -2.0], [-5.5, -2.0], [4.0, -2.0], [-4.0, 2.0f64]];
     let mut sheet = Sheet::default();
     for (opcode, oracle) in operations {
-        let (singles, doubles) =
-            (rows.map(|row| row.map(|value| f(value as f32))), rows.map(|row| row.map(f64::to_bits)));
+        let (singles, doubles) = (
+            rows.map(|row| row.map(|value| float_bits(value as f32))),
+            rows.map(|row| row.map(f64::to_bits)),
+        );
         sheet.lanewise((opcode, ""), ("float", ["float"; 2]), &singles, |[a, b]| {
-            f(oracle(as_float(a).into(), as_float(b).into()) as f32)
+            float_bits(oracle(as_float(a).into(), as_float(b).into()) as f32)
         });
         sheet.lanewise((opcode, ""), ("double", ["double"; 2]), &doubles, |[a, b]| {
             oracle(f64::from_bits(a), f64::from_bits(b)).to_bits()
         });
     }
-    sheet.lanewise(("FNegate", ""), ("float", ["float"]), &[[0], [f(-2.0)]], |[a]| a ^ 1 << 31);
+    sheet.lanewise(("FNegate", ""), ("float", ["float"]), &[[0], [float_bits(-2.0)]], |[a]| a ^ 1 << 31);
     sheet.outside += "%minus = OpConstant %float -1.5";
-    sheet.check("float", "FNegate %minus", &[f(1.5)]);
+    sheet.check("float", "FNegate %minus", &[float_bits(1.5)]);
     sheet.check("float", "FSub %minus %minus", &[0]);
     sheet.run();
 }
@@ -48,7 +50,7 @@ fn halves_round_after_each_operation() {
     sheet.lanewise(("FUnordLessThan", ""), ("bool", ["half"; 2]), &[[0x7e00, 0], [HALF_ONE, 0]], |[a, _]| {
         a != HALF_ONE
     });
-    let just_above_one = [[f(1.0001)]];
+    let just_above_one = [[float_bits(1.0001)]];
     sheet
         .lanewise(("FConvert", "FPRoundingMode RTP"), ("half", ["float"]), &just_above_one, |_| HALF_ONE + 1);
     sheet.lanewise(("FConvert", ""), ("half", ["float"]), &just_above_one, |_| HALF_ONE);
@@ -72,7 +74,7 @@ fn comparisons_are_ordered_or_not() {
     ];
     let (types, rows) = (
         ("bool", ["float"; 2]),
-        [[1.0, 2.0], [0.0, -0.0], [2.0, 1.0], [f32::NAN, 1.0]].map(|row| row.map(f)),
+        [[1.0, 2.0], [0.0, -0.0], [2.0, 1.0], [f32::NAN, 1.0]].map(|row| row.map(float_bits)),
     );
     let order = |[a, b]: [u64; 2]| as_float(a).partial_cmp(&as_float(b));
     let mut sheet = Sheet::default();
@@ -110,12 +112,12 @@ fn conversions_round_and_saturate() {
     ];
     let mut sheet = Sheet::default();
     for (mode, round) in modes {
-        let rows = [2.5, -2.5, 3.5].map(|value| [f(value)]);
+        let rows = [2.5, -2.5, 3.5].map(|value| [float_bits(value)]);
         sheet.lanewise(("ConvertFToS", mode), ("ushort", ["float"]), &rows, |[a]| {
             round(as_float(a)) as i64 as u64
         });
     }
-    let wild = [1e20, -1e20, f32::NAN, 200.0].map(|value| [f(value)]);
+    let wild = [1e20, -1e20, f32::NAN, 200.0].map(|value| [float_bits(value)]);
     sheet.lanewise(("ConvertFToU", "SaturatedConversion"), ("uchar", ["float"]), &wild, |[a]| {
         u64::from(as_float(a) as u8)
     });
@@ -125,13 +127,15 @@ fn conversions_round_and_saturate() {
         &wild,
         |[a]| as_float(a) as i32 as u64,
     );
-    sheet.lanewise(("ConvertFToU", ""), ("uint", ["float"]), &[[f(3e9)]], |_| 3_000_000_000);
-    sheet.lanewise(("ConvertSToF", ""), ("float", ["uchar"]), &[[0xfd]], |_| f(-3.0));
-    sheet.lanewise(("ConvertUToF", ""), ("float", ["uchar"]), &[[0xfd]], |_| f(253.0));
+    sheet.lanewise(("ConvertFToU", ""), ("uint", ["float"]), &[[float_bits(3e9)]], |_| 3_000_000_000);
+    sheet.lanewise(("ConvertSToF", ""), ("float", ["uchar"]), &[[0xfd]], |_| float_bits(-3.0));
+    sheet.lanewise(("ConvertUToF", ""), ("float", ["uchar"]), &[[0xfd]], |_| float_bits(253.0));
     sheet.lanewise(("ConvertUToF", "FPRoundingMode RTP"), ("float", ["uint"]), &[[(1 << 24) + 1]], |_| {
-        f(16_777_218.0)
+        float_bits(16_777_218.0)
     });
-    sheet.lanewise(("FConvert", ""), ("double", ["float"]), &[[f(0.1)]], |_| f64::from(0.1f32).to_bits());
+    sheet.lanewise(("FConvert", ""), ("double", ["float"]), &[[float_bits(0.1)]], |_| {
+        f64::from(0.1f32).to_bits()
+    });
     let bytes = sheet.input("uchar8", &[1, 2, 3, 4, 5, 6, 7, 8]);
     let whole = sheet.check("double", &format!("Bitcast {bytes}"), &[0x0807_0605_0403_0201]);
     sheet.check("ushort4", &format!("Bitcast {whole}"), &[0x0201, 0x0403, 0x0605, 0x0807]);
@@ -191,7 +195,8 @@ fn constants_keep_every_bit() {
 #[test]
 fn contraction_off_keeps_both_roundings() {
     let mut sheet = Sheet::with("OpExecutionMode %test ContractionOff");
-    let (factor, addend) = (sheet.input("float", &[f(4097.0)]), sheet.input("float", &[f(-16_785_408.0)]));
+    let (factor, addend) =
+        (sheet.input("float", &[float_bits(4097.0)]), sheet.input("float", &[float_bits(-16_785_408.0)]));
     let product = sheet.op("float", &format!("FMul {factor} {factor}"));
     // Fused, it would be 1.
     sheet.check("float", &format!("FAdd {product} {addend}"), &[0]);
@@ -204,27 +209,31 @@ fn dot_products_and_matrices() {
         "OpCapability Matrix; %tall = OpTypeMatrix %float3 2; %wide = OpTypeMatrix %float2 3
         %square = OpTypeMatrix %float3 3",
     );
-    let counting: Vec<u64> = (1..=16u8).map(|value| f(value.into())).collect();
+    let counting: Vec<u64> = (1..=16u8).map(|value| float_bits(value.into())).collect();
     let (long, first, second) = (
         sheet.input("float16", &counting),
         sheet.input("float3", &counting[..3]),
         sheet.input("float3", &counting[3..6]),
     );
-    let weights = sheet.input("float2", &[f(10.0), f(100.0)]);
-    sheet.check("float", &format!("Dot {long} {long}"), &[f(1496.0)]);
-    sheet.check("float2", &format!("VectorTimesScalar {weights} %float_3"), &[30.0, 300.0].map(f));
+    let weights = sheet.input("float2", &[float_bits(10.0), float_bits(100.0)]);
+    sheet.check("float", &format!("Dot {long} {long}"), &[float_bits(1496.0)]);
+    sheet.check("float2", &format!("VectorTimesScalar {weights} %float_3"), &[30.0, 300.0].map(float_bits));
     let tall = sheet.op("tall", &format!("CompositeConstruct {first} {second}"));
-    sheet.check("float3", &format!("MatrixTimesVector {tall} {weights}"), &[410.0, 520.0, 630.0].map(f));
-    sheet.check("float2", &format!("VectorTimesMatrix {first} {tall}"), &[14.0, 32.0].map(f));
+    sheet.check(
+        "float3",
+        &format!("MatrixTimesVector {tall} {weights}"),
+        &[410.0, 520.0, 630.0].map(float_bits),
+    );
+    sheet.check("float2", &format!("VectorTimesMatrix {first} {tall}"), &[14.0, 32.0].map(float_bits));
     let wide = sheet.op("wide", &format!("Transpose {tall}"));
-    sheet.check("float2", &format!("CompositeExtract {wide} 2"), &[3.0, 6.0].map(f));
+    sheet.check("float2", &format!("CompositeExtract {wide} 2"), &[3.0, 6.0].map(float_bits));
     for (ty, text, column) in [
         ("square", format!("MatrixTimesMatrix {tall} {wide}"), [22.0, 29.0, 36.0]),
         ("tall", format!("MatrixTimesScalar {tall} %float_2"), [8.0, 10.0, 12.0]),
         ("tall", format!("OuterProduct {first} {weights}"), [100.0, 200.0, 300.0]),
     ] {
         let matrix = sheet.op(ty, &text);
-        sheet.check("float3", &format!("CompositeExtract {matrix} 1"), &column.map(f));
+        sheet.check("float3", &format!("CompositeExtract {matrix} 1"), &column.map(float_bits));
     }
     sheet.run();
 }

@@ -4,6 +4,7 @@ use testkit::{Argument, Launch, from_bytes, to_bytes};
 
 use crate::assembly::{build, expect_of, function, kernel, translate};
 
+// Values of `cl_channel_type`, each with 32 bits in a channel.
 const FLOAT: u32 = 0x10de;
 const SIGNED: u32 = 0x10d9;
 const UNSIGNED: u32 = 0x10dc;

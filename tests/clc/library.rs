@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 
 use module::spirv::OpenclStd100Op;
 
-use crate::sheet::{Sheet, Want, f, signed};
+use crate::sheet::{Sheet, Want, float_bits, signed};
 
 type Real = fn(f64, f64, f64) -> f64;
 
@@ -82,20 +82,37 @@ fn reals() -> Sheet {
                 &mut sheet,
                 name,
                 ("float", arity),
-                [x, y, z].map(f),
+                [x, y, z].map(float_bits),
                 oracle(x.into(), y.into(), z.into()),
             );
         }
     }
-    of_arity(&mut sheet, "smoothstep", ("float", 3), [0.0, 4.0, 1.0].map(f), 0.15625);
+    of_arity(&mut sheet, "smoothstep", ("float", 3), [0.0, 4.0, 1.0].map(float_bits), 0.15625);
     let int = |value: i32| value as u64;
-    sheet.lanewise(("ExtInst %std ldexp", ""), ("float", ["float", "uint"]), &[[f(3.0), int(-2)]], |_| 0.75);
-    sheet.lanewise(("ExtInst %std pown", ""), ("float", ["float", "uint"]), &[[f(2.0), int(-2)]], |_| 0.25);
-    sheet.lanewise(("ExtInst %std rootn", ""), ("float", ["float", "uint"]), &[[f(8.0), int(-3)]], |_| 0.5);
+    sheet.lanewise(
+        ("ExtInst %std ldexp", ""),
+        ("float", ["float", "uint"]),
+        &[[float_bits(3.0), int(-2)]],
+        |_| 0.75,
+    );
+    sheet.lanewise(
+        ("ExtInst %std pown", ""),
+        ("float", ["float", "uint"]),
+        &[[float_bits(2.0), int(-2)]],
+        |_| 0.25,
+    );
+    sheet.lanewise(
+        ("ExtInst %std rootn", ""),
+        ("float", ["float", "uint"]),
+        &[[float_bits(8.0), int(-3)]],
+        |_| 0.5,
+    );
     sheet.lanewise(("ExtInst %std ilogb", ""), ("uint", ["double"]), &[[0.125f64.to_bits()]], |_| int(-3));
     sheet.lanewise(("ExtInst %std nan", ""), ("float", ["uint"]), &[[5]], |_| f64::NAN);
-    let (first, second) =
-        (sheet.input("float3", &[3.0, 0.0, 4.0].map(f)), sheet.input("float3", &[3.0, 12.0, 9.0].map(f)));
+    let (first, second) = (
+        sheet.input("float3", &[3.0, 0.0, 4.0].map(float_bits)),
+        sheet.input("float3", &[3.0, 12.0, 9.0].map(float_bits)),
+    );
     sheet.check("float3", &format!("ExtInst %std cross {first} {second}"), &[-48.0, -15.0, 36.0]);
     for fast in ["", "fast_"] {
         sheet.check("float", &format!("ExtInst %std {fast}length {first}"), &[5.0]);
@@ -161,8 +178,10 @@ fn integers() -> Sheet {
 
 fn through_pointers() -> Sheet {
     let mut sheet = Sheet::default();
-    let (value, divisor) =
-        (sheet.input("float2", &[f(-2.5), f(12.0)]), sheet.input("float2", &[f(2.0), f(5.0)]));
+    let (value, divisor) = (
+        sheet.input("float2", &[float_bits(-2.5), float_bits(12.0)]),
+        sheet.input("float2", &[float_bits(2.0), float_bits(5.0)]),
+    );
     for (name, first, second) in [
         ("fract", [0.5, 0.0], [-3.0, 12.0]),
         ("modf", [-0.5, 0.0], [-2.0, 12.0]),
@@ -191,7 +210,8 @@ fn through_pointers() -> Sheet {
     sheet.check("float", &format!("ExtInst %std vload_half %ulong_1 {halves}"), &[2.0]);
     sheet.check("float3", &format!("ExtInst %std vload_halfn %ulong_1 {halves} 3"), &[4.0, 5.0, 6.0]);
     sheet.check("float3", &format!("ExtInst %std vloada_halfn %ulong_1 {halves} 3"), &[5.0, 6.0, 7.0]);
-    let (one, many) = (sheet.input("float", &[f(1.0001)]), sheet.input("float3", &[f(1.0001); 3]));
+    let (one, many) =
+        (sheet.input("float", &[float_bits(1.0001)]), sheet.input("float3", &[float_bits(1.0001); 3]));
     for (name, data, first) in
         [("vstore_half", &one, 1), ("vstore_halfn", &many, 3), ("vstorea_halfn", &many, 4)]
     {

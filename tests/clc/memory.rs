@@ -5,7 +5,7 @@ use testkit::{Argument, Launch};
 use crate::assembly::{
     expect, expect_of, function, kernel, put, translate, translate_binary, unchecked, writing,
 };
-use crate::sheet::{Sheet, f};
+use crate::sheet::{Sheet, float_bits};
 
 #[test]
 fn memory_has_no_type_when_the_driver_optimizes() {
@@ -127,7 +127,7 @@ fn copies_have_fixed_or_variable_sizes() {
     );
     sheet.body += "%own = OpVariable %p_float3 Function\n";
     let (target, count) = (sheet.memory("uchar8", &[1; 8]), sheet.input("ulong", &[2]));
-    let lanes = sheet.memory("float3", &[1.0, 2.0, 3.0].map(f));
+    let lanes = sheet.memory("float3", &[1.0, 2.0, 3.0].map(float_bits));
     let bytes = sheet.op("g_uchar", &format!("Bitcast {target}"));
     let later = sheet.op("g_uchar", &format!("InBoundsPtrAccessChain {bytes} %uint_5"));
     sheet.body += &format!(
@@ -135,7 +135,7 @@ fn copies_have_fixed_or_variable_sizes() {
         OpCopyMemory %own {lanes}\n"
     );
     sheet.check("uchar8", &format!("Load {target}"), &[7, 8, 9, 1, 1, 7, 8, 1]);
-    sheet.check("float3", "Load %own", &[1.0, 2.0, 3.0].map(f));
+    sheet.check("float3", "Load %own", &[1.0, 2.0, 3.0].map(float_bits));
     sheet.run();
 }
 

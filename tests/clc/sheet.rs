@@ -31,7 +31,7 @@ impl From<f64> for Want {
     }
 }
 
-pub fn f(value: f32) -> u64 {
+pub fn float_bits(value: f32) -> u64 {
     value.to_bits().into()
 }
 

@@ -13,64 +13,10 @@ use opencl3::kernel::{Kernel, set_kernel_arg};
 use opencl3::memory::{self, Buffer, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_WRITE, ClMem, Image};
 use opencl3::types::{CL_BLOCKING, cl_image_desc, cl_image_format};
 
-/// A number that can be copied to and from a buffer.
-pub trait Scalar: Copy {
-    fn bytes(self) -> Vec<u8>;
-    fn read(bytes: &[u8]) -> Self;
-}
+use crate::Argument;
 
-macro_rules! scalars {
-    ($($ty:ty),*) => {$(
-        impl Scalar for $ty {
-            fn bytes(self) -> Vec<u8> {
-                self.to_le_bytes().into()
-            }
-
-            fn read(bytes: &[u8]) -> Self {
-                Self::from_le_bytes(bytes.try_into().expect("one whole number"))
-            }
-        }
-    )*};
-}
-scalars!(u8, i8, u16, i16, u32, i32, u64, i64, u128, i128, f32, f64);
-
-pub fn to_bytes<T: Scalar>(values: &[T]) -> Vec<u8> {
-    values.iter().flat_map(|value| value.bytes()).collect()
-}
-
-pub fn from_bytes<T: Scalar>(bytes: &[u8]) -> Vec<T> {
-    bytes.chunks_exact(size_of::<T>()).map(T::read).collect()
-}
-
-/// A kernel's argument, with its contents before the run.
-#[derive(Clone, Debug)]
-pub enum Argument {
-    Buffer(Vec<u8>),
-    Value(Vec<u8>),
-    /// This many bytes of local memory.
-    Local(usize),
-    /// A 2D image of four 32-bit channels of this `cl_channel_type`.
-    Image {
-        width: usize,
-        height: usize,
-        channel_type: u32,
-        texels: Vec<u8>,
-    },
-}
-
-impl Argument {
-    pub fn buffer<T: Scalar>(values: &[T]) -> Self {
-        Self::Buffer(to_bytes(values))
-    }
-
-    pub fn zeros(bytes: usize) -> Self {
-        Self::Buffer(vec![0; bytes])
-    }
-
-    pub fn value<T: Scalar>(value: T) -> Self {
-        Self::Value(value.bytes())
-    }
-}
+/// Four channels of 32 bits.
+const TEXEL_BYTES: usize = 16;
 
 /// The work-items of a run.
 #[derive(Clone, Copy, Debug)]
@@ -130,10 +76,34 @@ pub struct Program<'d> {
     built: opencl3::program::Program,
 }
 
+/// The object of the driver that an argument became.
 enum Bound {
     Buffer(Buffer<u8>),
     Image(Image, [usize; 3]),
     Nothing,
+}
+
+impl Bound {
+    /// # Safety
+    ///
+    /// `bytes` must be as large as the buffer or the image.
+    unsafe fn read(&self, queue: &CommandQueue, bytes: &mut [u8]) -> Result<(), ClError> {
+        // SAFETY: the reads are over when they return, and the caller has room for them.
+        unsafe {
+            match self {
+                Self::Buffer(buffer) => {
+                    queue.enqueue_read_buffer(buffer, CL_BLOCKING, 0, bytes, &[]).map(drop)
+                }
+                Self::Image(image, region) => {
+                    let (origin, region, to) = ([0; 3], region.as_ptr(), bytes.as_mut_ptr().cast());
+                    queue
+                        .enqueue_read_image(image, CL_BLOCKING, origin.as_ptr(), region, 0, 0, to, &[])
+                        .map(drop)
+                }
+                Self::Nothing => Ok(()),
+            }
+        }
+    }
 }
 
 impl Program<'_> {
@@ -156,37 +126,12 @@ impl Program<'_> {
         let (mut contents, bound): (Vec<_>, Vec<_>) =
             bound.collect::<Result<Vec<_>, _>>()?.into_iter().unzip();
         let (global, local) = (launch.global.as_ptr(), launch.local.as_ptr());
-        // SAFETY: both sizes have an entry for each dimension, and each read is as large as its source.
-        unsafe {
-            queue.enqueue_nd_range_kernel(
-                kernel.get(),
-                launch.global.len() as u32,
-                null_mut(),
-                global,
-                local,
-                &[],
-            )?;
-            for (bytes, bound) in contents.iter_mut().zip(&bound) {
-                match bound {
-                    Bound::Buffer(buffer) => {
-                        _ = queue.enqueue_read_buffer(buffer, CL_BLOCKING, 0, bytes, &[])?
-                    }
-                    Bound::Image(image, region) => {
-                        let (origin, to) = ([0; 3], bytes.as_mut_ptr().cast());
-                        queue.enqueue_read_image(
-                            image,
-                            CL_BLOCKING,
-                            origin.as_ptr(),
-                            region.as_ptr(),
-                            0,
-                            0,
-                            to,
-                            &[],
-                        )?;
-                    }
-                    Bound::Nothing => {}
-                }
-            }
+        let dimensions = launch.global.len() as u32;
+        // SAFETY: both sizes have an entry for each dimension.
+        unsafe { queue.enqueue_nd_range_kernel(kernel.get(), dimensions, null_mut(), global, local, &[])? };
+        for (bytes, bound) in contents.iter_mut().zip(&bound) {
+            // SAFETY: `bind` made each object from these bytes, so they are as large as it is.
+            unsafe { bound.read(&queue, bytes)? };
         }
         queue.finish()?;
         Ok(contents)
@@ -212,7 +157,7 @@ impl Program<'_> {
                     (Vec::new(), Bound::Nothing)
                 }
                 Argument::Image { width, height, channel_type, mut texels } => {
-                    assert_eq!(texels.len(), width * height * 16);
+                    assert_eq!(texels.len(), width * height * TEXEL_BYTES);
                     let format = cl_image_format {
                         image_channel_order: memory::CL_RGBA,
                         image_channel_data_type: channel_type,

@@ -76,7 +76,8 @@ fn keep_as_seed(spirv: &[u8]) {
 #[track_caller]
 pub fn validate(spirv: &[u8]) {
     keep_as_seed(spirv);
-    succeed("spirv-val", &["--target-env", &format!("spv{}.{}", spirv[6], spirv[5]), "-"], spirv);
+    let (major, minor) = (spirv[6], spirv[5]);
+    succeed("spirv-val", &["--target-env", &format!("spv{major}.{minor}"), "-"], spirv);
 }
 
 /// Says that the running test cannot be done on this machine. Where `SPIRVPASSES_ALL_TESTS` is set, as in CI,
