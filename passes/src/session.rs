@@ -35,6 +35,8 @@ pub(crate) struct Session<'c> {
     pub(crate) warnings: RefCell<Vec<Diagnostic>>,
     /// Whether the input is known to use address space 0 for generic pointers.
     pub(crate) has_flat_pointers: Cell<bool>,
+    /// Whether every variable has the alignment of a word, for the sake of narrow atomics.
+    pub(crate) has_word_alignment: Cell<bool>,
     /// Declarations of built-ins and helpers that passes have added.
     pub(crate) declared: RefCell<FxHashMap<(String, Type<'c>), Function<'c>>>,
     /// Strings that have been copied to constant memory, by their contents.
@@ -62,6 +64,7 @@ impl<'c> Session<'c> {
             analyses,
             warnings: RefCell::default(),
             has_flat_pointers: Cell::new(false),
+            has_word_alignment: Cell::new(false),
             declared: RefCell::default(),
             constant_strings: RefCell::default(),
             replacements: RefCell::default(),

@@ -6,7 +6,7 @@
 use spirvpasses::Options;
 use testkit::{Argument, Launch, from_bytes};
 
-use crate::support::{build, valid};
+use crate::support::{assert_leaves, build, valid};
 
 const CELLS: usize = 8;
 /// So few for each cell that sums of ones stay exact in bfloat.
@@ -160,6 +160,20 @@ fn every_operation_on_integers() {
         let casts = if bits == 64 { ["bitcast"; 2] } else { ["trunc", "sext"] };
         Cell { ty, casts, bits }.assert_no_update_is_lost(&ON_INTEGERS, &Options::new(), scattered);
     }
+}
+
+#[test]
+fn a_variable_smaller_than_a_word_sees_its_update() {
+    let ir = r#"target triple = "spirv64"
+        @cell = internal addrspace(3) global i8 undef, align 1
+        define spir_kernel void @test(ptr addrspace(1) %out) {
+          store i8 5, ptr addrspace(3) @cell
+          atomicrmw add ptr addrspace(3) @cell, i8 2 monotonic
+          %new = load i8, ptr addrspace(3) @cell
+          store i8 %new, ptr addrspace(1) %out
+          ret void
+        }"#;
+    assert_leaves(ir, &[Argument::zeros(1)], &[7]);
 }
 
 #[test]

@@ -237,6 +237,7 @@ impl<'a, 'c> Cell<'a, 'c> {
         if self.is_whole_word() {
             return Word { address: self.address, ty: self.bits, shift: self.bits.zero() };
         }
+        align_variables_to_words(session);
         let byte = session.and(session.to_bits(self.address), session.size(3));
         let shift = session.shl_by(session.zext_or_trunc(byte, session.int(32)), 3);
         Word { address: session.offset(self.address, session.neg(byte)), ty: session.int(32), shift }
@@ -350,6 +351,26 @@ impl<'a, 'c> Cell<'a, 'c> {
             ([found], session.and(cell_matched, session.icmp(IntPredicate::Ne, found, old)))
         });
         self.extract(&word, found)
+    }
+}
+
+/// A driver takes an access that is wider than a variable to miss it, unless its alignment leaves room.
+fn align_variables_to_words(session: &Session<'_>) {
+    const WORD_BYTES: u32 = 4;
+    if session.has_word_alignment.replace(true) {
+        return;
+    }
+    for variable in session.module.variables() {
+        if !variable.is_declaration() && variable.ty().space() != space::CONSTANT {
+            let natural = || session.layout.alignment(variable.value_type());
+            if variable.value_type().is_sized() && variable.alignment().unwrap_or_else(natural) < WORD_BYTES {
+                variable.set_alignment(WORD_BYTES);
+            }
+        }
+    }
+    let instructions = session.module.functions().into_iter().flat_map(|function| function.instructions());
+    for alloca in instructions.filter(|instruction| instruction.opcode() == Opcode::Alloca) {
+        alloca.set_alignment(alloca.alignment().max(WORD_BYTES));
     }
 }
 
