@@ -3,7 +3,7 @@
 use testkit::Launch;
 
 use crate::assembly::{expect_of, kernel, translate, writing};
-use crate::sheet::{Sheet, f, signed};
+use crate::sheet::{Sheet, float_bits, signed};
 
 const CAPABILITIES: &str = "OpCapability Int64Atomics; OpCapability AtomicFloat32AddEXT
 OpCapability AtomicFloat64AddEXT
@@ -59,7 +59,13 @@ fn every_operation_at_every_width() {
             sheet.check(ty, &format!("Load {pointer}"), &[6]);
         }
         for (opcode, new) in [("Exchange", 2.0), ("FAddEXT", 0.5), ("FMinEXT", -1.5), ("FMaxEXT", 2.0)] {
-            update(&mut sheet, "float", (opcode, &format!("{order} %float_2")), f(-1.5), f(new));
+            update(
+                &mut sheet,
+                "float",
+                (opcode, &format!("{order} %float_2")),
+                float_bits(-1.5),
+                float_bits(new),
+            );
         }
         update(
             &mut sheet,
@@ -158,5 +164,23 @@ fn orders_and_scopes_are_kept() {
                 && source.starts_with(&format!("// Translated from SPIR-V. Build with -cl-std=CL{version}")),
             "{source}"
         );
+    }
+}
+
+#[test]
+fn the_word_around_a_narrow_atomic_lies_inside_its_variable() {
+    for (ty, pointer, class) in
+        [("uchar", "l", "Workgroup"), ("ushort", "l", "Workgroup"), ("uchar", "g", "CrossWorkgroup")]
+    {
+        for order in [RELAXED, SEQUENTIAL] {
+            let mut sheet = Sheet::with(&format!("%cell = OpVariable %{pointer}_{ty} {class}"));
+            sheet.body += &format!("OpStore %cell %{ty}_5\n");
+            let old = sheet.op(ty, &format!("AtomicIAdd %cell {order} %{ty}_2"));
+            let new = sheet.op(ty, "Load %cell");
+            sheet.expect(ty, &old, &[5]);
+            sheet.expect(ty, &new, &[7]);
+            let source = sheet.run().source;
+            assert!(source.contains("__attribute__((aligned(4)))"), "{source}");
+        }
     }
 }

@@ -6,7 +6,8 @@ use module::spirv::FunctionControl;
 use super::{Body, Value, Writer};
 use crate::Result;
 use crate::program::{Linkage, Parameter, Program};
-use crate::types::{Kind, Space, Ty, access_keyword, declarator};
+use crate::syntax::declarator;
+use crate::types::{Kind, Space, Ty, access_keyword};
 
 /// A narrow integer is passed as signed where the module asks for that, since a linked function can tell.
 pub(super) fn passed_as(program: &Program<'_>, id: Id, ty: Ty) -> Ty {
@@ -76,7 +77,7 @@ impl Body<'_, '_> {
             let text = match (by_value, ty) {
                 _ if ty.is_handle() => continue,
                 (Some(held), Ty::Pointer(pointer)) => {
-                    if program.alignment(id)? > Some(program.types.layout(held)?.alignment) {
+                    if program.object_alignment(id)? > Some(program.types.layout(held)?.alignment) {
                         let copy = self.temporary_name();
                         let declaration = program.object_declaration(id, held, Space::Private, &copy)?;
                         self.line(format_args!("{declaration} = {name};"));

@@ -4,7 +4,7 @@ use module::spirv::{ExecutionMode, Op};
 use module::{Diagnostic, Id, Instruction};
 use rustc_hash::FxHashMap;
 
-use super::{Home, Program};
+use super::{Home, Program, declarations};
 use crate::names::{can_spell, is_built_in};
 use crate::types::{Kind, Num};
 use crate::{Result, ensure, inexpressible, string};
@@ -30,14 +30,12 @@ impl Program<'_> {
         if self.annotations.has_float_controls {
             return Err(inexpressible("a function with its own float controls"));
         }
-        // Then one kernel could hide a built-in from the next.
+        // Where kernels call built-ins themselves, one that is named like a built-in would hide it from the next.
         let kernels_call_built_ins = self.variables.values().any(|variable| {
             variable.home == Home::Kernel && (variable.built_in.is_some() || self.has_defined_start(variable))
         });
         let mut modes: FxHashMap<Id, Modes> = FxHashMap::default();
-        for instruction in
-            module.instructions().take_while(|instruction| instruction.opcode() != Op::Function)
-        {
+        for instruction in declarations(module) {
             let read = match instruction.op() {
                 Some(Op::EntryPoint) => self.entry_point(instruction, kernels_call_built_ins),
                 Some(Op::ExecutionMode | Op::ExecutionModeId) => {
@@ -63,7 +61,7 @@ impl Program<'_> {
         {
             let number = self.entry_points.len() as u32;
             name = self.names.numbered_text("kernel_".bytes().chain(name.bytes()), "", number);
-            // Unlike an id, the number may end the name of a function too.
+            // The number may also be the id that ends the name of a function, so a letter sets it apart.
             name = self.names.unclaimed(name + "k");
             let cause =
                 format!("OpenCL C cannot spell the kernel name {original_name:?}; it is renamed to {name}");

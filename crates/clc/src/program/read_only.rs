@@ -12,7 +12,7 @@ use crate::constants::operation;
 use crate::types::{Space, Ty};
 
 /// Half of the constant memory that every device has.
-const ROOM: u64 = 32 << 10;
+const CONSTANT_BYTES: u64 = 32 << 10;
 
 impl<'m> Program<'m> {
     pub(super) fn move_read_only_variables(&mut self) -> Result<()> {
@@ -26,11 +26,7 @@ impl<'m> Program<'m> {
         }
         let (mut movable, mut escaping): (FxHashSet<Id>, _) = (roots.keys().copied().collect(), Vec::new());
         for instruction in self.module.instructions().skip_while(|next| !next.form.name.starts_with("Type")) {
-            let instruction = if instruction.opcode() == Op::SpecConstantOp {
-                operation(instruction)?
-            } else {
-                instruction
-            };
+            let instruction = operation(instruction)?;
             let (source, mut is_first) = (self.source_of_read(instruction), true);
             if let Some(&root) =
                 source.and_then(|(pointer, is_derived)| roots.get(&pointer).filter(|_| is_derived))
@@ -56,7 +52,7 @@ impl<'m> Program<'m> {
         }
         let sizes = movable.iter().filter_map(|id| self.types.layout(self.variables[id].ty).ok());
         let size = sizes.fold(0u64, |sum, layout| sum.saturating_add(layout.size));
-        if !movable.is_empty() && size <= ROOM && self.dialect.choose_legacy() {
+        if !movable.is_empty() && size <= CONSTANT_BYTES && self.dialect.choose_legacy() {
             let moved = self.variables.iter_mut().filter(|(id, _)| movable.contains(id));
             moved.for_each(|(_, variable)| variable.space = Space::Constant);
         }
