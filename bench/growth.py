@@ -51,6 +51,24 @@ def phi_and_pointer_chains(count: int) -> Lines:
     yield f"%last = load i32, ptr addrspace(1) %p{count}\n{finish('%last')}"
 
 
+def open_pointer_chain(count: int) -> Lines:
+    yield f"{KERNEL}\n%c = icmp eq i32 %v0, 1\n%p0 = select i1 %c, ptr addrspace(1) %out, ptr addrspace(1) null"
+    yield from (f"%p{n + 1} = select i1 %c, ptr addrspace(1) %p{n}, ptr addrspace(1) null" for n in range(count))
+    yield f"%last = load i32, ptr addrspace(1) %p{count}\n{finish('%last')}"
+
+
+def loops_in_one_block(count: int) -> Lines:
+    yield KERNEL
+    yield from (f"%v{n + 1} = atomicrmw nand ptr addrspace(1) %out, i32 %v{n} monotonic" for n in range(count))
+    yield finish(f"%v{count}")
+
+
+def many_allocas(count: int) -> Lines:
+    yield f"{KERNEL}\nbr label %b0"
+    yield from (f"b{n}:\n%a{n} = alloca i32\nstore i32 %v0, ptr %a{n}\nbr label %b{n + 1}" for n in range(count))
+    yield f"b{count}:\n{finish('0')}"
+
+
 def many_types(count: int) -> Lines:
     yield from (f"%s{n} = type {{ i8, [{n + 1} x i16], i32 }}" for n in range(count))
     yield KERNEL
@@ -97,6 +115,9 @@ SHAPES: list[tuple[str, Callable[[int], Lines], int]] = [
     ("instructions in one block", one_huge_function, 50_000),
     ("blocks", many_blocks, 10_000),
     ("phis and pointers in a chain", phi_and_pointer_chains, 10_000),
+    ("selects of a pointer in a chain", open_pointer_chain, 20_000),
+    ("atomic loops in one block", loops_in_one_block, 5_000),
+    ("blocks with an alloca", many_allocas, 10_000),
     ("distinct types", many_types, 10_000),
     ("words in a constant", large_constant, 100_000),
     ("cases of a switch", wide_switch, 3_000),
@@ -108,7 +129,7 @@ def costs(shape: Callable[[int], Lines], count: int, scratch: Path) -> list[Cost
     bitcode, spirv = scratch / "growth.bc", scratch / "growth.spv"
     subprocess.run(["llvm-as", "-o", bitcode], input="\n".join(shape(count)).encode(), check=True)
     steps = [(COMPILE, bitcode, spirv), (LIFT, spirv, scratch / "lifted.bc"), (CLC, spirv, scratch / "growth.cl")]
-    return [measure(*step, repeats=2) for step in steps]
+    return [measure(*step) for step in steps]
 
 
 def cell(small: Cost | None, large: Cost | None) -> str:

@@ -10,7 +10,6 @@ from measure import COMPILE, LLC, TOOLS, Command, print_table
 FOLDER = Path(__file__).parent / "kernels"
 BESIDE_LLC = ["matrix", "bodies", "hash", "mandelbrot"]
 FLOAT_ATOMICS = "--spirv-ext=+SPV_EXT_shader_atomic_float_add"
-ROUNDS = 3
 
 
 def build(name: str, compiler: Command, flags: list[str], output: Path) -> Path:
@@ -21,22 +20,15 @@ def build(name: str, compiler: Command, flags: list[str], output: Path) -> Path:
 
 
 def race(label: str, first: Path, second: Path) -> list[str]:
-    """Both modules must leave the same bytes."""
-    seconds: dict[Path, list[float]] = {first: [], second: []}
-    sums = set()
-    for module in [first, second] * ROUNDS:
-        words = subprocess.run([TOOLS / "examples/time-on-driver", module], stdout=subprocess.PIPE, check=True).stdout.split()
-        seconds[module].append(float(words[0]))
-        sums.add(words[1])
-    if len(sums) != 1:
-        raise SystemExit(f"{label}: the two modules compute different results")
-    ours, other = min(seconds[first]), min(seconds[second])
-    return [label, f"{1000 * ours:.1f} ms", f"{1000 * other:.1f} ms", f"{ours / other:.2f}"]
+    timer: Command = [TOOLS / "examples/time-on-driver", first, second]
+    ours, other, ratio = map(float, subprocess.check_output(timer).split())
+    return [label, f"{1000 * ours:.1f} ms", f"{1000 * other:.1f} ms", f"{ratio:.2f}"]
 
 
 def run(scratch: Path) -> None:
     first, second = scratch / "first.spv", scratch / "second.spv"
     rows = [race(f"{name}; llc", build(name, COMPILE, [], first), build(name, LLC, [], second)) for name in BESIDE_LLC]
+    rows.append(race(f"{BESIDE_LLC[-1]}; the same module", first, first))
     wide, by_hand = build("wide", COMPILE, ["-DWIDE"], first), build("wide", COMPILE, [], second)
     rows.append(race("`i128` products; `mul_hi` by hand", wide, by_hand))
     loop, native = build("sum", COMPILE, [], first), build("sum", [*COMPILE, FLOAT_ATOMICS], [], second)

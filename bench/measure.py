@@ -17,6 +17,8 @@ COMPILE: Command = [TOOLS / "spirv-llc", *LLC_FLAGS]
 LIFT: Command = [TOOLS / "spirv-translate", "-r"]
 CLC: Command = [TOOLS / "spirv-clc"]
 LLC: Command = ["llc", *LLC_FLAGS]
+MORE_RUNS = 2
+LONG_RUN_SECONDS = 4
 
 
 @dataclass
@@ -26,18 +28,24 @@ class Cost:
     output_bytes: int
 
 
-def measure(command: Command, source: Path, output: Path, repeats: int = 1) -> Cost | None:
+def measure(command: Command, source: Path, output: Path) -> Cost | None:
     """The least wall time of some runs, and the peak of memory. None if the command fails."""
-    # A child's peak would include this process's own, so GNU time, which is small, stands between them.
-    peak, times = output.with_suffix(".peak"), []
-    for _ in range(repeats):
+    whole: Command = [*command, source, "-o", output]
+
+    def timed(line: Command) -> float | None:
         output.unlink(missing_ok=True)
         start = time.perf_counter()
-        whole: Command = ["time", "-f%M", "-o", peak, *command, source, "-o", output]
-        if subprocess.run(whole, stderr=subprocess.DEVNULL, check=False).returncode:
-            return None
-        times.append(time.perf_counter() - start)
-    return Cost(min(times), int(peak.read_text()) / 1024, output.stat().st_size if output.exists() else 0)
+        status = subprocess.run(line, stderr=subprocess.DEVNULL, check=False).returncode
+        return None if status else time.perf_counter() - start
+
+    # A child's peak would include this process's own, so GNU time, which is small, stands between them once.
+    peak = output.with_suffix(".peak")
+    least = timed(["time", "-f%M", "-o", peak, *whole])
+    if least is None:
+        return None
+    for _ in range(MORE_RUNS if least < LONG_RUN_SECONDS else 0):
+        least = min(least, timed(whole) or least)
+    return Cost(least, int(peak.read_text()) / 1024, output.stat().st_size if output.exists() else 0)
 
 
 def print_table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
