@@ -76,6 +76,13 @@ fn mismatched_types() {
             text.split(' ').find(|word| word.starts_with("Op")).unwrap(),
         );
     }
+    refused(
+        "%image = OpTypeImage %void 2D 0 0 0 0 Unknown; %sampler = OpTypeSampler; %t = OpTypeSampledImage %image
+         %inner = OpSampledImage %t %a_image %a_sampler; %outer = OpSampledImage %t %a_image %inner",
+        InvalidInput,
+        "mismatched types",
+        "OpSampledImage",
+    );
     refused("%x = OpCompositeExtract %int %a_int2 2", InvalidInput, "has no member 2", "OpCompositeExtract");
     refused(
         "%t = OpTypeStruct %int; %x = OpAccessChain %global_int %a_global_t %a_int",

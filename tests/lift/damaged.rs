@@ -36,8 +36,8 @@ fn damage(spirv: &mut [u32], starts: &[usize], random: &mut Random) {
 fn damaged_modules_are_lifted_or_refused() {
     let rounds = std::env::var("SPIRVPASSES_DAMAGE_ROUNDS").map_or(6000, |rounds| rounds.parse().unwrap());
     let whole = module(include_str!("many_families.spvasm"));
-    let all_options =
-        [Options::default(), for_opencl_2(), friendly(), friendly().builtin_format(BuiltinFormat::Global)];
+    let unusual = friendly().builtin_format(BuiltinFormat::Global).code_address_space(true);
+    let all_options = [Options::default(), for_opencl_2(), friendly(), unusual];
     all_options.iter().for_each(|options| _ = lift::lift(&whole, options).unwrap());
     let spirv = words(&whole);
     let starts: Vec<usize> =

@@ -76,6 +76,15 @@ fn user_semantics_are_annotations() {
 }
 
 #[test]
+fn a_member_of_a_continued_struct_is_annotated() {
+    lifted(
+        "%n = OpTypeInt 32 0; %t = OpTypeStruct %char; OpTypeStructContinuedINTEL %n %n
+         OpMemberDecorateString %t 2 UserSemantic \"last\"; %p = OpAccessChain %private_n %a_private_t %int_2",
+    )
+    .has(&["c\"last\\00\"", "call ptr @llvm.ptr.annotation"]);
+}
+
+#[test]
 fn friendly_ir_keeps_all_decorations() {
     let text = "%g = OpVariable %global_int CrossWorkgroup %int_1; OpDecorate %g LinkageAttributes \"v\" Export
         %x = OpIAdd %int %a_int %a_int; %copy = OpCopyObject %int %x; OpDecorate %copy Uniform; OpDecorate %x NoSignedWrap

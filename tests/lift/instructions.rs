@@ -127,6 +127,33 @@ fn members_of_packed_and_volatile_memory_stay_so() {
 }
 
 #[test]
+fn an_access_assumes_no_more_alignment_than_its_variable_has() {
+    for (memory, pointer) in [
+        ("OpVariable %private_int4 Function", "ptr %"),
+        ("OpVariable %global_int4 CrossWorkgroup", "ptr addrspace(1) @"),
+        ("OpVariableLengthArrayINTEL %private_int4 %a_long", "ptr %"),
+        ("OpFunctionParameter %private_int4; OpDecorate %v FuncParamAttr ByVal", "ptr %"),
+    ] {
+        for (stated, assumed) in [(4, 1), (16, 16), (64, 16)] {
+            let ir =
+                lifted(&format!("%v = {memory}; OpDecorate %v Alignment {stated}; %x = OpLoad %int4 %v"));
+            let load = ir.0.lines().find(|line| line.contains(&format!("load <4 x i32>, {pointer}")));
+            assert!(load.unwrap().ends_with(&format!("align {assumed}")), "{}", ir.0);
+        }
+    }
+}
+
+#[test]
+fn a_lane_that_shares_its_bytes_has_no_address() {
+    for lane in ["OpTypeBool", "OpTypeInt 4 0", "OpTypeInt 24 0"] {
+        let text = format!(
+            "%lane = {lane}; %t = OpTypeVector %lane 4; %p = OpAccessChain %private_lane %a_private_t %int_2"
+        );
+        refused(&text, ErrorKind::Unsupported, "no address for a lane", "OpAccessChain");
+    }
+}
+
+#[test]
 fn access_chains() {
     expect(
         "%t = OpTypeStruct %char %int4; %any = OpTypeUntypedPointerKHR CrossWorkgroup

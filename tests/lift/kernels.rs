@@ -53,6 +53,12 @@ fn an_initializer_that_is_listed_is_not_listed_again() {
 }
 
 #[test]
+fn an_initializer_is_listed_in_the_address_space_of_code() {
+    lifted_with("OpExecutionMode %k Initializer", Options::default().code_address_space(true))
+        .has(&["@llvm.global_ctors = appending …{ i32 65535, ptr addrspace(9) @k, ptr null }]"]);
+}
+
+#[test]
 fn argument_metadata() {
     let declarations = "%s = OpTypeStruct %int; OpName %s \"struct.S\"; %any = OpTypeUntypedPointerKHR Workgroup
         %image = OpTypeImage %void 2D 0 1 0 0 Unknown; %volume = OpTypeImage %void 3D 0 0 0 0 Unknown ReadWrite

@@ -117,6 +117,16 @@ fn an_entry_point_is_merged_with_its_namesake() {
 }
 
 #[test]
+fn a_kernel_keeps_what_it_takes_by_value() {
+    let outer =
+        format!("{WRAPPED}; OpDecorate %r FuncParamAttr ByVal").replace("%global_int", "%private_int");
+    lifted(&outer).has(&["define spir_kernel void @sum(ptr byval(i32)", "call spir_func"]);
+    lifted(&format!("{outer}; OpDecorate %q FuncParamAttr ByVal"))
+        .has(&["define spir_kernel void @sum(ptr byval(i32)"])
+        .lacks(&["call"]);
+}
+
+#[test]
 fn a_kernel_that_is_called_or_has_two_names_gets_a_twin() {
     let called = lifted(&format!("{WRAPPED}; %again = OpFunctionCall %void %inner %a_global_int"));
     called

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use module::spirv::{Decoration, ExecutionModel, LinkageType, Op};
+use module::spirv::{Decoration, ExecutionModel, FunctionParameterAttribute, LinkageType, Op};
 use module::{Diagnostic, Id, Instruction};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -67,6 +67,8 @@ pub(crate) struct Survey<'a> {
     /// By function, how often it is called.
     calls: FxHashMap<Id, u32>,
     modes: FxHashMap<Id, Vec<Instruction<'a>>>,
+    /// All members of the structs that are continued, which each access chain may ask for.
+    long_structs: FxHashMap<Id, Vec<Id>>,
     names: FxHashMap<Id, &'a [u32]>,
     decorations: FxHashMap<Id, Vec<Applied<'a>>>,
 }
@@ -89,6 +91,7 @@ impl<'a> Survey<'a> {
             kernel_names: FxHashSet::default(),
             calls: FxHashMap::default(),
             modes: FxHashMap::default(),
+            long_structs: FxHashMap::default(),
             names: FxHashMap::default(),
             decorations: FxHashMap::default(),
         };
@@ -139,6 +142,12 @@ impl<'a> Survey<'a> {
             Some(MemberDecorate | MemberDecorateString) => {
                 let member = (operands[0], operands[1]);
                 self.member_decorations.entry(member).or_default().push(Applied::new(&operands[2..]))
+            }
+            Some(TypeStruct) => {
+                if let Cow::Owned(members) = self.members(instruction) {
+                    self.long_structs.insert(instruction.result, members);
+                }
+                self.declarations.push(instruction)
             }
             _ => self.declarations.push(instruction),
         }
@@ -232,7 +241,14 @@ impl<'a> Survey<'a> {
             && arguments.iter().eq(outline.parameters.iter().map(|parameter| &parameter.result))
             && target.header.operands[1] == outline.header.operands[1];
         let is_plain = !target.labels.is_empty() && !self.kernels.contains_key(&callee);
-        (forwards && is_plain && name == entry.name && self.linkage(entry.id).is_none()).then_some(callee)
+        // The merged kernel has the callee's parameters, and the host must still pass the same things by value.
+        let is_by_value = |parameter: &Instruction<'_>| {
+            self.has_attribute(parameter.result, FunctionParameterAttribute::ByVal)
+        };
+        let mut parameters = outline.parameters.iter().zip(&target.parameters);
+        let keeps_passing = parameters.all(|(outer, inner)| !is_by_value(outer) || is_by_value(inner));
+        let is_namesake = name == entry.name && self.linkage(entry.id).is_none();
+        (forwards && is_plain && keeps_passing && is_namesake).then_some(callee)
     }
 
     /// The decoder has checked that every id among the operands has a definition.
@@ -300,6 +316,10 @@ impl<'a> Survey<'a> {
         self.all(id, decoration).next().is_some()
     }
 
+    pub(crate) fn has_attribute(&self, id: Id, attribute: FunctionParameterAttribute) -> bool {
+        self.all(id, Decoration::FuncParamAttr).any(|parameters| parameters[0] == attribute as u32)
+    }
+
     /// The first parameter of `decoration` on `id`.
     pub(crate) fn literal(&self, id: Id, decoration: Decoration) -> Option<u32> {
         self.all(id, decoration).next()?.first().copied()
@@ -323,6 +343,12 @@ impl<'a> Survey<'a> {
             members.to_mut().extend(next.operands);
         }
         members
+    }
+
+    /// The id of the type of one member of an OpTypeStruct.
+    pub(crate) fn member_type(&self, structure: Instruction<'a>, member: u32) -> Option<Id> {
+        let members = self.long_structs.get(&structure.result).map_or(structure.operands, Vec::as_slice);
+        members.get(member as usize).copied()
     }
 }
 

@@ -156,9 +156,7 @@ impl<'a> Lifter<'a> {
     ) -> Result<()> {
         let (survey, ty) = (self.survey, self.ty(type_id)?);
         self.survey.budget.spend(survey.decorations(id).len() as u64)?;
-        let has = |kind: Kind| {
-            survey.all(id, Decoration::FuncParamAttr).any(|parameters| parameters[0] == kind as u32)
-        };
+        let has = |kind| survey.has_attribute(id, kind);
         let flag = |name: &str| function.set_attribute(slot, name, Attribute::FLAG);
         match ty.kind() {
             TypeKind::Int if has(Kind::Zext) => flag("zeroext"),

@@ -79,6 +79,8 @@ impl<'a> Lifter<'a> {
                 if reached.kind() == TypeKind::Struct {
                     index = self.i32(member as u32);
                     is_packed |= reached.is_packed();
+                } else if reached.is_vector() {
+                    self.expect_addressable_lanes(reached)?;
                 }
                 reached = reached.member(member);
             }
@@ -91,6 +93,15 @@ impl<'a> Lifter<'a> {
         })
     }
 
+    /// LLVM packs a vector's lanes bit by bit, but `getelementptr` steps over each as if it were padded.
+    fn expect_addressable_lanes(&self, vector: Type<'a>) -> Result<()> {
+        if !vector.is_int() || u64::from(vector.bits()) == 8 * self.output.layout().size(vector.scalar()) {
+            return Ok(());
+        }
+        Err(Diagnostic::unsupported(format!("LLVM IR has no address for a lane of {vector}"))
+            .with_help("load the whole vector, and extract or insert the lane"))
+    }
+
     /// For an access chain, the id of the type that it ends at, and the struct member if its last step picks one.
     pub(crate) fn chain_end(&self, instruction: Instruction<'a>) -> Option<(Id, Option<(Id, u32)>)> {
         let chain = chain(instruction.op()?)?;
@@ -100,7 +111,7 @@ impl<'a> Lifter<'a> {
             match declaration.op()? {
                 Op::TypeStruct => {
                     let member = self.slots[index as usize].value?.as_uint()? as u32;
-                    Some((*self.survey.members(declaration).get(member as usize)?, Some((outer, member))))
+                    Some((self.survey.member_type(declaration, member)?, Some((outer, member))))
                 }
                 Op::TypeArray | Op::TypeRuntimeArray | Op::TypeVector | Op::TypeMatrix => {
                     Some((declaration.operands[0], None))

@@ -173,6 +173,7 @@ impl<'a> Lifter<'a> {
         };
         require(length.ty().kind() == TypeKind::Int, &[length.ty()])?;
         let stated = self.stated_alignment(instruction.result)?;
+        self.note_low_alignment(instruction.result, element);
         Ok(*self.builder.alloca(
             element,
             Some(length),

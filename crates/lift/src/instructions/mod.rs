@@ -14,7 +14,7 @@ mod matrices;
 mod memory;
 
 use ir::{Builder, FastMath, Function, Type, Value};
-use module::spirv::{Decoration, Op};
+use module::spirv::{Decoration, FunctionParameterAttribute, Op};
 use module::{Id, Instruction};
 use rustc_hash::FxHashMap;
 
@@ -69,8 +69,7 @@ impl<'a> Lifter<'a> {
         for (value, &parameter) in
             function.into_iter().flat_map(Function::parameters).zip(&outline.parameters)
         {
-            self.at(parameter, |lifter| lifter.define(parameter, value))?;
-            self.slot(parameter.result).is_volatile = self.survey.has(parameter.result, Decoration::Volatile);
+            self.at(parameter, |lifter| lifter.define_parameter(parameter, value))?;
         }
         self.begin_debug_function(outline.header);
         self.lift_up_to_label(outline.header.end())?;
@@ -85,6 +84,15 @@ impl<'a> Lifter<'a> {
         self.output.erase(prologue_end);
         self.body = Body::default();
         Ok(())
+    }
+
+    fn define_parameter(&mut self, parameter: Instruction<'a>, value: Value<'a>) -> Result<()> {
+        let id = parameter.result;
+        self.slot(id).is_volatile = self.survey.has(id, Decoration::Volatile);
+        if value.ty().is_pointer() && self.survey.has_attribute(id, FunctionParameterAttribute::ByVal) {
+            self.note_low_alignment(id, self.pointee_of(id)?);
+        }
+        self.define(parameter, value)
     }
 
     fn lift_up_to_label(&mut self, offset: usize) -> Result<()> {

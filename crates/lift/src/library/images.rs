@@ -36,7 +36,9 @@ impl<'a> Lifter<'a> {
         instruction: Instruction<'a>,
         pair: Instruction<'a>,
     ) -> Result<Option<Value<'a>>> {
-        let [image, _] = self.operands(pair)?;
+        let [image, sampler] = self.operands(pair)?;
+        // Each use builds a postponed operand again, so they must not nest.
+        require(self.pair(pair.operands[1]).is_none(), &[image.ty(), sampler.ty()])?;
         let declaration = self.survey.definition(instruction.result_type);
         let is_sampled = declaration.opcode() == Op::TypeSampledImage;
         require(is_sampled && self.ty(declaration.operands[0])? == image.ty(), &[image.ty()])?;

@@ -106,11 +106,9 @@ impl<'a> Lifter<'a> {
 
     /// Adds those of `kernels` that the list `name` does not have yet.
     fn append_structors(&mut self, name: &str, kernels: &[Function<'a>]) -> Result<()> {
-        if kernels.is_empty() {
-            return Ok(());
-        }
-        let pointer = self.context.pointer(0);
-        let ty = self.context.structure(&[self.context.int(32), pointer, pointer], false);
+        let Some(first) = kernels.first() else { return Ok(()) };
+        let pointer = self.context.pointer(builtins::space::PRIVATE);
+        let ty = self.context.structure(&[self.context.int(32), first.value().ty(), pointer], false);
         let mut entries = self.take_list(name, ty)?;
         let mut listed: rustc_hash::FxHashSet<_> =
             entries.iter().filter_map(|entry| entry.member(1)).collect();

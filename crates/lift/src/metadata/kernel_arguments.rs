@@ -70,7 +70,7 @@ impl<'a> Lifter<'a> {
         }
         let is_aligned = |parameter: Instruction<'a>| {
             let mut decorations = survey.decorations(parameter.result).iter();
-            self.has_attribute(parameter, Kind::RuntimeAlignedALTERA)
+            self.survey.has_attribute(parameter.result, Kind::RuntimeAlignedALTERA)
                 || decorations.any(|applied| applied.kind == RUNTIME_ALIGNED && applied.parameters != [0])
         };
         if parameters.iter().any(|&parameter| is_aligned(parameter)) {
@@ -87,12 +87,6 @@ impl<'a> Lifter<'a> {
             }
         }
         self.keep_parameter_decorations(outline, kernel, true)
-    }
-
-    fn has_attribute(&self, parameter: Instruction<'a>, kind: Kind) -> bool {
-        self.survey
-            .all(parameter.result, Decoration::FuncParamAttr)
-            .any(|parameters| parameters[0] == kind as u32)
     }
 
     fn argument_space(&self, parameter: Instruction<'a>) -> u32 {
@@ -124,7 +118,10 @@ impl<'a> Lifter<'a> {
         let has = |decoration| self.survey.has(parameter.result, decoration);
         let qualifiers = [
             (has(Decoration::Volatile), "volatile"),
-            (has(Decoration::Restrict) || self.has_attribute(parameter, Kind::NoAlias), "restrict"),
+            (
+                has(Decoration::Restrict) || self.survey.has_attribute(parameter.result, Kind::NoAlias),
+                "restrict",
+            ),
             (self.survey.definition(parameter.result_type).opcode() == Op::TypePipe, "pipe"),
         ];
         qualifiers.iter().filter(|row| row.0).map(|row| row.1).collect::<Vec<_>>().join(" ")
@@ -133,14 +130,15 @@ impl<'a> Lifter<'a> {
     fn argument_type(&self, parameter: Instruction<'a>) -> String {
         // Pointers can form a cycle.
         const MOST_LEVELS: usize = 8;
-        let passed =
-            self.pointee(parameter.result_type).filter(|_| self.has_attribute(parameter, Kind::ByVal));
+        let passed = self
+            .pointee(parameter.result_type)
+            .filter(|_| self.survey.has_attribute(parameter.result, Kind::ByVal));
         let (mut id, mut stars) = (Some(passed.unwrap_or(parameter.result_type)), 0);
         while let Some(pointer) = id.filter(|&id| self.ty(id).is_ok_and(|ty| ty.is_pointer())) {
             stars += 1;
             id = self.pointee(pointer).filter(|_| stars < MOST_LEVELS);
         }
-        let is_unsigned = stars == 0 && self.has_attribute(parameter, Kind::Zext);
+        let is_unsigned = stars == 0 && self.survey.has_attribute(parameter.result, Kind::Zext);
         let name =
             id.and_then(|id| self.source_name(id, if is_unsigned { Sign::Unsigned } else { Sign::Signed }));
         name.unwrap_or_else(|| UNKNOWN_TYPE.into()) + &"*".repeat(stars)
