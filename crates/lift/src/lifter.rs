@@ -34,7 +34,7 @@ pub(crate) struct Lifter<'a> {
     pub(crate) types: FxHashMap<Id, TypeFacts<'a>>,
     pub(crate) has_cooperative_matrices: bool,
     pub(crate) pipe_storage_type: Option<Type<'a>>,
-    /// Of the constants that have parts.
+    /// How large each constant with parts is.
     pub(crate) extents: FxHashMap<Id, Extent>,
     pub(crate) functions: FxHashMap<Id, Function<'a>>,
     /// The functions that have a body, or will get one.
@@ -43,6 +43,7 @@ pub(crate) struct Lifter<'a> {
     pub(crate) emulations: FxHashMap<Id, String>,
     /// By the offset of their OpEntryPoint.
     pub(crate) kernels: FxHashMap<usize, Function<'a>>,
+    /// The built-in functions declared so far, by mangled name and signature.
     pub(crate) library: FxHashMap<(String, Type<'a>), Function<'a>>,
     pub(crate) annotation_strings: FxHashMap<String, Global<'a>>,
     pub(crate) global_annotations: Vec<(Global<'a>, String)>,
@@ -147,7 +148,7 @@ impl<'a> Lifter<'a> {
         if let Some(load) = self.postponed(id, Op::Load) {
             return self.read_built_in(load.operands[0]);
         }
-        if let Some(pair) = self.pair(id) {
+        if let Some(pair) = self.sampled_image_of(id) {
             return self.friendly_call(pair);
         }
         if self.slots[id as usize].is_late && self.body.id != 0 {

@@ -18,7 +18,7 @@ pub(crate) const TYPE_DEPTH: Limit = Limit { what: "the nesting of types", most:
 pub(crate) const CONSTANT_DEPTH: Limit = Limit { what: "the nesting of constants", most: 512 };
 pub(crate) const CONSTANT_PARTS: Limit = Limit { what: "the number of parts in a constant", most: 1 << 26 };
 pub(crate) const DECORATIONS: Limit = Limit { what: "the number of decorations on one id", most: 1 << 10 };
-/// Of constants that functions compute, by recursion.
+/// Functions compute these by recursion, so the limit is lower.
 pub(crate) const COMPUTED_DEPTH: Limit =
     Limit { what: "the nesting of constants that do not fold", most: 64 };
 

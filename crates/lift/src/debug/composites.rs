@@ -13,7 +13,7 @@ impl<'a> Reader<'a> {
     pub(super) fn composite(&mut self, debug: Debug<'a>) -> Option<Built<'a>> {
         let flags = self.number(debug, Field::Flags);
         let is_definition = flags & flag::FORWARD == 0;
-        // That is how a type refers to itself where an instruction may not mention a later one.
+        // Where an instruction may not mention a later one, a type refers to itself by a forward declaration.
         if let Some(&definition) = self.found.definitions.get(&identity(debug)).filter(|_| !is_definition) {
             return self.need(Some(definition));
         }
@@ -63,7 +63,8 @@ impl<'a> Reader<'a> {
 
     pub(super) fn enumeration(&mut self, debug: Debug<'a>) -> Option<Built<'a>> {
         let ((parent, declared), base) = (self.declared(debug), self.need_type(debug.get(Field::Type)));
-        (0..2).for_each(|_| self.count_list());
+        // The list, and an enumerator in it.
+        self.count_between(2);
         self.depth_of_next()?;
         let (size, is_unsigned) = (self.size(debug, Field::Size), base.is_some_and(|base| base.is_unsigned));
         let mut enumerators = Vec::new();
@@ -92,7 +93,7 @@ impl<'a> Reader<'a> {
             Kind::TypeTemplateTemplateParameter => (tag::TEMPLATE_TEMPLATE, self.text(debug, Field::Text)),
             Kind::TypeTemplateParameterPack => {
                 let packed = self.need_parameters(debug.rest());
-                self.count_list();
+                self.count_between(1);
                 (tag::TEMPLATE_PACK, self.list(packed))
             }
             _ => (tag::TEMPLATE_VALUE, self.constant(debug.get(Field::Value))),

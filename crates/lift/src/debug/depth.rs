@@ -1,12 +1,13 @@
 //! Bounds how deep LLVM's verifier and printer can recurse through debug info.
 //!
-//! They go depth first, and see each node once. A way through a set of nodes that all lead to each other can pass
-//! every list's owner in it, so the bound is the heaviest path among such sets. Tarjan's algorithm finds them.
+//! They go depth first, and see each node once. Nodes form cycles only through the lists of their owners, and within
+//! a set of nodes that all lead to each other, one way can pass every owner. So each such set weighs as much as the
+//! spans of its owners together, and the bound is the heaviest path through the sets. Tarjan's algorithm finds them.
 
 use ir::debug::Node;
 use rustc_hash::FxHashMap;
 
-/// It fits a thread's stack of 2 MiB several times.
+/// In nodes. That much recursion fits a thread's stack of 2 MiB several times.
 const DEEPEST: u64 = 3000;
 
 #[derive(Clone, Copy)]

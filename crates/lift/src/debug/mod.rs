@@ -41,6 +41,13 @@ struct Built<'a> {
     depth: u32,
 }
 
+impl<'a> Built<'a> {
+    /// A node that leads to no other, and is inside of none.
+    fn leaf(node: Node<'a>, kind: Kind) -> Self {
+        Self { node, kind, subprogram: None, unit: None, size: 0, is_unsigned: false, depth: 1 }
+    }
+}
+
 pub(crate) struct Reader<'a> {
     survey: &'a Survey<'a>,
     context: &'a Context,
@@ -86,7 +93,7 @@ impl<'a> Reader<'a> {
     fn make(&mut self, kind: Kind, fields: &Fields<'a>) -> Option<Built<'a>> {
         let depth = self.depth_of_next()?;
         let node = self.context.debug_node(fields)?;
-        Some(Built { node, kind, subprogram: None, unit: None, size: fields.size, is_unsigned: false, depth })
+        Some(Built { size: fields.size, depth, ..Built::leaf(node, kind) })
     }
 
     /// The same for a node that lies inside `parent`.

@@ -58,6 +58,7 @@ impl<'a> Reader<'a> {
                 .or_else(|| self.text(entry?, Field::Producer))
                 .or_else(|| string_node(self.context, self.found.producer.as_deref()?)),
             value: entry.and_then(|entry| self.text(entry, Field::Arguments)),
+            // Anything longer is no 64-bit number, and many units could name one long string.
             offset: self
                 .string_words(identifier)
                 .filter(|words| words.len() < 8)

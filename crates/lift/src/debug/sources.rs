@@ -60,16 +60,7 @@ impl<'a> Reader<'a> {
             _ => self.survey.name(debug.id).unwrap_or_default(),
         };
         let path = self.text(debug, Field::Name);
-        let node = self.file(path, &marked, &text)?;
-        Some(Built {
-            node,
-            kind: Kind::Source,
-            subprogram: None,
-            unit: None,
-            size: 0,
-            is_unsigned: false,
-            depth: 1,
-        })
+        Some(Built::leaf(self.file(path, &marked, &text)?, Kind::Source))
     }
 
     fn source_text(&mut self, id: Option<Id>) -> String {

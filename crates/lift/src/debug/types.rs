@@ -12,11 +12,22 @@ use super::{Built, Reader};
 
 fn is_type(kind: Kind) -> bool {
     use Kind::*;
-    matches!(kind, TypeBasic | TypePointer | TypeQualifier | TypeArray | TypeVector | Typedef | TypeFunction)
-        || matches!(
-            kind,
-            TypeEnum | TypeComposite | TypePtrToMember | TypeArrayDynamic | TypeString | TypeMatrix
-        )
+    const TYPES: [Kind; 13] = [
+        TypeBasic,
+        TypePointer,
+        TypeQualifier,
+        TypeArray,
+        TypeVector,
+        Typedef,
+        TypeFunction,
+        TypeEnum,
+        TypeComposite,
+        TypePtrToMember,
+        TypeArrayDynamic,
+        TypeString,
+        TypeMatrix,
+    ];
+    TYPES.contains(&kind)
 }
 
 impl<'a> Reader<'a> {
@@ -105,7 +116,7 @@ impl<'a> Reader<'a> {
     pub(super) fn function_type(&mut self, debug: Debug<'a>) -> Option<Built<'a>> {
         let parts: Vec<_> =
             debug.rest().iter().map(|&id| self.need_type(Some(id)).map(|part| part.node)).collect();
-        self.count_list();
+        self.count_between(1);
         self.depth_of_next()?;
         let (elements, flags) =
             (Some(self.context.debug_list(&parts)), dwarf::llvm_flags(self.number(debug, Field::Flags)));
@@ -202,7 +213,7 @@ impl<'a> Reader<'a> {
     fn array_of(&mut self, debug: Debug<'a>, count: u64, fields: Fields<'a>) -> Option<Built<'a>> {
         let element = self.object_type(debug.get(Field::Type))?;
         // The list, and the subrange in it.
-        (0..2).for_each(|_| self.count_list());
+        self.count_between(2);
         let size = element.size.checked_mul(count).unwrap_or(0);
         self.make(
             debug.kind,

@@ -87,15 +87,6 @@ impl<'a> Reader<'a> {
                 (dwarf, _) => words.extend([dwarf].iter().chain(&operands)),
             }
         }
-        let node = self.context.debug_expression(&words)?;
-        Some(Built {
-            node,
-            kind: debug.kind,
-            subprogram: None,
-            unit: None,
-            size: 0,
-            is_unsigned: false,
-            depth: 1,
-        })
+        Some(Built::leaf(self.context.debug_expression(&words)?, debug.kind))
     }
 }

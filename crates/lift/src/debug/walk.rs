@@ -60,13 +60,14 @@ impl<'a> Reader<'a> {
         known
     }
 
-    /// `None` if no node can be made now. A list between two nodes counts as one too.
+    /// `None` if no node can be made now.
     pub(super) fn depth_of_next(&self) -> Option<u32> {
         (self.walk.missing.is_empty() && self.walk.deepest < LONGEST_CHAIN).then_some(self.walk.deepest + 1)
     }
 
-    pub(super) fn count_list(&mut self) {
-        self.walk.deepest += 1;
+    /// Counts lists and other nodes that lie between the next node and what it needs.
+    pub(super) fn count_between(&mut self, nodes: u32) {
+        self.walk.deepest += nodes;
     }
 
     fn read(&mut self, debug: Debug<'a>) -> Option<Built<'a>> {

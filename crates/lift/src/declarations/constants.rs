@@ -47,10 +47,11 @@ impl<'a> Lifter<'a> {
                 self.postpone(instruction);
                 return Ok(());
             }
-            ConstantComposite | SpecConstantComposite | SpecConstantOp => return self.compound(instruction),
-            ConstantCompositeReplicateEXT | SpecConstantCompositeReplicateEXT => {
-                return self.compound(instruction);
-            }
+            ConstantComposite
+            | SpecConstantComposite
+            | ConstantCompositeReplicateEXT
+            | SpecConstantCompositeReplicateEXT
+            | SpecConstantOp => return self.compound(instruction),
             _ => return Err(unsupported(instruction)),
         };
         self.define(instruction, value)
@@ -72,11 +73,10 @@ impl<'a> Lifter<'a> {
         if words.len() != ty.bits().div_ceil(32) as usize {
             return Err(Diagnostic::invalid(format!("{} words are no value of {ty}", words.len())));
         }
-        let limbs: ir::List<u64> = match self.specialized(instruction) {
-            Some(bytes) => bytes.chunks(8).map(|bytes| limb(bytes, 8)).collect(),
-            None => words.chunks(2).map(|words| limb(words, 32)).collect(),
-        };
-        Ok(ty.with_words(&limbs))
+        Ok(match self.specialized(instruction) {
+            Some(bytes) => number_from(ty, bytes),
+            None => number_from(ty, words),
+        })
     }
 
     fn null(&self, ty: Id) -> Result<Value<'a>> {
@@ -241,7 +241,9 @@ fn operation(constant: Instruction<'_>) -> Result<Instruction<'_>> {
     Ok(Instruction { form, operands: &constant.operands[1..], ..constant })
 }
 
-/// Joins pieces of `bits` bits each, lowest first.
-pub(crate) fn limb<Piece: Copy + Into<u64>>(pieces: &[Piece], bits: u32) -> u64 {
-    pieces.iter().rev().fold(0, |high, &piece| high << bits | piece.into())
+/// The number of type `ty` that has the bits of these bytes or words, lowest first.
+pub(crate) fn number_from<'a, Piece: Copy + Into<u64>>(ty: Type<'a>, pieces: &[Piece]) -> Value<'a> {
+    let bits = 8 * size_of::<Piece>();
+    let limb = |pieces: &[Piece]| pieces.iter().rev().fold(0, |high, &piece| high << bits | piece.into());
+    ty.with_words(&pieces.chunks(64 / bits).map(limb).collect::<ir::List<u64>>())
 }

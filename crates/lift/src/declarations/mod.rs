@@ -11,7 +11,7 @@ use module::spirv::Op;
 use module::{Id, Instruction, grammar};
 use rustc_hash::FxHashSet;
 
-pub(crate) use constants::{Extent, limb};
+pub(crate) use constants::{Extent, number_from};
 pub(crate) use types::TypeFacts;
 pub(crate) use variables::alignment;
 

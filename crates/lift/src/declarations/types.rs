@@ -16,7 +16,7 @@ pub(crate) struct TypeFacts<'a> {
     pub(crate) shape: Type<'a>,
     /// For the small floats that LLVM holds as integers, and vectors and matrices of them: their FPEncoding.
     pub(crate) small_float: Option<u32>,
-    /// LLVM has no null image.
+    /// False for what holds an image, of which LLVM has no null.
     pub(crate) has_null: bool,
     /// The most members that one array or struct in this has.
     pub(crate) widest: u64,

@@ -179,9 +179,9 @@ impl<'a> Lifter<'a> {
     }
 }
 
-/// The largest power of two that a multiple of `bytes` is a multiple of. Zero says nothing.
+/// The largest power of two that divides `bytes`. Zero says nothing.
 ///
-/// llc 22 writes an alignment of 128 with its sign extended.
+/// Not every stated alignment is a power of two: llc 22 writes 128 with its sign extended.
 pub(crate) fn alignment(bytes: u32) -> Option<u32> {
     (bytes != 0).then(|| 1 << bytes.trailing_zeros())
 }

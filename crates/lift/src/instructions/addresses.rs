@@ -47,6 +47,25 @@ impl<'a> Lifter<'a> {
         self.sized(self.pointee(self.type_id(id)).ok_or_else(|| no_typed_pointer(id))?)
     }
 
+    /// What the pointer `id` points to: by its type, or else by the variable or access chain that it comes from.
+    pub(crate) fn infer_pointee(&self, mut id: Id) -> Option<Id> {
+        const MOST_CASTS: usize = 8;
+        for _ in 0..MOST_CASTS {
+            let definition = self.survey.definition(id);
+            if let Some(pointee) = self.pointee(definition.result_type) {
+                return Some(pointee);
+            }
+            match definition.op()? {
+                Op::UntypedVariableKHR => return self.contents(definition).ok(),
+                Op::Bitcast | Op::CopyObject | Op::PtrCastToGeneric | Op::GenericCastToPtr => {
+                    id = definition.operands[0]
+                }
+                _ => return self.chain_end(definition).map(|end| end.0),
+            }
+        }
+        None
+    }
+
     /// The id of the type that a chain starts from, its base, and its indices.
     fn chain_operands(&self, instruction: Instruction<'a>, chain: Chain) -> Result<(Id, Id, &'a [Id])> {
         match (chain.is_untyped, instruction.operands) {

@@ -85,7 +85,7 @@ impl<'a> Lifter<'a> {
                 let [value] = self.operands(instruction)?;
                 let negated =
                     self.builder.try_fneg(value).ok_or_else(|| crate::build::mismatch(&[value.ty()]))?;
-                self.relax(instruction, negated, value)?
+                self.with_fast_math(instruction, negated, value)?
             }
             Op::SMod => self.signed_modulo(instruction)?,
             Op::FMod => self.float_modulo(instruction)?,
@@ -93,7 +93,7 @@ impl<'a> Lifter<'a> {
             Op::ISubBorrow => self.with_carry(instruction, "usub.with.overflow")?,
             Op::FmaKHR => {
                 let operands: [_; 3] = self.operands(instruction)?;
-                self.relax(instruction, self.float_intrinsic("fma", &operands)?, operands[0])?
+                self.with_fast_math(instruction, self.float_intrinsic("fma", &operands)?, operands[0])?
             }
             Op::ArithmeticFenceEXT => {
                 let [value] = self.operands(instruction)?;
@@ -113,7 +113,7 @@ impl<'a> Lifter<'a> {
     ) -> Result<Value<'a>> {
         match native {
             Native::Binary(opcode) if opcode.is_float_binary() => {
-                self.relax(instruction, self.binary(opcode, left, right)?, left)
+                self.with_fast_math(instruction, self.binary(opcode, left, right)?, left)
             }
             Native::Binary(opcode) => self.integer_binary(instruction, opcode, left, right),
             Native::Shift(opcode) => {
@@ -121,7 +121,7 @@ impl<'a> Lifter<'a> {
             }
             Native::IntComparison(predicate) => self.icmp(predicate, left, right),
             Native::FloatComparison(predicate) => {
-                self.relax(instruction, self.fcmp(predicate, left, right)?, left)
+                self.with_fast_math(instruction, self.fcmp(predicate, left, right)?, left)
             }
         }
     }
@@ -173,7 +173,8 @@ impl<'a> Lifter<'a> {
     /// Like [`Self::signed_modulo`]. A zero takes the divisor's sign too.
     fn float_modulo(&mut self, instruction: Instruction<'a>) -> Result<Value<'a>> {
         let [dividend, divisor] = self.operands(instruction)?;
-        let remainder = self.relax(instruction, self.binary(Opcode::FRem, dividend, divisor)?, dividend)?;
+        let remainder =
+            self.with_fast_math(instruction, self.binary(Opcode::FRem, dividend, divisor)?, dividend)?;
         let with_sign = self.float_intrinsic("copysign", &[remainder, divisor])?;
         let is_off = self.fcmp(FloatPredicate::One, remainder, with_sign)?;
         self.select(is_off, self.binary(Opcode::FAdd, remainder, divisor)?, with_sign)

@@ -11,7 +11,7 @@ use module::{Diagnostic, Id, Instruction};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::build::require;
-use crate::declarations::limb;
+use crate::declarations::number_from;
 use crate::lifter::expect_type;
 use crate::survey::{Outline, Survey};
 use crate::{Lifter, Result};
@@ -41,8 +41,9 @@ pub(super) struct Flow<'a> {
     phis: Vec<(Instruction<'a>, ir::Instruction<'a>, Id)>,
     /// How many of the function's labels have had their turn.
     passed: usize,
-    /// Those that had to wait then, in order, and those among them that need not any more.
+    /// Those that nothing had branched to by their turn, in order.
     skipped: VecDeque<Id>,
+    /// The skipped ones that have been branched to since.
     released: Vec<Id>,
     is_past_reachable: bool,
     entry: Id,
@@ -171,8 +172,7 @@ impl<'a> Lifter<'a> {
         let (words, mut cases, mut seen) =
             (ty.bits().div_ceil(32) as usize, Vec::new(), FxHashSet::default());
         for case in operands[2..].chunks_exact(words + 1) {
-            let limbs: ir::List<u64> = case[..words].chunks(2).map(|words| limb(words, 32)).collect();
-            let value = ty.with_words(&limbs);
+            let value = number_from(ty, &case[..words]);
             if !seen.insert(value) {
                 return Err(Diagnostic::invalid(format!("there are two cases for {value}")));
             }

@@ -44,7 +44,7 @@ impl<'a> Lifter<'a> {
 
     /// Gives the new instruction `built` the flags of `instruction`, whose first operand is `first`.
     #[inline]
-    pub(crate) fn relax(
+    pub(crate) fn with_fast_math(
         &self,
         instruction: Instruction<'a>,
         built: Value<'a>,

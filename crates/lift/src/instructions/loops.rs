@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use builtins::hints::loops::{self, ENTRIES, Entry};
-use ir::{Block, Function, Metadata, Opcode};
+use ir::{Block, Function, Metadata, Opcode, Value};
 use module::grammar::{Enumerant, OperandKind, enumerant_values};
 use module::spirv::{LoopControl, Op};
 use module::{Diagnostic, Id, Instruction};
@@ -94,9 +94,11 @@ impl<'a> Lifter<'a> {
     }
 
     /// Puts each `getelementptr` into the index groups that the loops around it have for its array.
-    pub(super) fn settle_index_groups(&mut self, function: Option<Function<'a>>) -> Result<()> {
+    pub(super) fn settle_index_groups(&mut self, function: Function<'a>) -> Result<()> {
         let indexed = std::mem::take(&mut self.body.indexed_loops);
-        let Some(function) = function.filter(|_| !indexed.is_empty()) else { return Ok(()) };
+        if indexed.is_empty() {
+            return Ok(());
+        }
         let (mut predecessors, mut steps) = (FxHashMap::<_, Vec<_>>::default(), 0);
         for block in function.reverse_post_order() {
             for target in block.terminator().successors() {
@@ -104,14 +106,7 @@ impl<'a> Lifter<'a> {
                 steps += loops::STEPS_PER_EDGE;
             }
         }
-        let all = || function.instructions().filter(|gep| gep.opcode() == Opcode::GetElementPtr);
-        let mut by_array = FxHashMap::<_, Vec<_>>::default();
-        for gep in all() {
-            // Where a pointer is loaded, its variable stands for the array.
-            let base = gep.operand(0);
-            let variable = (base.operation() == Some(Opcode::Load)).then(|| base.operand(0));
-            [base].into_iter().chain(variable).for_each(|array| by_array.entry(array).or_default().push(gep));
-        }
+        let by_array = addresses_by_array(function);
         let sources = |block| predecessors.get(&block).map_or(&[][..], Vec::as_slice);
         let mut groups = FxHashMap::<_, Vec<_>>::default();
         for Indexed { header, hints, arrays } in indexed {
@@ -128,7 +123,7 @@ impl<'a> Lifter<'a> {
                 }
             }
         }
-        for gep in all() {
+        for gep in addresses(function) {
             match groups.get(&gep).map(Vec::as_slice) {
                 Some(&[only]) => gep.set_metadata(loops::INDEX_GROUP, only),
                 Some(several) => gep.set_metadata(loops::INDEX_GROUP, self.context.metadata_node(several)),
@@ -137,4 +132,19 @@ impl<'a> Lifter<'a> {
         }
         Ok(())
     }
+}
+
+fn addresses(function: Function<'_>) -> impl Iterator<Item = ir::Instruction<'_>> {
+    function.instructions().filter(|gep| gep.opcode() == Opcode::GetElementPtr)
+}
+
+fn addresses_by_array(function: Function<'_>) -> FxHashMap<Value<'_>, Vec<ir::Instruction<'_>>> {
+    let mut by_array = FxHashMap::<_, Vec<_>>::default();
+    for gep in addresses(function) {
+        // Where a pointer is loaded, its variable stands for the array.
+        let base = gep.operand(0);
+        let variable = (base.operation() == Some(Opcode::Load)).then(|| base.operand(0));
+        [base].into_iter().chain(variable).for_each(|array| by_array.entry(array).or_default().push(gep));
+    }
+    by_array
 }

@@ -10,15 +10,18 @@ use crate::{Lifter, Result};
 impl<'a> Lifter<'a> {
     pub(super) fn matrix(&mut self, instruction: Instruction<'a>, op: Op) -> Result<Option<Value<'a>>> {
         use Op::*;
-        if !matches!(op, VectorTimesScalar | MatrixTimesScalar | VectorTimesMatrix | MatrixTimesVector)
-            && !matches!(op, MatrixTimesMatrix | OuterProduct | Transpose)
-        {
+        let scales = matches!(op, VectorTimesScalar | MatrixTimesScalar);
+        let multiplies =
+            matches!(op, VectorTimesMatrix | MatrixTimesVector | MatrixTimesMatrix | OuterProduct);
+        if !(scales || multiplies || op == Transpose) {
             return Ok(None);
         }
         let (ty, operands) = (self.sized(instruction.result_type)?, self.values(instruction.operands)?);
         let (left, right) = (operands[0], operands[operands.len() - 1]);
         let members: Result<Vec<_>> = match op {
-            VectorTimesScalar => return self.relax(instruction, self.scale(left, right)?, left).map(Some),
+            VectorTimesScalar => {
+                return self.with_fast_math(instruction, self.scale(left, right)?, left).map(Some);
+            }
             MatrixTimesVector => return self.combine(&self.columns(left)?, right).map(Some),
             MatrixTimesScalar => {
                 self.columns(left)?.into_iter().map(|column| self.scale(column, right)).collect()

@@ -1,7 +1,7 @@
 //! Loads, stores, copies and the stack.
 
 use builtins::space;
-use ir::{Opcode, Type, TypeKind, Value};
+use ir::{Type, TypeKind, Value};
 use module::grammar::{Enumerant, OperandKind, enumerant_values};
 use module::spirv::{MemoryAccess, Op};
 use module::{Diagnostic, Id, Instruction};
@@ -16,14 +16,6 @@ struct Access {
     alignment: Option<u32>,
     is_volatile: bool,
     is_nontemporal: bool,
-}
-
-/// The lifetime markers of one function.
-#[derive(Default)]
-pub(super) struct Lifetimes<'a> {
-    markers: Vec<Value<'a>>,
-    /// LLVM marks whole variables only. One marker that it cannot have may pair with any other.
-    are_incomplete: bool,
 }
 
 impl<'a> Lifter<'a> {
@@ -111,52 +103,13 @@ impl<'a> Lifter<'a> {
         let aligned = |pointer, access: Access| (pointer, access.alignment.unwrap_or(natural));
         let copy = self.builder.memcpy(aligned(target, write), aligned(source, read), bytes);
         if write.is_volatile || read.is_volatile {
-            copy.set_operand(3, self.context.int(1).uint(1));
+            const IS_VOLATILE: u32 = 3;
+            copy.set_operand(IS_VOLATILE, self.context.int(1).uint(1));
         }
         if second == words {
             self.scopes_from_operands(*copy, words);
         }
         Ok(*copy)
-    }
-
-    pub(super) fn lifetime_marker(
-        &mut self,
-        instruction: Instruction<'a>,
-        op: Op,
-    ) -> Result<Option<Value<'a>>> {
-        const MOST_CASTS: usize = 8;
-        let is_cast = |value: &Value<'a>| {
-            value.as_instruction().is_some_and(|cast| cast.opcode() == Opcode::AddrSpaceCast)
-        };
-        let pointer = self.pointer(instruction.operands[0])?;
-        let base = std::iter::successors(Some(pointer), |value| is_cast(value).then(|| value.operand(0)));
-        let variable = base.take(MOST_CASTS).last().and_then(Value::as_instruction).filter(|variable| {
-            variable.opcode() == Opcode::Alloca && variable.operand(0).as_uint() == Some(1)
-        });
-        let covered = match instruction.operands[1] {
-            0 => {
-                self.pointee_of(instruction.operands[0]).map_or(u64::MAX, |ty| self.output.layout().size(ty))
-            }
-            bytes => bytes.into(),
-        };
-        let whole =
-            variable.filter(|variable| covered >= self.output.layout().store_size(variable.allocated_type()));
-        let Some(variable) = whole else {
-            self.body.lifetimes.are_incomplete = true;
-            return Ok(None);
-        };
-        let name = if op == Op::LifetimeStart { "lifetime.start" } else { "lifetime.end" };
-        let marker = self.builder.intrinsic(name, &[variable.ty()], &[*variable]);
-        self.body.lifetimes.markers.push(marker);
-        Ok(Some(marker))
-    }
-
-    pub(super) fn settle_lifetimes(&self) {
-        let Lifetimes { markers, are_incomplete: true } = &self.body.lifetimes else { return };
-        markers
-            .iter()
-            .filter_map(|marker| marker.as_instruction())
-            .for_each(|marker| self.output.erase(marker));
     }
 
     /// Variable-length arrays.
@@ -182,10 +135,17 @@ impl<'a> Lifter<'a> {
     }
 }
 
+/// Each bit of the mask that starts `words`, with its parameters.
+pub(crate) fn memory_operands(words: &[u32]) -> impl Iterator<Item = (u32, &[u32])> {
+    let (kind, (&mask, mut rest)) = (OperandKind::MemoryAccess, words.split_first().unwrap_or((&0, words)));
+    enumerant_values(kind, mask).map(move |bit| {
+        let count = Enumerant::find(kind, bit).map_or(0, |enumerant| enumerant.parameters.len());
+        (bit, rest.split_off(..count).unwrap_or_default())
+    })
+}
+
 /// What follows a mask of memory operands and its parameters.
 fn after_memory_operands(words: &[u32]) -> &[u32] {
-    let Some((&mask, rest)) = words.split_first() else { return words };
-    let kind = OperandKind::MemoryAccess;
-    let bits = enumerant_values(kind, mask).filter_map(|bit| Enumerant::find(kind, bit));
-    rest.get(bits.map(|bit| bit.parameters.len()).sum()..).unwrap_or_default()
+    let parameters: usize = memory_operands(words).map(|(_, parameters)| parameters.len()).sum();
+    words.get(1 + parameters..).unwrap_or_default()
 }

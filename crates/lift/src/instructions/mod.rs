@@ -9,6 +9,7 @@ mod conversions;
 mod fast_math;
 mod gather;
 mod indirect;
+mod lifetimes;
 mod loops;
 mod matrices;
 mod memory;
@@ -19,6 +20,7 @@ use module::{Id, Instruction};
 use rustc_hash::FxHashMap;
 
 pub(crate) use conversions::numeric_conversion;
+pub(crate) use memory::memory_operands;
 
 use crate::survey::Outline;
 use crate::{Lifter, Result, unsupported};
@@ -31,14 +33,15 @@ pub(crate) struct Body<'a> {
     pub(crate) function: Option<Function<'a>>,
     /// Builds at the start of the function. `None` while it is the builder in use.
     prologue: Option<Builder<'a>>,
+    /// Each built-in variable whose address is used, with the address of its copy.
     pub(crate) built_in_copies: Vec<(Instruction<'a>, Value<'a>)>,
-    /// By the id of its result and of each copy, each OpSampledImage.
+    /// Each OpSampledImage, by the id of its result and of each copy of that.
     pub(crate) sampled_images: FxHashMap<Id, Instruction<'a>>,
     pub(crate) cursor: crate::debug::Cursor<'a>,
     fast_math_defaults: Vec<(Type<'a>, FastMath)>,
     flow: control::Flow<'a>,
     indexed_loops: Vec<loops::Indexed<'a>>,
-    lifetimes: memory::Lifetimes<'a>,
+    lifetimes: lifetimes::Lifetimes<'a>,
 }
 
 impl<'a> Lifter<'a> {
@@ -64,11 +67,15 @@ impl<'a> Lifter<'a> {
         prologue.position_at_end(function.entry());
         let prologue_end = prologue.alloca(self.context.int(8), None, 1);
         prologue.position_before(prologue_end);
-        let (function, prologue) = (Some(function), Some(prologue));
-        self.body = Body { id, function, prologue, fast_math_defaults, flow, ..Body::default() };
-        for (value, &parameter) in
-            function.into_iter().flat_map(Function::parameters).zip(&outline.parameters)
-        {
+        self.body = Body {
+            id,
+            function: Some(function),
+            prologue: Some(prologue),
+            fast_math_defaults,
+            flow,
+            ..Body::default()
+        };
+        for (value, &parameter) in function.parameters().zip(&outline.parameters) {
             self.at(parameter, |lifter| lifter.define_parameter(parameter, value))?;
         }
         self.begin_debug_function(outline.header);
@@ -148,8 +155,10 @@ impl<'a> Lifter<'a> {
     #[inline]
     fn build_instruction(&mut self, instruction: Instruction<'a>, op: Op) -> Result<Option<Value<'a>>> {
         use Op::*;
-        if let Some(pair) = (op == CopyObject).then(|| self.pair(instruction.operands[0])).flatten() {
-            return self.sampled_image(instruction, pair);
+        if op == CopyObject
+            && let Some(pair) = self.sampled_image_of(instruction.operands[0])
+        {
+            return self.note_sampled_image(instruction, pair);
         }
         Ok(Some(match op {
             Load => return self.load(instruction),

@@ -87,8 +87,10 @@ impl<'a> Lifter<'a> {
         self.fence_if(Semantics::RELEASE | ALWAYS_ORDERED, scope, semantics)?;
         let old = self.call_mangled(&name, held, arguments, Effect::Memory)?;
         self.fence_if(Semantics::ACQUIRE | ALWAYS_ORDERED, scope, semantics)?;
-        if atomic.op == Op::AtomicFlagTestAndSet { self.is_not_zero(old) } else { self.reinterpret(old, ty) }
-            .map(Some)
+        match atomic.op {
+            Op::AtomicFlagTestAndSet => self.is_not_zero(old).map(Some),
+            _ => self.reinterpret(old, ty).map(Some),
+        }
     }
 
     fn c11_atomic(&mut self, atomic: Atomic<'a>) -> Result<Option<Value<'a>>> {

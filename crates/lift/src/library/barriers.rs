@@ -9,7 +9,7 @@ use module::{Id, Instruction};
 use super::{Argument, Effect, Sign, name_in};
 use crate::{Environment, Lifter, Result};
 
-/// What a scope that OpenCL C lacks is widened to.
+/// `memory_scope_all_svm_devices`, which stands for any scope that OpenCL C lacks.
 const WIDEST_SCOPE: u32 = 3;
 
 impl<'a> Lifter<'a> {
@@ -91,7 +91,7 @@ impl<'a> Lifter<'a> {
         self.builder.is_not_zero(self.builder.and(word, self.i32(bits)))
     }
 
-    /// For each row whose first mask meets `word`, the second mask.
+    /// Translates flags: each row is a flag of `word`, and the flag of the result that it sets.
     pub(super) fn map_bits(&self, word: Value<'a>, rows: impl Iterator<Item = (u32, u32)>) -> Value<'a> {
         rows.fold(self.i32(0), |mapped, (from, to)| {
             self.builder.or(mapped, self.builder.select(self.has_bits(word, from), self.i32(to), self.i32(0)))

@@ -33,6 +33,11 @@ fn size_operand(number: Std) -> Option<usize> {
     }
 }
 
+/// Whether this is a `vload`, whose offset comes first.
+fn is_load(number: Std) -> bool {
+    size_operand(number) == Some(0)
+}
+
 impl<'a> Lifter<'a> {
     pub(super) fn extended_instruction(&mut self, instruction: Instruction<'a>) -> Result<Value<'a>> {
         let (set, operands) =
@@ -78,18 +83,23 @@ impl<'a> Lifter<'a> {
                 self.call_mangled(&name, ty, arguments, effect)?
             }
             _ => {
-                let mut name = extended_name(number);
-                let is_load = pointer_operand(number).is_some() && size_operand(number) == Some(0);
-                if is_load || (number == Std::nan && !is_opencl(ty)) {
-                    name += &self.result_ending(instruction.result_type, Sign::Signed)?;
-                }
                 for &literal in literal {
                     arguments.push(self.number_argument(self.i32(literal), Sign::Signed)?);
                 }
+                let name = self.friendly_extended_name(number, instruction.result_type)?;
                 self.call_mangled(&name, ty, arguments, effect)?
             }
         };
-        self.relax(instruction, call, first)
+        self.with_fast_math(instruction, call, first)
+    }
+
+    /// It tells the result's type where the arguments do not.
+    fn friendly_extended_name(&self, number: Std, result: Id) -> Result<String> {
+        let mut name = extended_name(number);
+        if is_load(number) || (number == Std::nan && !is_opencl(self.ty(result)?)) {
+            name += &self.result_ending(result, Sign::Signed)?;
+        }
+        Ok(name)
     }
 
     fn extended_argument(
@@ -107,16 +117,15 @@ impl<'a> Lifter<'a> {
             let value = self.value(id)?;
             return self.number_argument(value, Sign::unsigned_if(reads_unsigned(number, position)));
         };
-        let is_load = size_operand(number) == Some(0);
         let spelling = match pointee {
             Pointee::Result => Sign::Signed.spell(result)?,
             Pointee::Ints => Sign::Signed.spell(result.with_int(32))?,
-            Pointee::Lane if is_load => Sign::Signed.spell(result.scalar())?,
+            Pointee::Lane if is_load(number) => Sign::Signed.spell(result.scalar())?,
             Pointee::Lane => Sign::Signed.spell(self.value(ids[0])?.ty().scalar())?,
             Pointee::Half => Spelling::Scalar(Number::Float(16)),
             Pointee::Char | Pointee::Any => self.element_spelling(id).unwrap_or(CHAR),
         };
-        Ok(Argument::pointer(self.pointer(id)?, spelling, is_load || pointee == Pointee::Any))
+        Ok(Argument::pointer(self.pointer(id)?, spelling, is_load(number) || pointee == Pointee::Any))
     }
 
     /// What the pointer `id` points to, if that is a type of OpenCL C's numbers.

@@ -53,9 +53,10 @@ fn result_sign(instruction: Instruction<'_>, op: Op) -> Option<Sign> {
 
 pub(super) fn effect(instruction: Instruction<'_>, op: Op) -> Effect {
     use Op::*;
-    const MEETING: [&str; 5] = ["Group", "Subgroup", "ControlBarrier", "NamedBarrier", "CooperativeMatrix"];
+    const COLLECTIVE: [&str; 5] =
+        ["Group", "Subgroup", "ControlBarrier", "NamedBarrier", "CooperativeMatrix"];
     match op {
-        _ if MEETING.iter().any(|word| instruction.form.name.contains(word))
+        _ if COLLECTIVE.iter().any(|word| instruction.form.name.contains(word))
             && !instruction.form.name.starts_with("GetKernel") =>
         {
             Effect::Convergent
@@ -77,7 +78,7 @@ impl<'a> Lifter<'a> {
         let mut operands = Vec::new();
         self.survey.input.visit_operands(instruction, |kind, words| operands.push((kind, words)))?;
         // These take and give a byte for each bool of a vector.
-        let has_bytes = matches!(
+        let has_bools_as_bytes = matches!(
             op,
             Op::Any | Op::All | Op::IsNan | Op::IsInf | Op::IsFinite | Op::IsNormal | Op::SignBitSet
         );
@@ -94,7 +95,7 @@ impl<'a> Lifter<'a> {
                 }
                 _ => return Err(unsupported(instruction)),
             };
-            if has_bytes && argument.value.ty().is_bool() && argument.value.ty().is_vector() {
+            if has_bools_as_bytes && argument.value.ty().is_bool() && argument.value.ty().is_vector() {
                 let bytes = self.cast(Opcode::SExt, argument.value, argument.value.ty().with_int(8))?;
                 argument = self.number_argument(bytes, Sign::Signed)?;
             }
@@ -102,7 +103,7 @@ impl<'a> Lifter<'a> {
         }
         let ty = self.result_type(instruction)?;
         let returned = match ty.kind() {
-            TypeKind::Vector if has_bytes && ty.is_bool() => ty.with_int(8),
+            TypeKind::Vector if has_bools_as_bytes && ty.is_bool() => ty.with_int(8),
             // Equal structs may have several names, but the function has one type.
             TypeKind::Struct => self.context.structure(&ty.parts(), ty.is_packed()),
             _ => ty,

@@ -2,13 +2,26 @@
 
 use builtins::opencl::groups::{BALLOT_COUNTS, OPERATIONS, OPERATORS, PLAIN, SCOPES, booleans};
 use ir::{Type, Value};
-use module::Instruction;
 use module::grammar::OperandKind;
 use module::spirv::{GroupOperation, Op, Scope};
+use module::{Id, Instruction};
 
 use super::spelling::is_opencl;
-use super::{Effect, Sign, name_in};
+use super::{Argument, Effect, Sign, name_in};
 use crate::{Lifter, Result};
+
+/// Whether the value is a mask with a bit for each work-item of the sub-group.
+fn reads_ballot(op: Op) -> bool {
+    use Op::*;
+    matches!(
+        op,
+        GroupNonUniformInverseBallot
+            | GroupNonUniformBallotBitExtract
+            | GroupNonUniformBallotBitCount
+            | GroupNonUniformBallotFindLSB
+            | GroupNonUniformBallotFindMSB
+    )
+}
 
 /// The name after the scope's prefix, and how the function reads its value.
 fn function(op: Op, operation: Option<GroupOperation>, operand_count: usize) -> Option<(String, Sign)> {
@@ -16,9 +29,7 @@ fn function(op: Op, operation: Option<GroupOperation>, operand_count: usize) -> 
     let Some(operation) = operation else {
         let mut names = PLAIN.iter().filter(|row| row.1 == op);
         let has_cluster = op == GroupNonUniformRotateKHR && operand_count == 3;
-        let reads_mask = matches!(op, GroupNonUniformInverseBallot | GroupNonUniformBallotBitExtract)
-            || matches!(op, GroupNonUniformBallotFindLSB | GroupNonUniformBallotFindMSB);
-        return Some((names.nth(has_cluster.into())?.0.into(), Sign::unsigned_if(reads_mask)));
+        return Some((names.nth(has_cluster.into())?.0.into(), Sign::unsigned_if(reads_ballot(op))));
     };
     if op == GroupNonUniformBallotBitCount {
         return Some((name_in(&BALLOT_COUNTS, |row| row == operation)?.into(), Sign::Unsigned));
@@ -35,8 +46,7 @@ fn function(op: Op, operation: Option<GroupOperation>, operand_count: usize) -> 
 /// Whether OpenCL C has the function of `op` at this scope for a value of this type.
 fn has_overload(op: Op, scope: Scope, ty: Type<'_>) -> bool {
     use Op::*;
-    let takes_vectors =
-        matches!(op, GroupBroadcast | GroupNonUniformBroadcast) || format!("{op:?}").contains("Ballot");
+    let takes_vectors = matches!(op, GroupBroadcast | GroupNonUniformBroadcast) || reads_ballot(op);
     match scope {
         _ if !is_opencl(ty) => false,
         Scope::Workgroup => !ty.is_vector() && (ty.is_float() || ty.bits() >= 32),
@@ -72,23 +82,40 @@ impl<'a> Lifter<'a> {
         else {
             return Ok(None);
         };
-        let ((reads_bool, gives_bool), int) = (booleans(op), self.context.int(32));
-        let mut arguments = Vec::new();
-        if let Some(&id) = ids.first() {
-            let value = self.value(id)?;
-            let value = if reads_bool && value.ty() == self.context.int(1) {
-                self.resize(value, int, false)?
-            } else {
-                value
-            };
-            if !has_overload(op, scope, value.ty()) {
-                return Ok(None);
-            }
-            arguments.push(self.number_argument(value, sign)?);
+        let Some(arguments) = self.group_arguments(op, scope, sign, ids)? else { return Ok(None) };
+        let ((_, gives_bool), int) = (booleans(op), self.context.int(32));
+        let ty = self.result_type(instruction)?;
+        let counts_bits = reads_ballot(op) && !gives_bool;
+        let returned = if gives_bool || counts_bits { int } else { ty };
+        let call = self.call_mangled(&format!("{prefix}{name}"), returned, arguments, Effect::Convergent)?;
+        match (gives_bool, counts_bits) {
+            (true, _) => self.is_not_zero(call).map(Some),
+            (_, true) => self.resize(call, ty, false).map(Some),
+            _ => Ok(Some(call)),
         }
-        for (position, &id) in ids.iter().enumerate().skip(1) {
+    }
+
+    /// `ids` are the value, if there is one, and then ids of work-items or sizes. `None` if OpenCL C has no
+    /// function for that value.
+    fn group_arguments(
+        &mut self,
+        op: Op,
+        scope: Scope,
+        sign: Sign,
+        ids: &[Id],
+    ) -> Result<Option<Vec<Argument<'a>>>> {
+        let Some((&id, places)) = ids.split_first() else { return Ok(Some(Vec::new())) };
+        let (mut value, (reads_bool, _)) = (self.value(id)?, booleans(op));
+        if reads_bool && value.ty() == self.context.int(1) {
+            value = self.resize(value, self.context.int(32), false)?;
+        }
+        if !has_overload(op, scope, value.ty()) {
+            return Ok(None);
+        }
+        let mut arguments = vec![self.number_argument(value, sign)?];
+        for (position, &id) in places.iter().enumerate() {
             if scope == Scope::Subgroup {
-                let is_delta = op == Op::GroupNonUniformRotateKHR && position == 1;
+                let is_delta = op == Op::GroupNonUniformRotateKHR && position == 0;
                 arguments.push(self.integer_argument(id, 32, Sign::unsigned_if(!is_delta))?);
                 continue;
             }
@@ -97,15 +124,7 @@ impl<'a> Lifter<'a> {
                 arguments.push(self.number_argument(self.resize(lane, size_type, false)?, Sign::Unsigned)?);
             }
         }
-        let ty = self.result_type(instruction)?;
-        let counts_bits = sign == Sign::Unsigned && form.name.contains("Ballot") && !gives_bool;
-        let returned = if gives_bool || counts_bits { int } else { ty };
-        let call = self.call_mangled(&format!("{prefix}{name}"), returned, arguments, Effect::Convergent)?;
-        match (gives_bool, counts_bits) {
-            (true, _) => self.is_not_zero(call).map(Some),
-            (_, true) => self.resize(call, ty, false).map(Some),
-            _ => Ok(Some(call)),
-        }
+        Ok(Some(arguments))
     }
 
     fn clock(&mut self, instruction: Instruction<'a>) -> Result<Option<Value<'a>>> {

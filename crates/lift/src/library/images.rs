@@ -7,12 +7,12 @@ use ir::{Opcode, Type, Value};
 use module::spirv::{ImageOperands, Op};
 use module::{Id, Instruction};
 
-use super::spelling::{Image, is_opencl};
+use super::spelling::{ImageShape, is_opencl};
 use super::{Argument, Effect, Sign, name_in};
 use crate::build::require;
 use crate::{Lifter, Result};
 
-/// What changes no call's arguments.
+/// The image operands that add no argument to a call.
 const WITHOUT_ARGUMENTS: ImageOperands =
     ImageOperands::SIGN_EXTEND.union(ImageOperands::ZERO_EXTEND).union(ImageOperands::NONTEMPORAL);
 
@@ -26,19 +26,19 @@ pub(super) fn image_operands(instruction: Instruction<'_>, op: Op) -> (ImageOper
 
 impl<'a> Lifter<'a> {
     /// The OpSampledImage that `id` is the result or a copy of.
-    pub(crate) fn pair(&self, id: Id) -> Option<Instruction<'a>> {
+    pub(crate) fn sampled_image_of(&self, id: Id) -> Option<Instruction<'a>> {
         self.body.sampled_images.get(&id).copied()
     }
 
     /// Notes that the result of `instruction` is that of the OpSampledImage `pair`.
-    pub(crate) fn sampled_image(
+    pub(crate) fn note_sampled_image(
         &mut self,
         instruction: Instruction<'a>,
         pair: Instruction<'a>,
     ) -> Result<Option<Value<'a>>> {
         let [image, sampler] = self.operands(pair)?;
         // Each use builds a postponed operand again, so they must not nest.
-        require(self.pair(pair.operands[1]).is_none(), &[image.ty(), sampler.ty()])?;
+        require(self.sampled_image_of(pair.operands[1]).is_none(), &[image.ty(), sampler.ty()])?;
         let declaration = self.survey.definition(instruction.result_type);
         let is_sampled = declaration.opcode() == Op::TypeSampledImage;
         require(is_sampled && self.ty(declaration.operands[0])? == image.ty(), &[image.ty()])?;
@@ -47,8 +47,8 @@ impl<'a> Lifter<'a> {
             self.postpone(instruction);
             return Ok(None);
         }
-        if instruction.result == pair.result { self.friendly_call(pair) } else { self.value(pair.result) }
-            .map(Some)
+        let is_copy = instruction.result != pair.result;
+        Ok(Some(if is_copy { self.value(pair.result)? } else { self.friendly_call(pair)? }))
     }
 
     pub(super) fn image_of_pair(
@@ -56,7 +56,7 @@ impl<'a> Lifter<'a> {
         instruction: Instruction<'a>,
         op: Op,
     ) -> Result<Option<Value<'a>>> {
-        let pair = (op == Op::Image).then(|| self.pair(instruction.operands[0])).flatten();
+        let pair = (op == Op::Image).then(|| self.sampled_image_of(instruction.operands[0])).flatten();
         pair.map(|pair| self.value(pair.operands[0])).transpose()
     }
 
@@ -67,7 +67,7 @@ impl<'a> Lifter<'a> {
     ) -> Result<Option<Value<'a>>> {
         use Op::*;
         let (image_id, sampler) = match op {
-            ImageSampleExplicitLod => match self.pair(instruction.operands[0]) {
+            ImageSampleExplicitLod => match self.sampled_image_of(instruction.operands[0]) {
                 Some(pair) => (pair.operands[0], Some(pair.operands[1])),
                 None => return Ok(None),
             },
@@ -78,7 +78,7 @@ impl<'a> Lifter<'a> {
             _ => return Ok(None),
         };
         let value = self.value(image_id)?;
-        let Some(shape) = super::spelling::Image::of(self.survey.definition(self.type_id(image_id))) else {
+        let Some(shape) = ImageShape::of(self.survey.definition(self.type_id(image_id))) else {
             return Ok(None);
         };
         let image = Argument { value, spelling: shape.spelling() };
@@ -96,7 +96,7 @@ impl<'a> Lifter<'a> {
         &mut self,
         instruction: Instruction<'a>,
         op: Op,
-        (image, shape): (Argument<'a>, Image),
+        (image, shape): (Argument<'a>, ImageShape),
         sampler: Option<Id>,
     ) -> Result<Option<Value<'a>>> {
         let (mask, ids) = image_operands(instruction, op);
@@ -161,7 +161,7 @@ impl<'a> Lifter<'a> {
         &mut self,
         instruction: Instruction<'a>,
         image: Argument<'a>,
-        shape: Image,
+        shape: ImageShape,
     ) -> Result<Value<'a>> {
         let ty = self.result_type(instruction)?;
         let extents =

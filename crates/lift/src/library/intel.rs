@@ -9,10 +9,13 @@ use ir::{Attribute, Slot, Value};
 use module::spirv::{Op, Scope};
 use module::{Id, Instruction, grammar};
 
-use super::spelling::{Image, is_opencl};
+use super::spelling::{ImageShape, is_opencl};
 use super::{Argument, Effect, Sign, name_in};
 use crate::build::require;
 use crate::{Environment, Lifter, Result};
+
+/// A function's name and its arguments.
+type Call<'a> = (String, Vec<Argument<'a>>);
 
 fn lane_count(ty: ir::Type<'_>) -> String {
     if ty.is_vector() { ty.lanes().to_string() } else { String::new() }
@@ -24,66 +27,68 @@ impl<'a> Lifter<'a> {
         instruction: Instruction<'a>,
         op: Op,
     ) -> Result<Option<Value<'a>>> {
-        let (operands, ty) = (instruction.operands, self.result_type(instruction)?);
-        let does = |function| matches!(function, Function::SplitBarrier(own, _) if own == op);
-        let (name, arguments) =
-            if let Some(name) = name_in(&SHUFFLES, |row| row == op).filter(|_| is_opencl(ty)) {
-                let (data, index) = operands.split_at(operands.len() - 1);
-                let mut arguments = self
-                    .values(data)?
-                    .into_iter()
-                    .map(|value| self.number_argument(value, Sign::Signed))
-                    .collect::<Result<Vec<_>>>()?;
-                arguments.push(self.integer_argument(index[0], 32, Sign::Unsigned)?);
-                (name.into(), arguments)
-            } else if let Some(row) = BFLOAT_CONVERSIONS.iter().find(|row| row.2 == op && is_opencl(ty)) {
-                let [value] = self.operands(instruction)?;
-                let arguments = vec![self.number_argument(value, Sign::Unsigned)?];
-                let name = format!("{0}{count}{1}{count}", row.0, row.1, count = lane_count(ty));
-                return self.call_mangled(&name, ty, arguments, Effect::None).map(Some);
-            } else if let Some(name) = name_in(&SPLIT_BARRIERS, does) {
-                let has_scopes = self.settings.environment != Environment::OpenCl12;
-                if self.constant_scope(operands[0])? != Some(Scope::Workgroup)
-                    || !has_scopes && !self.is_within_work_group(operands[1])?
-                {
-                    return Ok(None);
-                }
-                let mut arguments = vec![self.fence_flags(operands[2])?];
-                arguments.extend(has_scopes.then(|| self.memory_scope(operands[1])).transpose()?);
-                (name.into(), arguments)
-            } else if op == Op::SubgroupBlockPrefetchINTEL {
-                let Some(call) = self.block_prefetch(instruction)? else { return Ok(None) };
-                call
-            } else {
-                let Some(call) = self.block_function(instruction, op)? else { return Ok(None) };
-                call
-            };
-        self.call_mangled(&name, ty, arguments, Effect::Convergent).map(Some)
+        let ty = self.result_type(instruction)?;
+        if let Some(&(stem, ending, _)) = BFLOAT_CONVERSIONS.iter().find(|row| row.2 == op && is_opencl(ty)) {
+            let ([value], count) = (self.operands(instruction)?, lane_count(ty));
+            let arguments = vec![self.number_argument(value, Sign::Unsigned)?];
+            return self
+                .call_mangled(&format!("{stem}{count}{ending}{count}"), ty, arguments, Effect::None)
+                .map(Some);
+        }
+        let splits = |function| matches!(function, Function::SplitBarrier(own, _) if own == op);
+        let call = if let Some(name) = name_in(&SHUFFLES, |row| row == op).filter(|_| is_opencl(ty)) {
+            Some((name.into(), self.shuffle_arguments(instruction.operands)?))
+        } else if let Some(name) = name_in(&SPLIT_BARRIERS, splits) {
+            self.split_barrier_arguments(instruction.operands)?.map(|arguments| (name.into(), arguments))
+        } else if op == Op::SubgroupBlockPrefetchINTEL {
+            self.block_prefetch(instruction)?
+        } else {
+            self.block_function(instruction, op)?
+        };
+        call.map(|(name, arguments)| self.call_mangled(&name, ty, arguments, Effect::Convergent)).transpose()
+    }
+
+    fn shuffle_arguments(&mut self, operands: &[Id]) -> Result<Vec<Argument<'a>>> {
+        let ((data, index), mut arguments) = (operands.split_at(operands.len() - 1), Vec::new());
+        for value in self.values(data)? {
+            arguments.push(self.number_argument(value, Sign::Signed)?);
+        }
+        arguments.push(self.integer_argument(index[0], 32, Sign::Unsigned)?);
+        Ok(arguments)
+    }
+
+    /// `None` for scopes that OpenCL C cannot state.
+    fn split_barrier_arguments(&mut self, operands: &[Id]) -> Result<Option<Vec<Argument<'a>>>> {
+        let (execution, memory, semantics) = (operands[0], operands[1], operands[2]);
+        let has_scopes = self.settings.environment != Environment::OpenCl12;
+        if self.constant_scope(execution)? != Some(Scope::Workgroup)
+            || !has_scopes && !self.is_within_work_group(memory)?
+        {
+            return Ok(None);
+        }
+        let mut arguments = vec![self.fence_flags(semantics)?];
+        arguments.extend(has_scopes.then(|| self.memory_scope(memory)).transpose()?);
+        Ok(Some(arguments))
     }
 
     /// Any elements with the right number of bytes will do.
-    fn block_prefetch(
-        &mut self,
-        instruction: Instruction<'a>,
-    ) -> Result<Option<(String, Vec<Argument<'a>>)>> {
+    fn block_prefetch(&mut self, instruction: Instruction<'a>) -> Result<Option<Call<'a>>> {
         let (pointer, bytes) =
             (self.pointer(instruction.operands[0])?, self.value(instruction.operands[1])?.as_uint());
         let Some(bytes) = bytes.filter(|bytes| bytes.is_power_of_two() && *bytes <= 64) else {
             return Ok(None);
         };
-        let (ending, bits) = BLOCK_ELEMENTS[if bytes <= 16 { 0 } else { 3 }];
+        // No vector has more than 16 lanes.
+        let bits = if bytes <= 16 { 8 } else { 64 };
+        let ending = name_in(&BLOCK_ELEMENTS, |row| row == bits).unwrap_or_default();
         let data = self.context.int(bits).vector_or_scalar(8 * bytes as u32 / bits);
         let stem = name_in(&BLOCKS, |row| matches!(row, Function::Prefetch(_))).unwrap_or_default();
         let argument = Argument::pointer(pointer, Sign::Unsigned.spell(data.scalar())?, true);
         Ok(Some((format!("{stem}{ending}{}", lane_count(data)), vec![argument])))
     }
 
-    /// The name and the arguments for reading or writing a block.
-    fn block_function(
-        &mut self,
-        instruction: Instruction<'a>,
-        op: Op,
-    ) -> Result<Option<(String, Vec<Argument<'a>>)>> {
+    /// Reads or writes a block.
+    fn block_function(&mut self, instruction: Instruction<'a>, op: Op) -> Result<Option<Call<'a>>> {
         let does = |function| match function {
             Function::Block { buffer, image } => buffer == op || image == op,
             other => other == Function::MediaBlock(op),
@@ -105,6 +110,7 @@ impl<'a> Lifter<'a> {
             arguments.push(self.number_argument(value, Sign::Signed)?);
         }
         arguments.extend(stored.map(|value| self.number_argument(value, Sign::Unsigned)).transpose()?);
+        // A media block's image comes last.
         arguments.rotate_left(is_media.into());
         Ok(Some((format!("{stem}{}{}", ending.0, lane_count(data)), arguments)))
     }
@@ -113,7 +119,7 @@ impl<'a> Lifter<'a> {
         let value = self.value(id)?;
         Ok(match value.ty().is_pointer() {
             true => Some(Argument::pointer(value, Sign::Unsigned.spell(data.scalar())?, !writes)),
-            false => Image::of(self.survey.definition(self.type_id(id)))
+            false => ImageShape::of(self.survey.definition(self.type_id(id)))
                 .map(|image| Argument { value, spelling: image.spelling() }),
         })
     }

@@ -1,6 +1,7 @@
 //! Instructions that become calls: of OpenCL C's built-in functions where the target has them and one fits,
 //! and otherwise of the instruction's `__spirv_` function.
 
+mod arguments;
 mod atomics;
 mod barriers;
 mod enqueue;
@@ -23,13 +24,7 @@ use module::spirv::Op;
 pub(crate) use spelling::{Sign, handle_name};
 
 use crate::{Lifter, Result};
-
-/// A value, with its type as the callee's mangled name has it.
-#[derive(Clone)]
-pub(crate) struct Argument<'a> {
-    value: Value<'a>,
-    spelling: builtins::Type,
-}
+use arguments::Argument;
 
 /// What a callee does besides giving its result.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,7 +48,7 @@ impl<'a> Lifter<'a> {
                     "LLVM IR cannot tell a matrix of small floats from one of integers",
                 ));
             }
-            Op::SampledImage => return self.sampled_image(instruction, instruction),
+            Op::SampledImage => return self.note_sampled_image(instruction, instruction),
             _ => {}
         }
         let for_any_target =

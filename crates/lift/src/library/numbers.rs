@@ -19,7 +19,7 @@ impl<'a> Lifter<'a> {
     ) -> Result<Option<Value<'a>>> {
         use Op::*;
         match op {
-            IsNan | IsInf | IsFinite | IsNormal | SignBitSet | Any | All => self.test(instruction, op),
+            IsNan | IsInf | IsFinite | IsNormal | SignBitSet | Any | All => self.predicate(instruction, op),
             Dot => self.float_dot(instruction).map(Some),
             SMulExtended => self.extended_product(instruction, Std::s_mul_hi, Sign::Signed),
             UMulExtended => self.extended_product(instruction, Std::u_mul_hi, Sign::Unsigned),
@@ -30,7 +30,7 @@ impl<'a> Lifter<'a> {
     }
 
     /// OpenCL C answers with an `int`, or with a lane as wide as the operand's for each of a vector's.
-    fn test(&mut self, instruction: Instruction<'a>, op: Op) -> Result<Option<Value<'a>>> {
+    fn predicate(&mut self, instruction: Instruction<'a>, op: Op) -> Result<Option<Value<'a>>> {
         let ([mut value], int) = (self.operands(instruction)?, self.context.int(32));
         let over_lanes = name_in(&TOP_BITS, |row| row == op);
         require(
@@ -65,7 +65,7 @@ impl<'a> Lifter<'a> {
         let arguments =
             vec![self.number_argument(left, Sign::Signed)?, self.number_argument(right, Sign::Signed)?];
         let call = self.call_mangled("dot", ty.scalar(), arguments, Effect::None)?;
-        self.relax(instruction, call, left)
+        self.with_fast_math(instruction, call, left)
     }
 
     fn extended_product(

@@ -5,11 +5,10 @@
 
 use builtins::handles::{ACCESSES, HANDLES};
 use builtins::{Number, Type as Spelling, space};
-use ir::{Type, TypeKind, Value};
+use ir::{Type, TypeKind};
 use module::spirv::{Dim, Op};
 use module::{Id, Instruction};
 
-use super::Argument;
 use crate::build::mismatch;
 use crate::{Lifter, Result};
 
@@ -57,7 +56,7 @@ pub(super) fn is_opencl(ty: Type<'_>) -> bool {
 
 /// The shape of an image, from its OpTypeImage.
 #[derive(Clone, Copy)]
-pub(super) struct Image {
+pub(super) struct ImageShape {
     pub(super) dimensions: u32,
     pub(super) is_depth: bool,
     pub(super) is_array: bool,
@@ -66,7 +65,7 @@ pub(super) struct Image {
     access: u32,
 }
 
-impl Image {
+impl ImageShape {
     /// `None` unless OpenCL C has this type.
     pub(super) fn of(declaration: Instruction<'_>) -> Option<Self> {
         let (Some(Op::TypeImage), &[_, dim, depth, array, multisampled, _, _, ref access @ ..]) =
@@ -113,7 +112,7 @@ pub(super) fn access_suffix(access: u32) -> &'static str {
 /// The name in OpenCL C source of an image or another opaque type.
 pub(crate) fn handle_name(declaration: Instruction<'_>) -> Option<String> {
     let other = || HANDLES.iter().find(|row| declaration.opcode() == row.0).map(|row| row.1.into());
-    Image::of(declaration).map(|image| image.stem() + "_t").or_else(other)
+    ImageShape::of(declaration).map(|image| image.stem() + "_t").or_else(other)
 }
 
 /// The opaque type that `op` declares, in the name of an OpenCL C function.
@@ -124,54 +123,6 @@ pub(super) fn opencl_handle(op: Op) -> Spelling {
 pub(super) const CHAR: Spelling = Spelling::Scalar(Number::Signed(8));
 
 impl<'a> Lifter<'a> {
-    pub(crate) fn number_argument(&self, value: Value<'a>, sign: Sign) -> Result<Argument<'a>> {
-        Ok(Argument { value, spelling: sign.spell(value.ty())? })
-    }
-
-    /// The integer `id` as a scalar of `bits` bits.
-    pub(super) fn integer_argument(&mut self, id: Id, bits: u32, sign: Sign) -> Result<Argument<'a>> {
-        let value = self.value(id)?;
-        self.number_argument(self.resize(value, self.context.int(bits), sign == Sign::Signed)?, sign)
-    }
-
-    pub(super) fn size_argument(&mut self, id: Id) -> Result<Argument<'a>> {
-        self.integer_argument(id, self.output.layout().pointer_bits(0), Sign::Unsigned)
-    }
-
-    /// An opaque value of the type that `op` declares.
-    pub(super) fn handle_argument(&mut self, id: Id, op: Op) -> Result<Argument<'a>> {
-        let value = self.value(id)?;
-        match self.survey.definition(self.type_id(id)).opcode() == op {
-            true => Ok(Argument { value, spelling: opencl_handle(op) }),
-            false => Err(mismatch(&[value.ty()])),
-        }
-    }
-
-    /// The pointer `id`, cast to the generic address space.
-    pub(super) fn generic_pointer(&mut self, id: Id) -> Result<Value<'a>> {
-        let pointer = self.pointer(id)?;
-        self.in_space(pointer, space::GENERIC)
-    }
-
-    /// What the pointer `id` points to: by its type, or else by the variable or access chain that it comes from.
-    pub(crate) fn infer_pointee(&self, mut id: Id) -> Option<Id> {
-        const MOST_CASTS: usize = 8;
-        for _ in 0..MOST_CASTS {
-            let definition = self.survey.definition(id);
-            if let Some(pointee) = self.pointee(definition.result_type) {
-                return Some(pointee);
-            }
-            match definition.op()? {
-                Op::UntypedVariableKHR => return self.contents(definition).ok(),
-                Op::Bitcast | Op::CopyObject | Op::PtrCastToGeneric | Op::GenericCastToPtr => {
-                    id = definition.operands[0]
-                }
-                _ => return self.chain_end(definition).map(|end| end.0),
-            }
-        }
-        None
-    }
-
     /// The type `id` in a `__spirv_` name. An array is spelled as a pointer to its element, as in C.
     pub(super) fn friendly_spelling(&self, mut id: Id, sign: Sign) -> Result<Spelling> {
         // Pointers can form a cycle, and nothing tells overloads apart this deep.
@@ -229,10 +180,4 @@ fn identifier(name: &str) -> String {
     let text: String =
         bare.chars().map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' }).collect();
     if text.starts_with(|first: char| !first.is_ascii_digit()) { text } else { format!("_{text}") }
-}
-
-impl<'a> Argument<'a> {
-    pub(super) fn pointer(value: Value<'a>, pointee: Spelling, is_const: bool) -> Self {
-        Self { value, spelling: Spelling::qualified_pointer(pointee, value.ty().space(), is_const, false) }
-    }
 }

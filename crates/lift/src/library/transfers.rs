@@ -29,19 +29,8 @@ impl<'a> Lifter<'a> {
                 self.async_copy(instruction, spelling, &operands[3..])
             }
             Op::UntypedGroupAsyncCopyKHR => {
-                // Any type of the element's size will do; the largest is `long16`.
-                let bytes = self
-                    .value(operands[3])?
-                    .as_uint()
-                    .filter(|bytes| bytes.is_power_of_two() && *bytes <= 128);
-                let element = bytes.map(|bytes| {
-                    self.context.int(8 * bytes.min(8) as u32).vector_or_scalar(bytes.div_ceil(8) as u32)
-                });
-                self.async_copy(
-                    instruction,
-                    element.and_then(|element| Sign::Signed.spell(element).ok()),
-                    &operands[4..],
-                )
+                let spelling = self.element_of_size(operands[3])?;
+                self.async_copy(instruction, spelling, &operands[4..])
             }
             Op::GroupWaitEvents => {
                 let events = match self.settings.environment {
@@ -68,6 +57,17 @@ impl<'a> Lifter<'a> {
             }
             _ => Ok(None),
         }
+    }
+
+    /// Some type of as many bytes as the constant `id` says. A copy does not care which.
+    fn element_of_size(&mut self, id: Id) -> Result<Option<Spelling>> {
+        const BYTES_OF_LONG16: u64 = 128;
+        let bytes =
+            self.value(id)?.as_uint().filter(|&bytes| bytes.is_power_of_two() && bytes <= BYTES_OF_LONG16);
+        let element = bytes.map(|bytes| {
+            self.context.int(8 * bytes.min(8) as u32).vector_or_scalar(bytes.div_ceil(8) as u32)
+        });
+        element.map(|element| Sign::Signed.spell(element)).transpose()
     }
 
     /// `rest` are the number of elements, the stride and the event.

@@ -3,21 +3,20 @@
 use builtins::hints::spellings::ALIASING;
 use ir::{Metadata, Value};
 use module::Id;
-use module::grammar::{Enumerant, OperandKind, enumerant_values};
 use module::spirv::Op;
 
 use crate::Lifter;
+use crate::instructions::memory_operands;
 
 impl<'a> Lifter<'a> {
     /// `words` start with memory operands.
     pub(crate) fn scopes_from_operands(&mut self, access: Value<'a>, words: &[u32]) {
-        let Some((&mask, mut parameters)) = words.split_first() else { return };
-        let kind = OperandKind::MemoryAccess;
-        for bit in enumerant_values(kind, mask).filter(|_| ALIASING.iter().any(|row| mask & row.1 != 0)) {
-            let count = Enumerant::find(kind, bit).map_or(0, |row| row.parameters.len());
-            let own = parameters.split_off(..count).unwrap_or_default();
-            if let Some((row, &list)) = ALIASING.iter().find(|row| row.1 == bit).zip(own.first()) {
-                self.attach_scopes(access, row.0, list);
+        if !words.first().is_some_and(|mask| ALIASING.iter().any(|&(_, bit, _)| mask & bit != 0)) {
+            return;
+        }
+        for (bit, parameters) in memory_operands(words) {
+            if let (Some(&(kind, ..)), &[list]) = (ALIASING.iter().find(|row| row.1 == bit), parameters) {
+                self.attach_scopes(access, kind, list);
             }
         }
     }

@@ -54,12 +54,16 @@ impl<'a> Lifter<'a> {
         instruction: Instruction<'a>,
         value: Value<'a>,
     ) -> Result<Value<'a>> {
-        let all = &self.survey.member_decorations;
-        if all.is_empty() || !value.ty().is_pointer() {
+        let survey = self.survey;
+        if !survey.has_member_decorations() || !value.ty().is_pointer() {
             return Ok(value);
         }
-        let decorations = self.chain_end(instruction).and_then(|end| all.get(&end.1?));
-        self.annotate_pointer(value, decorations.map_or(&[], Vec::as_slice))
+        match self.chain_end(instruction) {
+            Some((_, Some((structure, member)))) => {
+                self.annotate_pointer(value, survey.member_decorations(structure, member))
+            }
+            _ => Ok(value),
+        }
     }
 
     /// LLVM can annotate integers and pointers. Anything else stays a call.

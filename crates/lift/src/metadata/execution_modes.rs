@@ -2,7 +2,7 @@
 
 use builtins::hints::float_controls::Control;
 use builtins::hints::spellings;
-use ir::{Function, Linkage, Metadata, Slot, Type, Value};
+use ir::{Function, Metadata, Slot, Type};
 use module::grammar::preview::mode::NAMED_SUBGROUP_SIZE;
 use module::grammar::{self, Enumerant, OperandKind};
 use module::spirv::ExecutionMode as Mode;
@@ -10,8 +10,6 @@ use module::{Diagnostic, Instruction};
 
 use super::attributes::add_float_control;
 use crate::{Lifter, Result};
-
-const LOWEST_PRIORITY: u32 = 65535;
 
 /// What the modes of all kernels say together.
 #[derive(Default)]
@@ -102,53 +100,5 @@ impl<'a> Lifter<'a> {
         }
         self.append_structors("llvm.global_ctors", &all.initializers)?;
         self.append_structors("llvm.global_dtors", &all.finalizers)
-    }
-
-    /// Adds those of `kernels` that the list `name` does not have yet.
-    fn append_structors(&mut self, name: &str, kernels: &[Function<'a>]) -> Result<()> {
-        let Some(first) = kernels.first() else { return Ok(()) };
-        let pointer = self.context.pointer(builtins::space::PRIVATE);
-        let ty = self.context.structure(&[self.context.int(32), first.value().ty(), pointer], false);
-        let mut entries = self.take_list(name, ty)?;
-        let mut listed: rustc_hash::FxHashSet<_> =
-            entries.iter().filter_map(|entry| entry.member(1)).collect();
-        let missing = kernels.iter().map(|kernel| kernel.value()).filter(|&kernel| listed.insert(kernel));
-        entries
-            .extend(missing.map(|kernel| ty.composite(&[self.i32(LOWEST_PRIORITY), kernel, pointer.zero()])));
-        self.add_list(name, ty, &entries);
-        Ok(())
-    }
-
-    /// Removes the module's own array `name`, if it has one, and returns its entries as structs of type `ty`.
-    pub(super) fn take_list(&mut self, name: &str, ty: Type<'a>) -> Result<Vec<Value<'a>>> {
-        let Some(list) = self.output.variable_named(name) else { return Ok(Vec::new()) };
-        let array = list
-            .initializer()
-            .filter(|array| array.ty().kind() == ir::TypeKind::Array && !list.is_referenced());
-        let entries = array.filter(|array| array.ty().element().parts() == ty.parts()).map(|array| {
-            self.survey.budget.spend(array.ty().length())?;
-            let entry = |index| {
-                let fields: Option<Vec<_>> =
-                    (0..ty.length()).map(|field| array.member(index)?.member(field)).collect();
-                fields.map(|fields| ty.composite(&fields))
-            };
-            Ok((0..array.ty().length()).filter_map(entry).collect())
-        });
-        let entries = entries.unwrap_or_else(|| {
-            Err(crate::report::fault(
-                0,
-                &format!("the variable {name} is not what LLVM reserves that name for"),
-            ))
-        });
-        self.output.erase_global(list);
-        entries
-    }
-
-    pub(super) fn add_list(&self, name: &str, ty: Type<'a>, entries: &[Value<'a>]) -> ir::Global<'a> {
-        let array = ty.array(entries.len() as u64);
-        let list = self.output.add_variable(name, array, builtins::space::GLOBAL);
-        list.set_initializer(array.composite(entries));
-        list.set_linkage(Linkage::Appending);
-        list
     }
 }

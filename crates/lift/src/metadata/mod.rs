@@ -6,6 +6,7 @@ mod attributes;
 mod decorations;
 mod execution_modes;
 mod kernel_arguments;
+mod lists;
 mod target;
 
 use ir::Metadata;
