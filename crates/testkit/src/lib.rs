@@ -2,9 +2,13 @@
 
 mod assembly;
 mod device;
+mod listing;
+mod random;
 mod tools;
 
 pub use assembly::Assembly;
 pub use device::{Argument, Device, Launch, Program, Scalar, from_bytes, to_bytes};
+pub use listing::Listing;
+pub use random::Random;
 pub use tempfile::{TempDir, tempdir};
 pub use tools::{Finished, assemble, clang, leave_out, run, succeed, validate};
