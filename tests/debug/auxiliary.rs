@@ -1,8 +1,7 @@
 //! NonSemantic.AuxData.
 
-use spirvpasses::lift::{self, Format};
-use spirvpasses::{Options, Version};
-use testkit::Assembly;
+use spirvpasses::{Options, Version, lift};
+use testkit::{Assembly, Listing};
 
 use crate::support::*;
 
@@ -21,12 +20,8 @@ attributes #1 = { "size"="4" }
 !3 = !{!"stated"}
 "#;
 
-fn lifted(spirv: &[u8], restores: bool) -> Ir {
-    Ir::of(
-        &lift::lift(spirv, &lift::Options::default().format(Format::Text).auxiliary_data(restores))
-            .unwrap()
-            .bytes,
-    )
+fn restored(spirv: &[u8]) -> Listing {
+    lifted_with(spirv, lift::Options::default().auxiliary_data(true))
 }
 
 #[test]
@@ -34,7 +29,7 @@ fn attributes_and_metadata_come_back_on_request_and_overwrite_nothing() {
     let spirv = compiled(ANNOTATED, &Options::new().auxiliary_data(true));
     testkit::validate(&spirv);
     let note = r#"!note !{!"text", i32 0, i64 -5, float 1.500000e+00, i1 true}"#;
-    lifted(&spirv, true)
+    restored(&spirv)
         .has(&[
             &format!("@g = …{note}"),
             &format!("@k(…{note}"),
@@ -45,8 +40,8 @@ fn attributes_and_metadata_come_back_on_request_and_overwrite_nothing() {
             r#"!kernel_arg_type !{!"int"}"#,
         ])
         .lacks(&["!nested"]);
-    lifted(&spirv, false).lacks(&["!note", "nofree", r#""key""#]);
-    lifted(&compiled(ANNOTATED, &Options::new()), true).lacks(&["!note", "nofree", r#""key""#]);
+    lifted(&spirv).lacks(&["!note", "nofree", r#""key""#]);
+    restored(&compiled(ANNOTATED, &Options::new())).lacks(&["!note", "nofree", r#""key""#]);
 }
 
 #[test]
@@ -87,7 +82,7 @@ fn linkage_is_restored_and_text_stays_text() {
            %4 = OpExtInst %void %set 1 %zero %dbg"#,
         "1.6",
     );
-    lifted(&spirv, true)
+    restored(&spirv)
         .has(&["define available_externally spir_func void @f()"])
         .lacks(&["memory(", "@more", "!dbg"]);
 }

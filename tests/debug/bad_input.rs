@@ -2,6 +2,7 @@
 
 use spirvpasses::lift::{self, Format};
 use spirvpasses::{DebugInfo, ErrorKind};
+use testkit::Random;
 
 use crate::other_producers::{OPENCL, module};
 use crate::support::*;
@@ -24,7 +25,7 @@ fn cycles_and_wrong_operands_cost_only_themselves() {
          %d5 = DebugValue %v1 %x %empty\n%d6 = DebugValue %v2 !9999999 %empty\n%d7 = DebugValue %lost %x %empty
          %d8 = DebugValue %v3 %x %outside\n%d9 = DebugDeclare %v3 %x %empty",
     );
-    Ir::lifted(&spirv)
+    lifted(&spirv)
         .has(&[
             "mul i32…(line: 8",
             r#"#dbg_value(i32 %0, !DILocalVariable(name: "a", arg: 1"#,
@@ -86,11 +87,8 @@ fn long_chains_are_cut() {
 #[test]
 fn damaged_debug_info_is_lifted() {
     let rounds = std::env::var("SPIRVPASSES_DAMAGE_ROUNDS").map_or(300, |rounds| rounds.parse().unwrap());
-    let mut state = 0x9e37_79b9_7f4a_7c15_u64;
-    let mut below = |bound: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (state >> 33) as usize % bound
-    };
+    let mut random = Random(0x9e37_79b9_7f4a_7c15);
+    let mut below = |bound| random.below(bound);
     for (level, form) in [("-O0", DebugInfo::Legacy), ("-O2", DebugInfo::NonSemantic200)] {
         let whole = module::Module::decode(&valid(sample(&[level]), form)).unwrap();
         let debug: Vec<_> =

@@ -53,7 +53,7 @@ fn every_pass_leaves_valid_debug_info_and_the_same_code() {
             continue;
         }
         let ir = testkit::succeed("opt", &["-S", "-passes=debugify", "-"], &plain);
-        Ir::of(&spirvpasses::legalize(&ir, &Options::new(), Format::Text).unwrap().bytes);
+        expanded(&spirvpasses::legalize(&ir, &Options::new(), Format::Text).unwrap().bytes);
         for form in [DebugInfo::OpenCl100, DebugInfo::NonSemantic100] {
             let spirv = valid(&ir, form);
             assert_eq!(opcodes(&spirv), opcodes(&expected), "{path:?}");
@@ -112,7 +112,7 @@ fn a_variable_follows_its_value_only_where_the_bits_stay() {
         "",
         &[("odd", 16), ("wide", 128), ("packed", 24)].map(variable).concat(),
     );
-    let legal = Ir::of(&spirvpasses::legalize(ir.as_bytes(), &Options::new(), Format::Text).unwrap().bytes);
+    let legal = expanded(&spirvpasses::legalize(ir.as_bytes(), &Options::new(), Format::Text).unwrap().bytes);
     legal
         .has(&[
             r#"define …@f(…i16 %narrow…!dbg !DISubprogram(name: "f""#,

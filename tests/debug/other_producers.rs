@@ -50,7 +50,7 @@ fn by_llvm_spirv(mut spirv: Vec<u8>) -> Vec<u8> {
 
 #[test]
 fn a_debug_line_outranks_op_line_and_both_end_with_the_block() {
-    Ir::lifted(&module(
+    lifted(&module(
         SHADER,
         "%header = DebugSource %s5",
         "%d1 = DebugFunctionDefinition %function %k\n%d2 = DebugScope %function
@@ -84,7 +84,7 @@ fn the_specifications_forms_are_read() {
          %site = DebugInlinedAt 20 %function\n%inlined = DebugInlinedVariable %variable %site",
         "%d1 = DebugScope %function %site\n%d2 = DebugValue %inlined %x %empty\n%d3 = DebugValue %variable %c1 %empty %c0",
     );
-    Ir::lifted(&spirv)
+    lifted(&spirv)
         .has(&[
             "size: 192, elements: !{!DISubrange(count: 3), !DISubrange(count: 2)}",
             r#"DW_TAG_class_type…DIFlagPublic…template_template_param, name: "a", value: !"b"…parameter_pack, name: "k""#,
@@ -108,7 +108,7 @@ fn the_specifications_forms_are_read() {
          %import = DebugImportedEntity %s1 %c1 %source %main %c1 %c1 %unit",
         "",
     );
-    Ir::lifted(&spirv).has(&[
+    lifted(&spirv).has(&[
         r#"DW_TAG_member, name: "a"…DW_TAG_pointer_type, baseType: !DICompositeType(tag: DW_TAG_structure_type, name: "a""#,
         "size: 128, flags: DIFlagVector, elements: !{!DISubrange(count: 3)}), size: 256, elements: !{!DISubrange(count: 2)}",
         r#"DW_TAG_inheritance…name: "b"…offset: 8, flags: DIFlagPublic"#,
@@ -127,7 +127,7 @@ fn llvm_spirvs_departures_are_read() {
          %module = DebugModuleINTEL %s0 %source !12 %unit %s1 %s1 %s1 !0",
         "",
     );
-    Ir::lifted(&by_llvm_spirv(spirv)).has(&[
+    lifted(&by_llvm_spirv(spirv)).has(&[
         r#"!DIFile(filename: "b.h", directory: "/src", checksumkind: CSK_MD5, checksum: "00112233445566778899aabbccddeeff")"#,
         "elements: !{!DISubrange(count: 3, lowerBound: 1), !DISubrange(count: 2)}), size: 64)",
         r#"DW_TAG_imported_declaration, name: "b"…line: 9)"#,
@@ -140,7 +140,7 @@ fn llvm_spirvs_departures_are_read() {
         "%d1 = DebugScope %function\n%d2 = DebugScope %function %site\n%d3 = DebugLine %s4 %c5 %c5 %c2 %c3
          %d4 = DebugValue %argument %x %empty",
     );
-    Ir::lifted(&by_llvm_spirv(spirv)).has(&[
+    lifted(&by_llvm_spirv(spirv)).has(&[
         r#"!DIFile(filename: "b.h"…checksum: "00112233445566778899aabbccddeeff", source: "a")"#,
         r#"#dbg_value(i32 %0, …name: "a", arg: 1…(line: 5, column: 2, scope: !DISubprogram(…inlinedAt: !DILocation(line: 20, column: 4"#,
     ]);

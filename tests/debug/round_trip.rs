@@ -81,7 +81,7 @@ fn lines_alone_and_nothing_at_all() {
     let ir = sample(&["-O0"]);
     let spirv = valid(&ir, DebugInfo::Lines);
     assert_eq!(testkit::Assembly::of(&spirv).count("OpExtInstImport"), 0);
-    Ir::lifted(&spirv)
+    lifted(&spirv)
         .has(&["emissionKind: LineTablesOnly", "load volatile i32…!DILocation(line: 25, column: 14"])
         .lacks(&["#dbg_"]);
     let stripped = testkit::succeed("opt", &["--strip-debug", "-"], &ir);
@@ -140,8 +140,7 @@ fn what_a_form_cannot_compute_makes_the_variable_unknown() {
             r#"#dbg_value(i32 undef, …"early""#,
             r#"#dbg_value(ptr %…"indirect"…!DIExpression(DW_OP_deref)"#,
         ]);
-        Ir::lifted(&compiled(&ir, &Options::new().debug_info(form).extra_debug_operations(true)))
-            .has(&[product]);
+        lifted(&compiled(&ir, &Options::new().debug_info(form).extra_debug_operations(true))).has(&[product]);
     }
 }
 
@@ -163,7 +162,7 @@ fn version_200_has_fortrans_types_modules_and_builds() {
            !text = !DIStringType(name: "s", size: 32, stringLength: !length, stringLocationExpression: !DIExpression(DW_OP_deref))"#,
     );
     // spirv-val holds this version to the rules of version 100.
-    Ir::lifted(&compiled(&ir, &Options::new().debug_info(DebugInfo::NonSemantic200))).has(&[
+    lifted(&compiled(&ir, &Options::new().debug_info(DebugInfo::NonSemantic200))).has(&[
         r#"!DICompileUnit(language: DW_LANG_Fortran95…splitDebugFilename: "a.dwo"…dwoId: 77"#,
         r#"DW_TAG_imported_module…!DIModule(scope: null, name: "m", configMacros: "-DA", includePath: "/i", apinotes: "n", file: a.c, line: 7, isDecl: true), file: a.c, line: 3"#,
         r#"name: "g", scope: !DIModule(…expr: !DIExpression(DW_OP_constu, 9, DW_OP_stack_value)"#,

@@ -2,6 +2,7 @@
 
 use spirvpasses::lift::{self, Format};
 use spirvpasses::{DebugInfo, Options};
+use testkit::Listing;
 
 pub const FORMS: [DebugInfo; 4] =
     [DebugInfo::OpenCl100, DebugInfo::NonSemantic100, DebugInfo::NonSemantic200, DebugInfo::Legacy];
@@ -29,68 +30,38 @@ pub fn valid(ir: impl AsRef<[u8]>, form: DebugInfo) -> Vec<u8> {
 }
 
 #[track_caller]
-pub fn round_trip(ir: impl AsRef<[u8]>, form: DebugInfo) -> Ir {
-    Ir::lifted(&valid(ir, form))
+pub fn round_trip(ir: impl AsRef<[u8]>, form: DebugInfo) -> Listing {
+    lifted(&valid(ir, form))
 }
 
-/// IR as text. Numbered metadata is written out where it is used, a few levels deep.
-pub struct Ir(pub String);
+#[track_caller]
+pub fn lifted(spirv: &[u8]) -> Listing {
+    lifted_with(spirv, lift::Options::default())
+}
 
-impl Ir {
-    #[track_caller]
-    pub fn lifted(spirv: &[u8]) -> Self {
-        let lifted = lift::lift(spirv, &lift::Options::default().format(Format::Text));
-        Self::of(&lifted.unwrap_or_else(|error| panic!("{error}")).bytes)
-    }
+#[track_caller]
+pub fn lifted_with(spirv: &[u8], options: lift::Options) -> Listing {
+    let lifted = lift::lift(spirv, &options.format(Format::Text));
+    expanded(&lifted.unwrap_or_else(|error| panic!("{error}")).bytes)
+}
 
-    /// Also asserts that LLVM finds nothing wrong with the debug info.
-    #[track_caller]
-    pub fn of(text: &[u8]) -> Self {
-        let checked = testkit::run("llvm-as", &["-disable-output", "-"], text);
-        assert_eq!((checked.status, checked.stderr.as_str()), (Some(0), ""));
-        let text = String::from_utf8_lossy(text);
-        let nodes: Vec<_> = text
-            .lines()
-            .filter(|line| line.starts_with('!'))
-            .filter_map(|line| line.split_once(" = "))
-            .collect();
-        let shown = |line: &str| {
-            expand(
-                line.strip_prefix('!').and_then(|_| Some(line.split_once(" = ")?.1)).unwrap_or(line),
-                &nodes,
-                4,
-            )
-        };
-        Self(text.lines().map(|line| shown(line) + "\n").collect())
-    }
-
-    /// Asserts that each pattern is within one line, where `…` stands for any text.
-    #[track_caller]
-    pub fn has(&self, patterns: &[&str]) -> &Self {
-        for pattern in patterns {
-            assert!(self.holds(pattern), "no `{pattern}` in\n{}", self.shortened());
-        }
-        self
-    }
-
-    #[track_caller]
-    pub fn lacks(&self, patterns: &[&str]) -> &Self {
-        for pattern in patterns {
-            assert!(!self.holds(pattern), "`{pattern}` in\n{}", self.shortened());
-        }
-        self
-    }
-
-    fn holds(&self, pattern: &str) -> bool {
-        let matches = |line: &str| {
-            pattern.split('…').try_fold(line, |rest, piece| Some(rest.split_once(piece)?.1)).is_some()
-        };
-        self.0.lines().any(matches)
-    }
-
-    fn shortened(&self) -> String {
-        self.0.lines().map(|line| line.chars().take(400).collect::<String>() + "\n").collect()
-    }
+/// IR in which numbered metadata is written out where it is used, a few levels deep. Also asserts that LLVM finds
+/// nothing wrong with the debug info.
+#[track_caller]
+pub fn expanded(text: &[u8]) -> Listing {
+    let checked = testkit::run("llvm-as", &["-disable-output", "-"], text);
+    assert_eq!((checked.status, checked.stderr.as_str()), (Some(0), ""));
+    let text = String::from_utf8_lossy(text);
+    let nodes: Vec<_> =
+        text.lines().filter(|line| line.starts_with('!')).filter_map(|line| line.split_once(" = ")).collect();
+    let shown = |line: &str| {
+        expand(
+            line.strip_prefix('!').and_then(|_| Some(line.split_once(" = ")?.1)).unwrap_or(line),
+            &nodes,
+            4,
+        )
+    };
+    Listing(text.lines().map(|line| shown(line) + "\n").collect())
 }
 
 /// A unit or file shows only its kind, and a scope only its own fields.

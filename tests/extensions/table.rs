@@ -1,6 +1,6 @@
 //! Holds docs/extensions.md against the samples, and against the names that `--spirv-ext` accepts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const PAGE: &str = include_str!("../../docs/extensions.md");
 
@@ -16,15 +16,8 @@ fn rows() -> BTreeMap<String, Vec<&'static str>> {
 #[test]
 fn the_table_says_what_the_samples_show() {
     let (rows, samples) = (rows(), crate::sample::all());
-    assert_eq!(
-        rows.keys().collect::<Vec<_>>(),
-        samples
-            .iter()
-            .map(|sample| &sample.name)
-            .collect::<std::collections::BTreeSet<_>>()
-            .into_iter()
-            .collect::<Vec<_>>()
-    );
+    let names: BTreeSet<_> = samples.iter().map(|sample| &sample.name).collect();
+    assert_eq!(rows.keys().collect::<BTreeSet<_>>(), names);
     for sample in &samples {
         let written = match (sample.is_written, sample.says("UNVALIDATED").is_empty()) {
             (false, _) => "no",

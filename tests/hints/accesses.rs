@@ -80,7 +80,7 @@ fn a_scope_that_holds_for_one_iteration_promises_nothing() {
 }
 
 /// The ids that have a cache control of their own, and the addresses of the loads.
-fn controlled_and_loaded(module: &Ir) -> (Vec<&str>, Vec<&str>) {
+fn controlled_and_loaded(module: &Listing) -> (Vec<&str>, Vec<&str>) {
     let word = |marker: &str, position| {
         module
             .0

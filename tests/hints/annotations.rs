@@ -75,7 +75,7 @@ fn the_version_rises_for_an_annotation() {
     let module =
         compiled(on_variable("note"), &Options::new().max_version(Version::V1_6).extensions("+all").unwrap());
     assert_eq!(module.words()[1], 0x1_0400);
-    Ir(module.assembly().unwrap()).has(&["UserSemantic"]).lacks(&["OpExtension"]);
+    Listing(module.assembly().unwrap()).has(&["UserSemantic"]).lacks(&["OpExtension"]);
     let old = Options::new().max_version(Version::V1_1).extensions("+all").unwrap();
     written(on_variable("note"), &old).lacks(&["UserSemantic", "OpExtension"]);
 }

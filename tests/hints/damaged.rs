@@ -39,9 +39,7 @@ fn damage(spirv: &[u8], read: impl Fn(&[u8]) -> Result<(), spirvpasses::Error>) 
         for other in
             [0, word.wrapping_add(1), word.wrapping_sub(1), word ^ 0x1_0000, word ^ 0x4_0000, u32::MAX]
         {
-            let mut changed = words.clone();
-            changed[position] = other;
-            if let Err(error) = read(&testkit::to_bytes(&changed)) {
+            if let Err(error) = read(&testkit::to_bytes(&support::with_word(&words, position, other))) {
                 assert_ne!(error.kind(), ErrorKind::Internal, "word {position} as {other:#x}: {error}");
             }
         }

@@ -202,7 +202,7 @@ fn the_early_form_of_runtime_aligned_is_read() {
     ));
     let decoration = words.windows(2).position(|pair| pair == [45, 1]).unwrap();
     words[decoration] = 5940;
-    Ir::of(&testkit::to_bytes(&words), lift::Options::default())
+    lifted_binary(&testkit::to_bytes(&words), lift::Options::default())
         .has(&["!kernel_arg_runtime_aligned !{i1 true}"]);
 }
 
@@ -218,7 +218,7 @@ fn argument_names_and_types_are_kept_on_request() {
     let options = Options::new().argument_type_strings(true);
     written(&ir, &options).has(&["OpString \"kernel_arg_type.k.pair<int, float>*,uint,\""]);
     let reading = lift::Options::default().argument_names(true).argument_type_strings(true);
-    Ir::of(&compiled(&ir, &options).binary(), reading).has(&stated);
+    lifted_binary(&compiled(&ir, &options).binary(), reading).has(&stated);
 }
 
 #[test]

@@ -112,7 +112,8 @@ fn arrays_without_dependences_in_nested_loops() {
     ];
     Case { ir: &ir, extensions: FPGA, spirv, lifted, is_unvalidated: true }.is_a_hint();
     assert_eq!(
-        Ir::of(&compiled(&ir, &with(FPGA)).binary(), lift::Options::default()).count("!llvm.index.group"),
+        lifted_binary(&compiled(&ir, &with(FPGA)).binary(), lift::Options::default())
+            .count("!llvm.index.group"),
         3
     );
 }

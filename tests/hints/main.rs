@@ -12,13 +12,14 @@ mod modes;
 mod on_driver;
 mod source;
 #[expect(dead_code, reason = "the reader's tests use the rest")]
-#[path = "../lift/support.rs"]
+#[path = "../lift/support/mod.rs"]
 mod support;
 mod variants;
 
 use spirvpasses::lift::{self, Format};
 use spirvpasses::{Compiled, ErrorKind, Options};
-use support::Ir;
+use support::lifted_binary;
+use testkit::Listing;
 
 /// The extensions in `names`, each without `SPV_`.
 fn with(names: &str) -> Options {
@@ -33,10 +34,10 @@ fn compiled(ir: impl AsRef<[u8]>, options: &Options) -> Compiled {
 
 /// The assembly of a module that spirv-val has accepted.
 #[track_caller]
-fn written(ir: impl AsRef<[u8]>, options: &Options) -> Ir {
+fn written(ir: impl AsRef<[u8]>, options: &Options) -> Listing {
     let module = compiled(ir, options);
     testkit::validate(&module.binary());
-    Ir(module.assembly().unwrap())
+    Listing(module.assembly().unwrap())
 }
 
 #[track_caller]
@@ -63,14 +64,14 @@ impl Case<'_> {
         let options = with(self.extensions);
         let write = |ir: &[u8]| {
             let module = compiled(ir, &options);
-            Ir(module.assembly().unwrap()).has(self.spirv);
+            Listing(module.assembly().unwrap()).has(self.spirv);
             if !self.is_unvalidated {
                 testkit::validate(&module.binary());
             }
             module.binary()
         };
         let spirv = write(self.ir.as_bytes());
-        Ir::of(&spirv, lift::Options::default()).has(self.lifted);
+        lifted_binary(&spirv, lift::Options::default()).has(self.lifted);
         for target in [lift::Options::default(), support::friendly()] {
             write(&lift::lift(&spirv, &target.format(Format::Bitcode)).unwrap().bytes);
         }
@@ -90,7 +91,8 @@ impl Case<'_> {
         if self.extensions.contains("ALTERA") {
             let renamed = self.extensions.replace("ALTERA", "INTEL");
             Case { extensions: &renamed, ..self }.survives();
-            Ir(compiled(self.ir, &with(&renamed)).assembly().unwrap()).lacks(&["OpExtension \"SPV_ALTERA"]);
+            Listing(compiled(self.ir, &with(&renamed)).assembly().unwrap())
+                .lacks(&["OpExtension \"SPV_ALTERA"]);
         }
         written(self.ir, &Options::new()).lacks(self.spirv).lacks(&["OpExtension"]);
     }

@@ -72,13 +72,13 @@ pub const MODULE: &str = r#"
     OpReturn
     OpFunctionEnd"#;
 
-fn selected(options: lift::Options, describe: impl FnOnce(&mut VariantDevice)) -> Ir {
+fn selected(options: lift::Options, describe: impl FnOnce(&mut VariantDevice)) -> Listing {
     let mut device = VariantDevice::default();
     describe(&mut device);
     let spirv = lift::select_variants(&testkit::assemble(MODULE, "1.4"), &device, &options).unwrap();
     testkit::validate(&spirv);
     assert!(!lift::report(&spirv).unwrap().to_string().contains("ariants"));
-    Ir::of(&spirv, options)
+    lifted_binary(&spirv, options)
 }
 
 #[test]
@@ -134,12 +134,12 @@ fn the_tool_chooses_and_saves() {
         "--fnvar-capabilities=4,6",
     ];
     let finished = translate(&[&["--fnvar-spec-enable", &save], &device[..]].concat());
-    Ir(String::from_utf8(finished.stdout).unwrap()).has(&["@plain"]).lacks(&[
+    Listing(String::from_utf8(finished.stdout).unwrap()).has(&["@plain"]).lacks(&[
         "@special",
         "@new",
         "cl_doubles",
     ]);
-    Ir::of(&std::fs::read(saved).unwrap(), lift::Options::default()).has(&["@plain"]);
+    lifted_binary(&std::fs::read(saved).unwrap(), lift::Options::default()).has(&["@plain"]);
     assert_eq!(translate(&device).status, Some(255));
     assert_eq!(translate(&["--fnvar-spec-enable", "--fnvar-arch=new"]).status, Some(255));
     assert!(translate(&[]).stderr.contains("--fnvar-spec-enable"));

@@ -9,7 +9,7 @@ use crate::support::*;
 fn damaged_words() {
     let spirv = words(&module("%x = OpIAdd %int %int_1 %int_2"));
     let sum = spirv.iter().position(|&word| word == 0x5_0080).unwrap();
-    let changed = |offset: usize, word| [&spirv[..offset], &[word], &spirv[offset + 1..]].concat();
+    let changed = |offset, word| with_word(&spirv, offset, word);
     for (words, kind, cause, offset, opcode) in [
         (changed(0, 0x0723_0204), InvalidInput, "magic number", 0, ""),
         (changed(3, u32::MAX), Limit, "id bound", 3, ""),

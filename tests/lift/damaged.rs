@@ -2,30 +2,22 @@
 
 use spirvpasses::ErrorKind;
 use spirvpasses::lift::{self, BuiltinFormat, Options};
+use testkit::Random;
 
 use crate::support::*;
-
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 ^= self.0 << 13;
-        self.0 ^= self.0 >> 7;
-        self.0 ^= self.0 << 17;
-        (self.0 >> 16) as usize % bound
-    }
-}
 
 /// Most damage keeps the module decodable, so that it reaches the lifter.
 fn damage(spirv: &mut [u32], starts: &[usize], random: &mut Random) {
     let start = starts[random.below(starts.len())];
     let operand = start + random.below((spirv[start] as usize >> 16).max(1));
     let (operand, bound) = (operand.min(spirv.len() - 1), spirv[3] as usize);
+    const OPCODE: u32 = 0xffff;
+    const CORE_OPCODES: usize = 404;
     match random.below(16) {
         0 => spirv[operand] ^= 1 << random.below(32),
         1 => spirv[operand] = [0, u32::MAX, 1 << 31, 0xffff][random.below(4)],
-        2..=4 => spirv[start] = spirv[start] & !0xffff | spirv[starts[random.below(starts.len())]] & 0xffff,
-        5 => spirv[start] = spirv[start] & !0xffff | random.below(404) as u32,
+        2..=4 => spirv[start] = spirv[start] & !OPCODE | spirv[starts[random.below(starts.len())]] & OPCODE,
+        5 => spirv[start] = spirv[start] & !OPCODE | random.below(CORE_OPCODES) as u32,
         6 | 7 => spirv[operand] = spirv[operand].wrapping_add(random.below(5) as u32).wrapping_sub(2),
         _ if operand != start => spirv[operand] = random.below(bound) as u32,
         _ => {}
@@ -40,10 +32,8 @@ fn damaged_modules_are_lifted_or_refused() {
     let all_options = [Options::default(), for_opencl_2(), friendly(), unusual];
     all_options.iter().for_each(|options| _ = lift::lift(&whole, options).unwrap());
     let spirv = words(&whole);
-    let starts: Vec<usize> =
-        std::iter::successors(Some(5), |&start| Some(start + (spirv.get(start)? >> 16) as usize))
-            .filter(|&start| start < spirv.len())
-            .collect();
+    let starts: Vec<_> =
+        module::Module::decode(&whole).unwrap().instructions().map(|next| next.offset).collect();
     let (mut random, mut lifted) = (Random(0x9e37_79b9_7f4a_7c15), 0);
     for round in 0..rounds {
         let mut damaged = spirv.clone();

@@ -29,7 +29,8 @@ fn the_addressing_model_gives_triple_and_layout() {
 fn the_generator_is_kept() {
     let mut spirv = words(&module(""));
     spirv[2] = 0x002b_0016;
-    Ir::of(&testkit::to_bytes(&spirv), Options::default()).has(&["!spirv.Generator = !{!{i16 43, i16 22}}"]);
+    lifted_binary(&testkit::to_bytes(&spirv), Options::default())
+        .has(&["!spirv.Generator = !{!{i16 43, i16 22}}"]);
 }
 
 #[test]
@@ -69,14 +70,14 @@ fn every_version_and_both_byte_orders_give_the_same_ir() {
     let text = assembly(
         "%p = OpFunctionParameter %global_long; OpName %p \"a name\"; OpStore %p %long_81985529216486895",
     );
-    let expected = Ir::of(&testkit::assemble(&text, "1.6"), Options::default());
+    let expected = lifted_binary(&testkit::assemble(&text, "1.6"), Options::default());
     expected.has(&["store i64 81985529216486895, ptr addrspace(1) %\"a name\""]);
     for minor in 0..6 {
         let swapped: Vec<u32> = words(&testkit::assemble(&text, &format!("1.{minor}")))
             .iter()
             .map(|word| word.swap_bytes())
             .collect();
-        assert_eq!(Ir::of(&testkit::to_bytes(&swapped), Options::default()).0, expected.0);
+        assert_eq!(lifted_binary(&testkit::to_bytes(&swapped), Options::default()).0, expected.0);
     }
 }
 
@@ -121,7 +122,7 @@ fn the_report_stops_at_the_memory_model() {
 fn the_report_refuses_a_bad_start() {
     let spirv = words(&module(""));
     let model = spirv.iter().position(|&word| word == 0x3_000e).unwrap();
-    let changed = |offset: usize, word| [&spirv[..offset], &[word], &spirv[offset + 1..]].concat();
+    let changed = |offset, word| with_word(&spirv, offset, word);
     for (words, cause) in [
         (changed(0, 1), "magic"),
         (changed(1, 0x1_0700), "version"),

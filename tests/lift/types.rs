@@ -1,9 +1,11 @@
 //! Each type, as the type of a kernel's parameter.
 
+use testkit::Listing;
+
 use crate::support::*;
 
 #[track_caller]
-fn expect(declarations: &str, llvm: &str) -> Ir {
+fn expect(declarations: &str, llvm: &str) -> Listing {
     let ir = lifted(&format!("{declarations}; %p = OpFunctionParameter %t"));
     ir.has(&[&format!("@k({llvm} %0)")]);
     ir
