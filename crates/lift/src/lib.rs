@@ -1,10 +1,10 @@
 //! Reads SPIR-V into LLVM IR.
 //!
-//! A [`survey`] gathers names, decorations and the outline of each function. Then each instruction is lifted
-//! once, in order: [`declarations`] outside functions, [`instructions`] inside them, with calls into the
-//! [`library`] for what LLVM has no instruction for. [`metadata`] comes last, and LLVM's verifier after it.
+//! A `survey` gathers names, decorations and the outline of each function. Then each instruction is lifted
+//! once, in order: `declarations` outside functions, `instructions` inside them, with calls into the
+//! `library` for what LLVM has no instruction for. `metadata` comes last, and LLVM's verifier after it.
 //!
-//! Nothing here trusts the input. Operands reach LLVM only through [`build`], or after a check of their types.
+//! Nothing here trusts the input. Operands reach LLVM only through `build`, or after a check of their types.
 
 mod build;
 mod debug;
