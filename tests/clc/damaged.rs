@@ -3,20 +3,12 @@
 use module::spirv::{AddressingModel, MemoryModel, Op};
 use spirvpasses::ErrorKind;
 use spirvpasses::clc::{self, Options};
+use testkit::Random;
 
 use crate::assembly::unchecked;
 
 /// Uses a little of every family of instructions.
 const SAMPLE: &str = include_str!("sample.spvasm");
-
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 33) as usize % bound
-    }
-}
 
 /// Most changes keep the module decodable, so that they reach the writer.
 fn damage(words: &mut Vec<u32>, random: &mut Random) {

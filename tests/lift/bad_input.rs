@@ -9,7 +9,7 @@ use crate::support::*;
 fn damaged_words() {
     let spirv = words(&module("%x = OpIAdd %int %int_1 %int_2"));
     let sum = spirv.iter().position(|&word| word == 0x5_0080).unwrap();
-    let changed = |offset: usize, word| [&spirv[..offset], &[word], &spirv[offset + 1..]].concat();
+    let changed = |offset, word| with_word(&spirv, offset, word);
     for (words, kind, cause, offset, opcode) in [
         (changed(0, 0x0723_0204), InvalidInput, "magic number", 0, ""),
         (changed(3, u32::MAX), Limit, "id bound", 3, ""),
@@ -76,6 +76,13 @@ fn mismatched_types() {
             text.split(' ').find(|word| word.starts_with("Op")).unwrap(),
         );
     }
+    refused(
+        "%image = OpTypeImage %void 2D 0 0 0 0 Unknown; %sampler = OpTypeSampler; %t = OpTypeSampledImage %image
+         %inner = OpSampledImage %t %a_image %a_sampler; %outer = OpSampledImage %t %a_image %inner",
+        InvalidInput,
+        "mismatched types",
+        "OpSampledImage",
+    );
     refused("%x = OpCompositeExtract %int %a_int2 2", InvalidInput, "has no member 2", "OpCompositeExtract");
     refused(
         "%t = OpTypeStruct %int; %x = OpAccessChain %global_int %a_global_t %a_int",

@@ -9,16 +9,18 @@ mod conversions;
 mod fast_math;
 mod gather;
 mod indirect;
+mod lifetimes;
 mod loops;
 mod matrices;
 mod memory;
 
 use ir::{Builder, FastMath, Function, Type, Value};
-use module::spirv::{Decoration, Op};
+use module::spirv::{Decoration, FunctionParameterAttribute, Op};
 use module::{Id, Instruction};
 use rustc_hash::FxHashMap;
 
 pub(crate) use conversions::numeric_conversion;
+pub(crate) use memory::memory_operands;
 
 use crate::survey::Outline;
 use crate::{Lifter, Result, unsupported};
@@ -31,14 +33,15 @@ pub(crate) struct Body<'a> {
     pub(crate) function: Option<Function<'a>>,
     /// Builds at the start of the function. `None` while it is the builder in use.
     prologue: Option<Builder<'a>>,
+    /// Each built-in variable whose address is used, with the address of its copy.
     pub(crate) built_in_copies: Vec<(Instruction<'a>, Value<'a>)>,
-    /// By the id of its result and of each copy, each OpSampledImage.
+    /// Each OpSampledImage, by the id of its result and of each copy of that.
     pub(crate) sampled_images: FxHashMap<Id, Instruction<'a>>,
     pub(crate) cursor: crate::debug::Cursor<'a>,
     fast_math_defaults: Vec<(Type<'a>, FastMath)>,
     flow: control::Flow<'a>,
     indexed_loops: Vec<loops::Indexed<'a>>,
-    lifetimes: memory::Lifetimes<'a>,
+    lifetimes: lifetimes::Lifetimes<'a>,
 }
 
 impl<'a> Lifter<'a> {
@@ -64,13 +67,16 @@ impl<'a> Lifter<'a> {
         prologue.position_at_end(function.entry());
         let prologue_end = prologue.alloca(self.context.int(8), None, 1);
         prologue.position_before(prologue_end);
-        let (function, prologue) = (Some(function), Some(prologue));
-        self.body = Body { id, function, prologue, fast_math_defaults, flow, ..Body::default() };
-        for (value, &parameter) in
-            function.into_iter().flat_map(Function::parameters).zip(&outline.parameters)
-        {
-            self.at(parameter, |lifter| lifter.define(parameter, value))?;
-            self.slot(parameter.result).is_volatile = self.survey.has(parameter.result, Decoration::Volatile);
+        self.body = Body {
+            id,
+            function: Some(function),
+            prologue: Some(prologue),
+            fast_math_defaults,
+            flow,
+            ..Body::default()
+        };
+        for (value, &parameter) in function.parameters().zip(&outline.parameters) {
+            self.at(parameter, |lifter| lifter.define_parameter(parameter, value))?;
         }
         self.begin_debug_function(outline.header);
         self.lift_up_to_label(outline.header.end())?;
@@ -85,6 +91,15 @@ impl<'a> Lifter<'a> {
         self.output.erase(prologue_end);
         self.body = Body::default();
         Ok(())
+    }
+
+    fn define_parameter(&mut self, parameter: Instruction<'a>, value: Value<'a>) -> Result<()> {
+        let id = parameter.result;
+        self.slot(id).is_volatile = self.survey.has(id, Decoration::Volatile);
+        if value.ty().is_pointer() && self.survey.has_attribute(id, FunctionParameterAttribute::ByVal) {
+            self.note_low_alignment(id, self.pointee_of(id)?);
+        }
+        self.define(parameter, value)
     }
 
     fn lift_up_to_label(&mut self, offset: usize) -> Result<()> {
@@ -140,8 +155,10 @@ impl<'a> Lifter<'a> {
     #[inline]
     fn build_instruction(&mut self, instruction: Instruction<'a>, op: Op) -> Result<Option<Value<'a>>> {
         use Op::*;
-        if let Some(pair) = (op == CopyObject).then(|| self.pair(instruction.operands[0])).flatten() {
-            return self.sampled_image(instruction, pair);
+        if op == CopyObject
+            && let Some(pair) = self.sampled_image_of(instruction.operands[0])
+        {
+            return self.note_sampled_image(instruction, pair);
         }
         Ok(Some(match op {
             Load => return self.load(instruction),
