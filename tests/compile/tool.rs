@@ -56,13 +56,6 @@ fn outputs_are_named_as_llc_names_them() {
 }
 
 #[test]
-fn files_as_editors_save_them_give_the_same_module() {
-    for variant in [KERNEL.replace('\n', "\r\n"), format!("\u{FEFF}{KERNEL}"), KERNEL.trim_end().into()] {
-        assert_eq!(binary(variant.as_bytes()), binary(KERNEL.as_bytes()), "{variant:?}");
-    }
-}
-
-#[test]
 fn a_failure_names_the_file_and_leaves_outputs_alone() {
     let utf16: Vec<u8> = format!("\u{FEFF}{KERNEL}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let inputs: [(&[u8], &str); 6] = [

@@ -25,7 +25,7 @@ pub struct Code {
 }
 
 impl Code {
-    /// Appends an instruction. `ids` are its result type and result, as far as it has them.
+    /// Appends an instruction. `ids` are its first words: the result type and the result as far as it has them, and any more.
     #[inline]
     pub fn push(&mut self, opcode: impl Into<Opcode>, ids: &[Id], operands: &[Operand]) {
         let (opcode, start) = (opcode.into(), self.words.len());

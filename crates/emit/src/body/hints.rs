@@ -104,30 +104,25 @@ impl<'c> Body<'_, 'c> {
         }
     }
 
-    /// The memory operands of a load or a store.
+    /// The memory operands of a load or a store: the mask and the alignment, then any lists of alias scopes.
     #[inline]
-    pub(super) fn memory_operands(&mut self, access: Instruction<'c>, operands: &mut List<Operand>) {
+    pub(super) fn memory_operands(&mut self, access: Instruction<'c>) -> ([u32; 2], Vec<Operand>) {
         let volatility = if access.is_volatile() { MemoryAccess::VOLATILE } else { MemoryAccess::NONE };
-        let (mut mask, mask_position) = ((MemoryAccess::ALIGNED | volatility).bits(), operands.len());
-        operands.push(LiteralBit32(mask));
-        operands.push(LiteralBit32(access.alignment()));
-        if !access.has_attachments() {
-            return;
-        }
-        if access
-            .metadata("nontemporal")
-            .is_some_and(|node| node.operand(0).and_then(Metadata::uint) != Some(0))
-        {
-            mask |= MemoryAccess::NONTEMPORAL.bits();
-        }
-        for (kind, bit, _) in ALIASING {
-            let stated = self.emitter.hints.has_aliasing.then(|| access.metadata(kind)).flatten();
-            if let Some(list) = stated.and_then(|list| self.emitter.alias_scopes(list)) {
-                mask |= bit;
-                operands.push(IdRef(list));
+        let (mut mask, mut scopes) = ((MemoryAccess::ALIGNED | volatility).bits(), Vec::new());
+        if access.has_attachments() {
+            let is_on = |node: Metadata<'_>| node.operand(0).and_then(Metadata::uint) != Some(0);
+            if access.metadata("nontemporal").is_some_and(is_on) {
+                mask |= MemoryAccess::NONTEMPORAL.bits();
+            }
+            for (kind, bit, _) in ALIASING {
+                let stated = self.emitter.hints.has_aliasing.then(|| access.metadata(kind)).flatten();
+                if let Some(list) = stated.and_then(|list| self.emitter.alias_scopes(list)) {
+                    mask |= bit;
+                    scopes.push(IdRef(list));
+                }
             }
         }
-        operands[mask_position] = LiteralBit32(mask);
+        ([mask, access.alignment()], scopes)
     }
 }
 

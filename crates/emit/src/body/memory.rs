@@ -71,9 +71,11 @@ impl<'c> Body<'_, 'c> {
 
     pub(super) fn load(&mut self, load: Instruction<'c>) -> Result<Typed> {
         let ty = self.inferred_type(load)?;
-        let mut operands = List::from_iter([self.pointer_to(load.operand(0), ty)?]);
-        self.memory_operands(load, &mut operands);
-        Ok(self.push(Op::Load, ty, &operands))
+        let address = self.pointer_id(load.operand(0), ty)?;
+        let ([mask, alignment], scopes) = self.memory_operands(load);
+        let id = self.emitter.out.id();
+        self.code.push(Op::Load, &[ty, id, address, mask, alignment], &scopes);
+        Ok(Typed { id, ty })
     }
 
     pub(super) fn store(&mut self, store: Instruction<'c>) -> Result<Typed> {
@@ -85,10 +87,9 @@ impl<'c> Body<'_, 'c> {
             Some(held) => held,
             None => self.value(stored)?.ty,
         };
-        let (value, address) = (self.value_as(stored, ty)?, self.pointer_to(address, ty)?);
-        let mut operands = List::from_iter([address, IdRef(value)]);
-        self.memory_operands(store, &mut operands);
-        self.code.push(Op::Store, &[], &operands);
+        let (value, address) = (self.value_as(stored, ty)?, self.pointer_id(address, ty)?);
+        let ([mask, alignment], scopes) = self.memory_operands(store);
+        self.code.push(Op::Store, &[address, value, mask, alignment], &scopes);
         Ok(NOTHING)
     }
 

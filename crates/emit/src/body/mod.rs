@@ -209,14 +209,22 @@ impl<'c> Body<'_, 'c> {
     }
 
     /// `pointer` as a pointer to `pointee`.
-    fn pointer_to(&mut self, pointer: Value<'c>, pointee: Id) -> Result<Operand> {
-        if let Some(own) =
-            self.values.get(&pointer).filter(|own| self.emitter.pointee_types.get(&own.ty) == Some(&pointee))
-        {
-            return Ok(IdRef(own.id));
+    #[inline]
+    fn pointer_id(&mut self, pointer: Value<'c>, pointee: Id) -> Result<Id> {
+        match self.values.get(&pointer) {
+            Some(own) if self.emitter.pointee_types.get(&own.ty) == Some(&pointee) => Ok(own.id),
+            _ => self.cast_pointer(pointer, pointee),
         }
+    }
+
+    #[inline(never)]
+    fn cast_pointer(&mut self, pointer: Value<'c>, pointee: Id) -> Result<Id> {
         let ty = self.emitter.pointer_type(pointer.ty().space(), pointee);
-        self.value_as(pointer, ty).map(IdRef)
+        self.value_as(pointer, ty)
+    }
+
+    fn pointer_to(&mut self, pointer: Value<'c>, pointee: Id) -> Result<Operand> {
+        self.pointer_id(pointer, pointee).map(IdRef)
     }
 
     /// The type for a result that is free to point to anything.
