@@ -47,3 +47,41 @@ fn every_place_is_reported_at_once() {
         );
     }
 }
+
+#[test]
+fn an_alloca_in_a_loop_is_hoisted_only_if_each_iteration_releases_it() {
+    let (save, restore) = ("%state = call ptr @llvm.stacksave()", "call void @llvm.stackrestore(ptr %state)");
+    let keep = "%kept = call ptr @llvm.stacksave()\n store ptr %kept, ptr %slot";
+    let reload = format!("%state = load ptr, ptr %slot\n {restore}");
+    let (both, both_through_memory) = (format!("{save}\n {restore}"), format!("{keep}\n {reload}"));
+    let end = "call void @llvm.lifetime.end(ptr %node)";
+    // What stands before the alloca, after it, and after the loop.
+    let cases = [
+        ([save, restore, ""], true),
+        ([keep, &reload, ""], true),
+        (["", end, ""], true),
+        (["", "", end], false),
+        (["", &both, ""], false),
+        ([&both, "", ""], false),
+        (["", &both_through_memory, ""], false),
+    ];
+    for ([before, after, last], is_hoisted) in cases {
+        let ir = format!(
+            "define spir_func void @f(ptr %list, i1 %again) {{
+                %slot = alloca ptr
+                br label %loop
+            loop:
+                {before}
+                %node = alloca i32
+                store ptr %node, ptr %list
+                {after}
+                br i1 %again, label %loop, label %done
+            done:
+                {last}
+                ret void
+            }}"
+        );
+        let fault = compile(ir.as_bytes(), &Options::new()).err().map(|error| error.kind());
+        assert_eq!(fault, (!is_hoisted).then_some(ErrorKind::Unsupported), "{ir}");
+    }
+}

@@ -9,16 +9,17 @@
 //! alloca gives fresh memory each time round, so it can be hoisted only if no address survives its iteration.
 
 use builtins::friendly::Friendly;
-use ir::{Block, Instruction, Opcode, Slot, Value};
+use ir::{Block, Function, Instruction, Opcode, Slot, Value};
 use module::extension::VARIABLE_LENGTH_ARRAY;
 use module::spirv::Op;
 use module::{Diagnostic, Error};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Config;
 use crate::analysis::types::is_standard_width;
 use crate::analysis::{Analyses, Callee};
 use crate::session::{Session, place_of};
+use crate::support::addresses::base_of;
 
 /// The most private memory that is set aside for an array whose length is only bounded.
 const MAX_BOUNDED_BYTES: u64 = 1 << 18;
@@ -71,7 +72,10 @@ fn hoist<'c>(session: &Session<'c>, old: Instruction<'c>) -> Result<(), Diagnost
             "give the array a fixed length, bound the length with a mask or a minimum, or pass --spirv-ext=+{VARIABLE_LENGTH_ARRAY}"
         )));
     }
-    if is_repeated_without_release(session, old.block()) && may_outlive_iteration(session, *old) {
+    if old.block() != old.function().entry()
+        && may_outlive_iteration(session, *old)
+        && is_repeated_without_release(old)
+    {
         return Err(Diagnostic::unsupported(
             "a kernel cannot express memory that is allocated anew in each iteration of a loop",
         )
@@ -87,23 +91,46 @@ fn hoist<'c>(session: &Session<'c>, old: Instruction<'c>) -> Result<(), Diagnost
     Ok(())
 }
 
-/// Whether a path leads from `start` back to it without passing `llvm.stackrestore`.
-fn is_repeated_without_release<'c>(session: &Session<'c>, start: Block<'c>) -> bool {
-    if start == start.function().entry() {
-        return false;
-    }
-    let releases = |block: Block<'c>| {
-        block.instructions().any(|call| {
-            matches!(session.analyses.callees.called_by(call), Some(Callee::Intrinsic("stackrestore", _)))
-        })
+/// Whether a path leads from `alloca` back to it while its memory lives. `llvm.lifetime.end` ends that, and so does
+/// `llvm.stackrestore`, unless it only goes back to a state that was saved further along the path.
+fn is_repeated_without_release<'c>(alloca: Instruction<'c>) -> bool {
+    // Unoptimized code keeps a saved state in a variable, whose address then stands for it.
+    let state_of = |restore: Instruction<'c>| match restore.operand(0) {
+        load if load.operation() == Some(Opcode::Load) => load.operand(0),
+        saved => saved,
     };
-    let (mut seen, mut pending) = (FxHashSet::default(), vec![start]);
-    while let Some(block) = pending.pop() {
-        if !releases(block) {
-            pending.extend(block.terminator().successors().filter(|&next| seen.insert(next)));
+    let (mut saved_later, mut stopped_at) = (FxHashSet::default(), FxHashMap::<_, Vec<_>>::default());
+    let (mut seen, mut pending) = (FxHashSet::default(), Vec::from_iter(alloca.next()));
+    while let Some(step) = pending.pop() {
+        let saved = match (step.opcode(), step.callee().and_then(Function::intrinsic_name)) {
+            _ if step == alloca => return true,
+            (_, Some("lifetime.end"))
+                if step.arguments().last().is_some_and(|&ended| base_of(ended) == *alloca) =>
+            {
+                continue;
+            }
+            (_, Some("stackrestore")) if !saved_later.contains(&state_of(step)) => {
+                stopped_at.entry(state_of(step)).or_default().push(step);
+                continue;
+            }
+            (_, Some("stacksave")) => Some(*step),
+            (Opcode::Store, _) if saved_later.contains(&step.operand(0)) => Some(step.address()),
+            _ => None,
+        };
+        if let Some(state) = saved {
+            saved_later.insert(state);
+            pending.extend(stopped_at.remove(&state).unwrap_or_default());
+        }
+        pending.extend(step.next());
+        if step.is_terminator() {
+            pending.extend(
+                step.successors()
+                    .filter(|&next| seen.insert(next))
+                    .filter_map(|next| next.instructions().next()),
+            );
         }
     }
-    seen.contains(&start)
+    false
 }
 
 /// Whether the address may reach a phi, memory or an integer, by which a later iteration could still have it.
@@ -134,8 +161,7 @@ fn may_outlive_iteration<'c>(session: &Session<'c>, address: Value<'c>) -> bool 
                 {
                     follow(*user)
                 }
-                // The input itself says that the memory dies before it is allocated again.
-                (_, Some(Callee::Intrinsic("lifetime.end", _))) => return false,
+
                 (_, Some(Callee::Ordinary)) => {
                     let callee = user.callee().expect("a direct call");
                     for (position, parameter) in
