@@ -115,7 +115,7 @@ fn takes_address<'c>(session: &Session<'c>, user: Instruction<'c>, function: Fun
         || user.arguments().contains(&function.value()) && !survey::names_functions(session.analyses, user)
 }
 
-fn is_address_taken<'c>(session: &Session<'c>, function: Function<'c>) -> bool {
+pub(crate) fn is_address_taken<'c>(session: &Session<'c>, function: Function<'c>) -> bool {
     let takes = |user: Value<'c>| match user.as_instruction() {
         Some(user) => user.opcode() != Opcode::Invoke && takes_address(session, user, function),
         // A personality is no pointer, and the address of a block is not that of its function.

@@ -9,7 +9,8 @@
 //!                                br (load %trapped), label %return, label %go.on
 //! ```
 //!
-//! An exported function keeps its signature as a wrapper; to a caller in another module it just returns.
+//! A function that is exported, or whose address is taken, keeps its signature as a wrapper. To a caller in another
+//! module, or through a pointer, it just returns.
 
 use ir::{Function, Instruction, Linkage, Slot, Value};
 use module::Error;
@@ -41,7 +42,7 @@ pub(crate) fn run<'c>(session: &Session<'c>, traps: &[Instruction<'c>]) -> Resul
         return_early(session, body, flag.unwrap_or_else(|| new_flag(session, body)), &traps, &flagged);
     }
     for (&old, &new) in trapping.iter().filter_map(|old| flagged.get_key_value(old)) {
-        if old.linkage() == Linkage::Internal {
+        if old.linkage() == Linkage::Internal && !old.is_referenced() {
             new.take_name(old.value());
             session.module.erase_global(*old);
         } else {

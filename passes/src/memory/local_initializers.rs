@@ -4,7 +4,7 @@
 //! @tile = addrspace(3) global [64 x i32] zeroinitializer  →  @tile = addrspace(3) global [64 x i32] undef
 //! ```
 //!
-//! Each kernel that reaches the variable starts with a loop in which its work-items share out the stores,
+//! Each kernel that may reach the variable starts with a loop in which its work-items share out the stores,
 //! and a barrier.
 
 use builtins::space::LOCAL;
@@ -12,10 +12,14 @@ use builtins::variables::Variable;
 use ir::{Global, Instruction, IntPredicate, Value, ValueKind};
 use module::Error;
 use module::spirv::{BuiltIn, MemorySemantics, Op, Scope};
+use rustc_hash::FxHashSet;
 
 use crate::analysis::call_graph::functions_reaching;
+use crate::analysis::dependencies::mentioned_by;
+use crate::control::function_pointers::is_address_taken;
 use crate::session::{Session, instruction_users};
 use crate::support::addresses::alignment_at;
+use crate::whole_module::kernels::is_entry_point;
 
 pub(crate) fn applies(variable: Global<'_>) -> bool {
     variable.ty().space() == LOCAL
@@ -23,7 +27,12 @@ pub(crate) fn applies(variable: Global<'_>) -> bool {
 }
 
 pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
-    for variable in session.module.variables().into_iter().filter(|&variable| applies(variable)) {
+    let variables = session.module.variables();
+    if !variables.iter().copied().any(applies) {
+        return Ok(());
+    }
+    let in_initializers: FxHashSet<_> = variables.iter().copied().flat_map(mentioned_by).collect();
+    for variable in variables.into_iter().filter(|&variable| applies(variable)) {
         let ty = variable.value_type();
         let alignment = variable.alignment().unwrap_or(session.layout.alignment(ty));
         let pattern = variable.initializer().filter(|value| !value.is_zero()).map(|value| {
@@ -33,8 +42,14 @@ pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<()
         });
         variable.set_initializer(ty.undef());
         variable.set_read_only(false);
-        let reaching = functions_reaching(session.module, &instruction_users(*variable));
-        for kernel in reaching.into_iter().filter(|function| function.is_kernel()) {
+        let mut reaching = functions_reaching(session.module, &instruction_users(*variable));
+        // Any kernel may come by an address that is kept in memory.
+        if in_initializers.contains(&variable)
+            || reaching.iter().any(|&function| is_address_taken(session, function))
+        {
+            reaching = session.module.functions();
+        }
+        for kernel in reaching.into_iter().filter(|&function| is_entry_point(function)) {
             let start = kernel.entry().instructions().find(|first| first.opcode() != ir::Opcode::Alloca);
             initialize(session, start.expect("a terminator"), variable, alignment, pattern);
         }

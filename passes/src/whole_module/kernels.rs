@@ -20,7 +20,7 @@ pub(crate) fn applies<'c>(types: &TypeFacts<'c>, function: Function<'c>) -> bool
     is_entry_point(function) && (!calls_of(function).is_empty() || has_foreign_parameter(types, function))
 }
 
-fn is_entry_point(function: Function<'_>) -> bool {
+pub(crate) fn is_entry_point(function: Function<'_>) -> bool {
     function.is_kernel() && !function.is_declaration()
 }
 
