@@ -13,3 +13,12 @@ define void @f(i32 %a, i32 %b, <4 x i8> %v) {
   call i8 @llvm.vector.reduce.xor.v4i8(<4 x i8> %v)
   ret void
 }
+
+; CHECK-LABEL: @fenced
+; CHECK: store volatile float %x
+; CHECK-NEXT: load volatile float
+define float @fenced(float %x) {
+  %r = call float @llvm.arithmetic.fence.f32(float %x)
+  ret float %r
+}
+declare float @llvm.arithmetic.fence.f32(float)

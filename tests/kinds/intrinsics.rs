@@ -47,6 +47,8 @@ fn exponents_and_parts() {
         ("call bfloat @llvm.ldexp($(bfloat 1.5), $(i8 -2))", "bfloat 0.375"),
         ("call float @llvm.fmuladd($(float 2.0), $(float 3.0), $(float 1.0))", "float 7"),
         ("call float @llvm.arithmetic.fence($(float 2.0))", "float 2"),
+        ("%big = fneg $(float -1.0e8)\n %sum = fadd fast float %big, #(float 1.0)
+          %fenced = call float @llvm.arithmetic.fence(float %sum)\n fsub fast float %fenced, %big", "float 0"),
         ("%both = call { half, i16 } @llvm.frexp($(half 0xH0001))\n extractvalue { half, i16 } %both, 1", "i16 -23"),
         ("%both = call { float, float } @llvm.modf($(float 0xFFF0000000000000))\n extractvalue { float, float } %both, 0", "float -0"),
         ("call <3 x i7> @llvm.sdiv.fix($(<3 x i7> <i7 6, i7 -6, i7 1>), $(<3 x i7> <i7 2, i7 4, i7 1>), i32 1)", "<3 x i7> 6 -3 2"),

@@ -31,7 +31,7 @@ const EMULATIONS: [(&str, Emulation); 22] = [
     ("ExpectKHR", |_, call| like_result(call, 1).map(|values| values[0].into())),
     ("FPGARegALTERA", |_, call| like_result(call, 1).map(|values| values[0].into())),
     ("ArithmeticFenceEXT", |session, call| {
-        like_result(call, 1).map(|values| session.freeze(values[0]).into())
+        like_result(call, 1).map(|values| session.hide_origin(values[0]).into())
     }),
     ("FmaKHR", |session, call| {
         like_result(call, 3)

@@ -173,7 +173,6 @@ pub(super) fn canonicalize<'c>(call: &Call<'_, 'c>) -> Expansion<'c> {
     Ok(call.select(call.is_nan(value), call.bitcast(quiet, call.ty), value))
 }
 
-/// Freezing takes from the operations before it the flags that let a driver reassociate them.
 pub(super) fn fence<'c>(call: &Call<'_, 'c>) -> Expansion<'c> {
-    Ok(call.freeze(call.arguments[0]))
+    Ok(call.hide_origin(call.arguments[0]))
 }

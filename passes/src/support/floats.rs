@@ -37,6 +37,16 @@ impl<'c> Session<'c> {
         self.fcmp(FloatPredicate::Uno, value, value)
     }
 
+    /// The same value by way of a volatile variable, across which no driver can reassociate. Flags cannot say that,
+    /// since those of the later operation alone let it fold `(a + b) - a`.
+    pub(crate) fn hide_origin(&self, value: Value<'c>) -> Value<'c> {
+        let (variable, alignment) = self.temporary(value.ty());
+        self.store(value, variable, alignment).set_volatile(true);
+        let load = self.load(value.ty(), variable, alignment);
+        load.set_volatile(true);
+        *load
+    }
+
     /// Narrows a float toward zero. Returns the result's bits, and whether something was lost.
     pub(crate) fn truncate_toward_zero(&self, value: Value<'c>, to: Type<'c>) -> (Value<'c>, Value<'c>) {
         let nearest = self.cast(Opcode::FPTrunc, value, to);
