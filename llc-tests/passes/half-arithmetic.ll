@@ -12,3 +12,13 @@ define half @f(half %a, half %b) {
 }
 
 declare half @_Z15__spirv_ocl_sinDh(half)
+
+; CHECK-LABEL: @from_bfloat
+; CHECK: %[[WIDE:.*]] = fpext bfloat %b to float
+; CHECK: fptrunc float %[[WIDE]] to half
+define half @from_bfloat(bfloat %b) {
+  %r = call half @_Z22__spirv_FConvert_RhalfDF16b(bfloat %b)
+  ret half %r
+}
+
+declare half @_Z22__spirv_FConvert_RhalfDF16b(bfloat)

@@ -93,10 +93,18 @@ pub(crate) fn expand<'c>(session: &Session<'c>, op: Op, operands: &[Value<'c>]) 
     let [.., offset, count] = *operands else { return session.llvm("bitreverse", &[base]) };
     let [offset, count] = [offset, count].map(|value| session.zext_or_trunc(value, ty.scalar()));
     // A field of no bits may lie anywhere up to the very end, so shifts wrap and the case is decided apart.
-    let amount =
-        |value: Value<'c>| session.splat(session.and(value, value.ty().uint((ty.bits() - 1).into())), ty);
-    let spare = amount(session.neg(count));
-    let raised = || session.shl(base, amount(session.neg(session.add(offset, count))));
+    let width = ty.scalar().uint(ty.bits().into());
+    let amount = |value: Value<'c>| {
+        let wrapped = match ty.bits().is_power_of_two() {
+            true => session.and(value, value.ty().uint((ty.bits() - 1).into())),
+            false => session.binary(Opcode::URem, value, width),
+        };
+        session.splat(wrapped, ty)
+    };
+    let above =
+        |end| amount(if ty.bits().is_power_of_two() { session.neg(end) } else { session.sub(width, end) });
+    let spare = above(count);
+    let raised = || session.shl(base, above(session.add(offset, count)));
     let (if_empty, otherwise) = match op {
         Op::BitFieldSExtract => (ty.zero(), session.ashr(raised(), spare)),
         Op::BitFieldUExtract => (ty.zero(), session.lshr(raised(), spare)),

@@ -16,7 +16,7 @@ use ir::{FloatPredicate, Instruction, IntPredicate, Opcode, Type, TypeKind, Valu
 use module::grammar::Form;
 use module::spirv::{FPRoundingMode, Op, OpenclStd100Op as Std};
 
-use super::bfloat_arithmetic::fused_to_odd;
+use super::bfloat_arithmetic::{fused_to_odd, is_bfloat};
 use crate::analysis::{Analyses, Callee};
 use crate::session::{Outcome, Session};
 
@@ -137,6 +137,9 @@ impl<'c> Halves<'_, 'c> {
         let (session, wide) = (self.session, self.wide(self.ty));
         let from_integer = |opcode| self.round(session.cast(opcode, given[0], wide), conversion.rounding);
         match (form.opcode.op(), given) {
+            (Some(Op::FConvert), &[value]) if is_half(self.ty) && is_bfloat(value.ty()) => {
+                self.round(session.cast(Opcode::FPExt, value, wide), conversion.rounding)
+            }
             (Some(Op::FConvert), &[value]) if is_half(self.ty) => self.round(value, conversion.rounding),
             (Some(Op::FConvert), &[value]) if value.ty().bits() < self.ty.bits() => {
                 session.cast(Opcode::FPExt, value, self.ty)
