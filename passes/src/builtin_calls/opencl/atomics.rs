@@ -1,10 +1,11 @@
 //! The atomics of OpenCL C 1.2 and 2.0.
 
 use builtins::opencl::atomics::Atomic;
-use ir::{IntPredicate, Value};
+use ir::{IntPredicate, Opcode, Value};
 use module::spirv::{MemorySemantics, Op, Scope};
 
 use super::{Call, memory};
+use crate::support::addresses::base_of;
 
 const ALL_MEMORY: MemorySemantics =
     MemorySemantics::WORKGROUP_MEMORY.union(MemorySemantics::CROSS_WORKGROUP_MEMORY);
@@ -54,8 +55,15 @@ pub(super) fn rewrite<'c>(call: &Call<'_, 'c>, atomic: Atomic) -> Value<'c> {
         [expected_at, wanted] => {
             let alignment = call.layout.alignment(wanted.ty());
             let (found, expected) = compare_exchange(*call.load(wanted.ty(), expected_at, alignment), wanted);
-            call.store(found, expected_at, alignment);
-            call.zext_or_trunc(call.icmp(IntPredicate::Eq, found, expected), call.ty)
+            let report = |_| Some(*call.store(found, expected_at, alignment));
+            let is_exchanged = || call.icmp(IntPredicate::Eq, found, expected);
+            // A success may have handed that memory to another work-item, as pushing a node onto a list does.
+            if base_of(expected_at).operation() == Some(Opcode::Alloca) {
+                report(call.instruction);
+            } else {
+                call.choose(call.instruction, is_exchanged(), |_| None, report);
+            }
+            call.zext_or_trunc(is_exchanged(), call.ty)
         }
         [value] if op == Op::AtomicISub && value.ty().is_float() => {
             apply(Op::AtomicFAddEXT, call.ty, &[call.fneg(value)])

@@ -1,19 +1,15 @@
 //! Ranges for device-side enqueue. The functions that take a block are in `blocks`.
 
 use builtins::friendly;
-use ir::{Attribute, Instruction, Slot, Value};
+use ir::{Attribute, Slot, Value};
 use module::Diagnostic;
 use module::spirv::Op;
 
 use super::Call;
 
 /// The arguments after the result are the global size, those and the local size, or the offset and both.
-pub(super) fn range<'c>(
-    call: &Call<'_, 'c>,
-    old: Instruction<'c>,
-    dimensions: u32,
-) -> Result<Value<'c>, Diagnostic> {
-    let ty = old.called_value().attribute(Slot::Parameter(0), "sret").and_then(Attribute::ty);
+pub(super) fn range<'c>(call: &Call<'_, 'c>, dimensions: u32) -> Result<Value<'c>, Diagnostic> {
+    let ty = call.instruction.called_value().attribute(Slot::Parameter(0), "sret").and_then(Attribute::ty);
     let ty = ty.ok_or_else(|| {
         Diagnostic::invalid(format!("{} must return its range through sret", call.signature.name))
     })?;

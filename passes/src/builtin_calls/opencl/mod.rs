@@ -33,6 +33,7 @@ use crate::session::{Outcome, Rewrite, Session};
 /// A call that is being rewritten. It builds through the session.
 struct Call<'a, 'c> {
     session: &'a Session<'c>,
+    instruction: Instruction<'c>,
     signature: &'a Signature,
     arguments: List<Value<'c>>,
     /// The result's type.
@@ -77,7 +78,8 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcom
     let Some(Callee::OpenCl(builtin, signature)) = session.analyses.callees.called_by(old) else {
         return Ok(Rewrite::Keep);
     };
-    let call = &Call { session, signature: &signature, arguments: old.arguments(), ty: old.ty() };
+    let call =
+        &Call { session, instruction: old, signature: &signature, arguments: old.arguments(), ty: old.ty() };
     Ok(Rewrite::Replace(match builtin {
         Builtin::WorkItem(variable) => {
             call.zext_or_trunc(call.read_any_dimension(variable, call.arguments.first().copied()), call.ty)
@@ -89,7 +91,7 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcom
         Builtin::Dot => integer_dot::rewrite(call, None),
         Builtin::IntegerDot { packed_signs, .. } => integer_dot::rewrite(call, packed_signs),
         Builtin::Direct { op, scope } => direct(call, op, scope),
-        Builtin::Range(dimensions) => enqueue::range(call, old, dimensions)?,
+        Builtin::Range(dimensions) => enqueue::range(call, dimensions)?,
         Builtin::BitField(op) => math::bit_field(call, op)?,
         Builtin::Convert { to, conversion } => math::convert(call, to, conversion),
         Builtin::VectorAccess(access) => memory::vector_access(call, access),
