@@ -17,6 +17,7 @@ use module::grammar::{Form, OperandKind};
 use module::spirv::{Op, OpenclStd100Op as Std};
 use module::{Diagnostic, Opcode};
 
+use super::operand_types::size_position;
 use super::texel_signs;
 use crate::Config;
 use crate::analysis::Callee;
@@ -58,12 +59,8 @@ pub(crate) fn applies(config: &Config, meaning: Friendly, call: Instruction<'_>)
     }
 }
 
-/// The position of the `size_t` that stands beside the pointer of a vector load or store, or of `prefetch`.
 fn size_operand(instruction: Std, arguments: &[Value<'_>]) -> Option<usize> {
-    let (pointer, _) = math::pointer_operand(instruction)?;
-    let is_access = builtins::opencl::memory::VECTOR_ACCESSES.iter().any(|row| row.3 == instruction);
-    let position = if is_access { pointer - 1 } else { (instruction == Std::prefetch).then_some(1)? };
-    arguments.get(position).filter(|size| size.ty().is_int()).map(|_| position)
+    size_position(instruction).filter(|&at| arguments.get(at).is_some_and(|size| size.ty().is_int()))
 }
 
 /// SPIR-V forbids a conversion to the same width.

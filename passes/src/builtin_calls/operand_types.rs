@@ -4,7 +4,7 @@
 use builtins::friendly::Friendly;
 use builtins::opencl::math;
 use builtins::opencl::memory::VECTOR_ACCESSES;
-use ir::{Instruction, Type, Value};
+use ir::{Instruction, Type, TypeKind, Value};
 use module::spirv::{Op, OpenclStd100Op as Std};
 
 /// The rule that `call` breaks, if any. The number of operands is the emitter's to check.
@@ -20,6 +20,9 @@ pub(crate) fn fault(meaning: Friendly, call: Instruction<'_>) -> Option<&'static
                 || arguments.iter().all(|value| value.ty().scalar() == result.scalar());
             let is_right = suits(instruction, first, result)
                 && is_uniform
+                && size_position(instruction)
+                    .and_then(|at| arguments.get(at))
+                    .is_none_or(|size| size.ty().kind() == TypeKind::Int)
                 && math::pointer_operand(instruction).is_none_or(has_pointer);
             (is_right, "the instruction is not defined for these types")
         }
@@ -33,7 +36,7 @@ fn core_rule<'c>(op: Op, result: Type<'c>, arguments: &[Value<'c>]) -> Option<(b
     use Op::*;
     let first = arguments[0].ty();
     // Cooperative matrices have rules of their own.
-    if first.kind() == ir::TypeKind::TargetExtension {
+    if first.kind() == TypeKind::TargetExtension {
         return None;
     }
     let all_like_result = |values: &[Value<'c>]| values.iter().all(|value| value.ty() == result);
@@ -64,6 +67,16 @@ fn core_rule<'c>(op: Op, result: Type<'c>, arguments: &[Value<'c>]) -> Option<(b
         FConvert => converts(first.is_float(), result.is_float()),
         IsNan | IsInf | IsFinite | IsNormal | SignBitSet => {
             (first.is_float() && first.lanes() == result.lanes(), "it tests floats, lane by lane")
+        }
+        LessOrGreater => (
+            first.is_float()
+                && result.is_int()
+                && first.lanes() == result.lanes()
+                && arguments.iter().all(|value| value.ty() == first),
+            "it compares floats, lane by lane",
+        ),
+        GroupNonUniformBroadcast => {
+            (arguments.get(1)?.ty() == result, "the value must have the result's type")
         }
         Dot => {
             (first.is_float() && first.is_vector() && first.scalar() == result, "it takes two float vectors")
@@ -97,6 +110,15 @@ fn core_rule<'c>(op: Op, result: Type<'c>, arguments: &[Value<'c>]) -> Option<(b
 
 fn is_vector_access(instruction: Std) -> bool {
     VECTOR_ACCESSES.iter().any(|row| row.3 == instruction)
+}
+
+/// The position of the `size_t` that stands beside the pointer of a vector load or store, or of `prefetch`.
+pub(super) fn size_position(instruction: Std) -> Option<usize> {
+    let (pointer, _) = math::pointer_operand(instruction)?;
+    match instruction {
+        Std::prefetch => Some(pointer + 1),
+        _ => is_vector_access(instruction).then(|| pointer - 1),
+    }
 }
 
 /// Whether every operand has the result's scalar type.

@@ -52,7 +52,12 @@ pub(super) fn rewrite<'c>(
     };
     Ok(match meaning {
         Friendly::Extended(Std::nan) => session.bitcast(ty.as_int().uint(QUIET_NAN), ty),
-        Friendly::Extended(instruction @ (Std::fma | Std::fabs | Std::copysign)) => {
+        Friendly::Extended(instruction)
+            if matches!(
+                (instruction, arguments.len()),
+                (Std::fabs, 1) | (Std::copysign, 2) | (Std::fma, 3)
+            ) =>
+        {
             session.llvm(&format!("{instruction:?}"), &arguments)
         }
         Friendly::Extended(instruction) if only_moves(instruction) => {

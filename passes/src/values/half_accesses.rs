@@ -39,6 +39,7 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcom
     if !floats.is_float()
         || floats.bits() < 32
         || !index.ty().is_int()
+        || !base.ty().is_pointer()
         || mode.is_some() != rounding.is_some()
     {
         return Err(Diagnostic::invalid(format!("{} is not defined for these operands", signature.name)));

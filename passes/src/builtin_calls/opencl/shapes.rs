@@ -3,66 +3,148 @@
 use std::ops::RangeInclusive;
 
 use builtins::opencl::atomics::Atomic;
-use builtins::opencl::{Builtin, images, intel, memory};
+use builtins::opencl::memory::Function::*;
+use builtins::opencl::{Builtin, groups, images, intel};
 use builtins::variables::Shape;
 use builtins::{Number, Signature};
 use ir::{Type, TypeKind};
 use module::grammar::{self, OPENCL_STD};
 use module::spirv::{Op, OpenclStd100Op as Std};
 
+use super::atomics::value_count;
 use crate::builtin_calls::operand_types::suits;
 
 /// Whether a declaration with this mangled signature and this LLVM type is an overload of `builtin`.
 pub(crate) fn fits(builtin: Builtin, signature: &Signature, ty: Type<'_>) -> bool {
     let (parameters, result) = (ty.parameters(), ty.result());
-    let is_builtin_type = |parameter: &builtins::Type| match parameter.pointee().unwrap_or(parameter) {
+    let number = signature.parameters.first().and_then(builtins::Type::number);
+    arity(builtin).contains(&parameters.len())
+        && has_types(builtin, number, &parameters, result)
+        && signature.parameters.iter().all(is_builtin_type)
+}
+
+fn is_builtin_type(parameter: &builtins::Type) -> bool {
+    match parameter.pointee().unwrap_or(parameter) {
         builtins::Type::Named(name) => {
-            name.starts_with("ocl_")
-                || name.starts_with("memory_")
-                || name.starts_with("__spirv_")
-                || name.starts_with("clk_")
+            ["ocl_", "memory_", "__spirv_", "clk_"].iter().any(|start| name.starts_with(start))
         }
         _ => true,
-    };
-    let Some(&first) = parameters.first() else { return arity(builtin).contains(&0) };
-    let number = signature.parameters.first().and_then(builtins::Type::number);
-    let all_like_result = || parameters.iter().all(|parameter| parameter.scalar() == result.scalar());
-    let has_right_types = match builtin {
-        Builtin::WorkItem(_) => first.is_int() && result.is_int(),
+    }
+}
+
+fn are_scalar_ints(types: &[Type<'_>]) -> bool {
+    types.iter().all(|ty| ty.kind() == TypeKind::Int)
+}
+
+fn holds_numbers(ty: Type<'_>) -> bool {
+    ty.is_int() || ty.is_float()
+}
+
+/// There are as many `parameters` as `arity` allows. `number` is what the mangled name says the first holds.
+fn has_types<'c>(
+    builtin: Builtin,
+    number: Option<Number>,
+    parameters: &[Type<'c>],
+    result: Type<'c>,
+) -> bool {
+    let first = parameters.first().copied().unwrap_or(result);
+    match builtin {
+        Builtin::WorkItem(variable) => {
+            are_scalar_ints(parameters)
+                && result.is_int()
+                && result.lanes() == if variable.shape == Shape::Mask { variable.shape.lanes() } else { 1 }
+        }
         Builtin::Extended(instructions) => {
             suits(instructions.pick(number.unwrap_or(Number::Signed(32))), first, result)
         }
         Builtin::Relational(_) => {
-            first.is_float() && result.is_int() && parameters.iter().all(|&other| other == first)
+            first.is_float()
+                && result.is_int()
+                && result.lanes() == first.lanes()
+                && parameters.iter().all(|&other| other == first)
         }
-        Builtin::TopBits(_) => first.is_int() && result.is_int(),
-        Builtin::Dot if first.is_float() => all_like_result(),
+        Builtin::TopBits(_) => first.is_int() && are_scalar_ints(&[result]),
+        Builtin::Dot if first.is_float() => {
+            parameters.iter().all(|parameter| parameter.scalar() == result.scalar())
+        }
         Builtin::Dot | Builtin::IntegerDot { .. } => {
             first.is_int()
                 && first.bits() * first.lanes() == 32
-                && parameters.get(1) == Some(&first)
+                && parameters[1] == first
                 && result == first.scalar().with_int(32)
+                && parameters.get(2).is_none_or(|&total| total == result)
         }
         Builtin::Range(_) => first.is_pointer(),
-        Builtin::BitField(_) => first.is_int() && first == result,
-        Builtin::Convert { .. } => number.is_some() && !first.is_pointer() && first.lanes() == result.lanes(),
-        Builtin::VectorAccess(_) => parameters.last().is_some_and(|last| last.is_pointer()),
-        Builtin::Atomic(_) => first.is_pointer(),
+        Builtin::BitField(_) => {
+            let (values, field) = parameters.split_at(parameters.len().saturating_sub(2).max(1));
+            result.is_int() && values.iter().all(|&value| value == result) && are_scalar_ints(field)
+        }
+        Builtin::Convert { to, .. } => {
+            let holds = |ty: Type<'c>, number| match number {
+                Number::Float(bits) => ty.is_float() && ty.bits() == bits,
+                Number::BFloat => false,
+                _ => ty.is_int(),
+            };
+            number.is_some_and(|from| holds(first, from))
+                && holds(result, to)
+                && first.lanes() == result.lanes()
+        }
+        Builtin::VectorAccess(_) => match *parameters {
+            [offset, address] => holds_numbers(result) && are_scalar_ints(&[offset]) && address.is_pointer(),
+            [value, offset, address] => {
+                result.is_void() && holds_numbers(value) && are_scalar_ints(&[offset]) && address.is_pointer()
+            }
+            _ => false,
+        },
+        Builtin::Atomic(atomic) => first.is_pointer() && atomic_has_types(atomic, &parameters[1..], result),
         Builtin::Image(_) => {
             first.kind() == TypeKind::TargetExtension && first.integer_parameters().len() >= 6
+        }
+        Builtin::Memory(function) => match function {
+            Barrier(_) | Fence(_) | WorkItemFence => are_scalar_ints(parameters),
+            AsyncCopy | AsyncStridedCopy => {
+                first.is_pointer()
+                    && parameters[1].is_pointer()
+                    && are_scalar_ints(&parameters[2..parameters.len() - 1])
+            }
+            WaitGroupEvents => are_scalar_ints(&[first]) && parameters[1].is_pointer(),
+            ToSpace(_) => first.is_pointer() && result.is_pointer(),
+            GetFence => first.is_pointer() && are_scalar_ints(&[result]),
+        },
+        Builtin::Group(group) => {
+            let (takes_bool, gives_bool) = groups::booleans(group.ops.signed);
+            (!takes_bool || are_scalar_ints(&[first]))
+                && (!gives_bool || are_scalar_ints(&[result]))
+                && parameters
+                    .get(1..)
+                    .is_none_or(|ids| are_scalar_ints(ids) && ids.iter().all(|&id| id == ids[0]))
         }
         Builtin::Intel(intel::Function::Block { .. } | intel::Function::MediaBlock(_)) => {
             result.is_void() || result.is_int()
         }
-        Builtin::Memory(_) | Builtin::Group(_) | Builtin::Direct { .. } | Builtin::Intel(_) => true,
-    };
-    has_right_types
-        && arity(builtin).contains(&parameters.len())
-        && signature.parameters.iter().all(is_builtin_type)
+        Builtin::Intel(intel::Function::SplitBarrier(..)) => are_scalar_ints(parameters),
+        Builtin::Direct { .. } | Builtin::Intel(_) => true,
+    }
+}
+
+/// `rest` follows the pointer: the values, then the orders and the scope.
+fn atomic_has_types<'c>(atomic: Atomic, rest: &[Type<'c>], result: Type<'c>) -> bool {
+    let (Atomic::Legacy(ops) | Atomic::C11(ops)) = atomic else { return result.is_void() };
+    let (values, ordering) = rest.split_at(value_count(ops.signed));
+    let has_bits = |ty: Type<'c>| holds_numbers(ty) || ty.is_pointer();
+    are_scalar_ints(ordering)
+        && match (atomic, values) {
+            (Atomic::Legacy(_), &[expected, wanted]) => {
+                has_bits(wanted) && expected == wanted && result == wanted
+            }
+            (_, &[expected_at, wanted]) => {
+                has_bits(wanted) && expected_at.is_pointer() && are_scalar_ints(&[result])
+            }
+            _ => true,
+        }
 }
 
 fn arity(builtin: Builtin) -> RangeInclusive<usize> {
-    use memory::Function::*;
     let exactly = |count: usize| count..=count;
     match builtin {
         Builtin::WorkItem(variable) => exactly(matches!(variable.shape, Shape::PerDimension { .. }).into()),
@@ -84,8 +166,8 @@ fn arity(builtin: Builtin) -> RangeInclusive<usize> {
         Builtin::Memory(AsyncCopy) => exactly(4),
         Builtin::Memory(AsyncStridedCopy) => exactly(5),
         Builtin::Memory(WaitGroupEvents) | Builtin::Atomic(Atomic::Init) => exactly(2),
-        Builtin::Atomic(Atomic::Legacy(ops)) => exactly(1 + super::atomics::value_count(ops.signed)),
-        Builtin::Atomic(Atomic::C11(ops)) => 1 + super::atomics::value_count(ops.signed)..=6,
+        Builtin::Atomic(Atomic::Legacy(ops)) => exactly(1 + value_count(ops.signed)),
+        Builtin::Atomic(Atomic::C11(ops)) => 1 + value_count(ops.signed)..=6,
         Builtin::Image(images::Function::Read(_)) => 2..=5,
         Builtin::Image(images::Function::Write(_)) => 3..=4,
         Builtin::Image(_) | Builtin::Intel(intel::Function::Prefetch(_)) => exactly(1),
@@ -93,7 +175,8 @@ fn arity(builtin: Builtin) -> RangeInclusive<usize> {
         Builtin::Intel(intel::Function::MediaBlock(op)) => exactly(operand_count(op)),
         Builtin::Intel(intel::Function::SplitBarrier(..)) => 1..=2,
         Builtin::Intel(intel::Function::Motion) => 0..=usize::MAX,
-        Builtin::Group(group) => usize::from(group.ops.signed != Op::GroupNonUniformElect)..=4,
+        Builtin::Group(group) if group.ops.signed == Op::GroupNonUniformElect => exactly(0),
+        Builtin::Group(_) => 1..=4,
     }
 }
 
