@@ -18,3 +18,11 @@ define void @overlapping(ptr %p, ptr %q, i64 %n) {
   call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %q, i64 %n, i1 false)
   ret void
 }
+
+; CHECK-LABEL: @parts_of_global_memory
+; CHECK: [[DEVICE:%.*]] = addrspacecast ptr addrspace(5) %p to ptr addrspace(1)
+; CHECK: icmp ugt ptr addrspace(1) [[DEVICE]], %q
+define void @parts_of_global_memory(ptr addrspace(5) %p, ptr addrspace(1) %q, i64 %n) {
+  call void @llvm.memmove.p5.p1.i64(ptr addrspace(5) %p, ptr addrspace(1) %q, i64 %n, i1 false)
+  ret void
+}

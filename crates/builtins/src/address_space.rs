@@ -14,6 +14,11 @@ pub mod space {
     pub const INPUT: u32 = 7;
     pub const CODE: u32 = 9;
 
+    /// Global memory, or one of the two parts that SYCL divides it into.
+    pub fn is_global(space: u32) -> bool {
+        matches!(space, GLOBAL | DEVICE_ONLY | HOST_ONLY)
+    }
+
     /// The address space of a storage class.
     pub fn of(class: super::StorageClass) -> Option<u32> {
         super::CLASSES.iter().find(|row| row.1 == class).map(|row| row.0)

@@ -121,7 +121,12 @@ fn redirect<'c>(session: &Session<'c>, old: Value<'c>, new: Value<'c>) {
                 }
                 Opcode::Call => session
                     .replace(user, *transfers::copy(session, user, [operands[0], operands[1]], operands[2])),
-                _ => user.set_operand((user.opcode() == Opcode::Store).into(), new),
+                Opcode::Store => {
+                    user.set_operand(1, new);
+                    // It may now write to constant memory.
+                    session.record(user);
+                }
+                _ => user.set_operand(0, new),
             }
         }
     }

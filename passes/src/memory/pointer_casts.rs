@@ -7,28 +7,47 @@
 //! addrspacecast ptr addrspace(2) %p to ptr addrspace(1)     →  inttoptr (ptrtoint %p)
 //! addrspacecast ptr addrspace(2) %p to ptr addrspace(4)     →  the same, then a cast from global to generic
 //! ```
+//!
+//! A store to constant memory is valid IR but not valid SPIR-V, so it gets such a cast to global memory.
 
-use builtins::space::{CONSTANT, DEVICE_ONLY, GENERIC, GLOBAL, HOST_ONLY, LOCAL, PRIVATE};
-use ir::{Instruction, Opcode};
+use builtins::space::{CONSTANT, GENERIC, GLOBAL, LOCAL, PRIVATE, is_global};
+use ir::{Instruction, Opcode, Value};
 
-use crate::session::{Outcome, Session};
+use crate::session::{Outcome, Rewrite, Session};
 
 pub(crate) fn applies(cast: Instruction<'_>) -> bool {
     let source = cast.operand(0);
     !cast.ty().is_vector() && (source.is_zero() || !is_native(source.ty().space(), cast.ty().space()))
 }
 
+pub(crate) fn writes_constant_memory(store: Instruction<'_>) -> bool {
+    store.operand(1).ty().space() == CONSTANT
+}
+
+/// `address` in an address space that SPIR-V allows a write to.
+pub(super) fn writable<'c>(session: &Session<'c>, address: Value<'c>) -> Value<'c> {
+    match address.ty().space() {
+        CONSTANT => session.cast(Opcode::AddrSpaceCast, address, session.context.pointer(GLOBAL)),
+        _ => address,
+    }
+}
+
 /// Whether the emitter has an instruction, or needs none, for a cast between two address spaces.
 pub fn is_native(from: u32, to: u32) -> bool {
-    let is_global = |space| matches!(space, GLOBAL | DEVICE_ONLY | HOST_ONLY);
     match (from, to) {
         (GENERIC, other) | (other, GENERIC) => is_global(other) || matches!(other, PRIVATE | LOCAL),
         _ => is_global(from) && is_global(to),
     }
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, cast: Instruction<'c>) -> Outcome<'c> {
-    let (source, to, global) = (cast.operand(0), cast.ty(), session.context.pointer(GLOBAL));
+pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+    if old.opcode() == Opcode::Store {
+        old.set_operand(1, writable(session, old.address()));
+        // The cast of a variable is a constant expression, which the survey must see.
+        session.record(old);
+        return Ok(Rewrite::Keep);
+    }
+    let (source, to, global) = (old.operand(0), old.ty(), session.context.pointer(GLOBAL));
     let same_address = |pointer, ty| session.bits_as(session.to_bits(pointer), ty);
     Ok(match (source.ty().space(), to.space()) {
         _ if source.is_zero() => to.zero(),

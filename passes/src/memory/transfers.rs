@@ -8,22 +8,29 @@
 //! memcpy(%to, %from, 0)           →  nothing, since SPIR-V forbids a constant size of zero
 //! ```
 
-use ir::{Instruction, IntPredicate, Type, Value};
+use builtins::space::{CONSTANT, GENERIC, GLOBAL, LOCAL, PRIVATE, is_global};
+use ir::{Instruction, IntPredicate, Opcode, Type, Value};
 
+use super::pointer_casts::writable;
 use crate::analysis::Callee;
 use crate::session::{Outcome, Rewrite, Session};
-use crate::support::addresses::alignment_at;
+use crate::support::addresses::{alignment_at, base_of};
 use crate::support::calls::argument_alignment;
 
 /// Up to this many stores are written out instead of looped over.
 const MAX_UNROLLED: u64 = 8;
 /// The largest move that goes through a variable.
 const MAX_BUFFERED_BYTES: u64 = 64;
+/// Enough for the distance between two places in local memory.
+const LOCAL_ADDRESS_BITS: u32 = 32;
 
 /// Whether a call of the plain `llvm.memcpy` maps to OpCopyMemorySized as it is.
 pub(crate) fn is_plain_copy(call: Instruction<'_>) -> bool {
     let length = call.operand(2);
-    !length.is_zero() && length.kind() != ir::ValueKind::Undefined && matches!(length.ty().bits(), 32 | 64)
+    !length.is_zero()
+        && length.kind() != ir::ValueKind::Undefined
+        && matches!(length.ty().bits(), 32 | 64)
+        && call.operand(0).ty().space() != CONSTANT
 }
 
 pub(crate) fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outcome<'c> {
@@ -54,6 +61,7 @@ pub(crate) fn copy<'c>(
     [to, from]: [Value<'c>; 2],
     length: Value<'c>,
 ) -> Instruction<'c> {
+    let to = writable(session, to);
     let new =
         session.memcpy((to, argument_alignment(model, 0)), (from, argument_alignment(model, 1)), length);
     new.set_operand(3, model.operand(3));
@@ -152,17 +160,32 @@ impl<'c> Transfer<'_, 'c> {
         });
     }
 
-    /// Different address spaces overlap only if one of them is generic.
+    /// Whether the destination begins above the source, in memory that both may point into.
     fn must_run_backward(&self) -> Value<'c> {
-        use builtins::space::{CONSTANT, GENERIC};
         let (session, pointers) = (self.session, [self.call.operand(0), self.call.operand(1)]);
-        let common = match pointers.map(|pointer| pointer.ty().space()) {
-            [to, from] if to == from => to,
-            [GENERIC, other] | [other, GENERIC] if other != CONSTANT => GENERIC,
-            _ => return session.int(1).zero(),
+        let is_above_in = |space| {
+            let [to, from] = pointers
+                .map(|pointer| session.cast(Opcode::AddrSpaceCast, pointer, session.context.pointer(space)));
+            session.icmp(IntPredicate::Ugt, to, from)
         };
-        let [to, from] = pointers
-            .map(|pointer| session.cast(ir::Opcode::AddrSpaceCast, pointer, session.context.pointer(common)));
-        session.icmp(IntPredicate::Ugt, to, from)
+        let is_above_by = |distance: Type<'c>| {
+            let [to, from] =
+                pointers.map(|pointer| session.zext_or_trunc(session.to_bits(pointer), distance));
+            session.is_negative(session.sub(from, to))
+        };
+        // Address space 0 may yet turn out to be generic, so only an alloca is sure to be private.
+        let is_in_alloca =
+            pointers.iter().any(|&pointer| base_of(pointer).operation() == Some(Opcode::Alloca));
+        match pointers.map(|pointer| pointer.ty().space()) {
+            [to, from] if to == from => is_above_in(to),
+            [CONSTANT, _] | [_, CONSTANT] => session.int(1).zero(),
+            [GENERIC, _] | [_, GENERIC] => is_above_in(GENERIC),
+            [to, from] if is_global(to) && is_global(from) => is_above_in(GLOBAL),
+            _ if is_in_alloca => session.int(1).zero(),
+            // Devices mark a generic pointer to local memory in its upper bits.
+            [PRIVATE, LOCAL] | [LOCAL, PRIVATE] => is_above_by(session.int(LOCAL_ADDRESS_BITS)),
+            [PRIVATE, _] | [_, PRIVATE] => is_above_by(session.layout.size_type()),
+            _ => session.int(1).zero(),
+        }
     }
 }
