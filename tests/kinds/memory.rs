@@ -2,7 +2,7 @@
 
 use testkit::{Argument, to_bytes};
 
-use crate::support::{assert_leaves, assert_values};
+use crate::support::{assert_leaves, assert_values, valid, version};
 
 #[test]
 fn members_lie_where_the_data_layout_puts_them() {
@@ -102,4 +102,47 @@ fn transfers_of_any_length_and_overlap() {
         after[120..120 + length / 2].fill(7);
         assert_leaves(&ir, &[Argument::Buffer(before), Argument::Value(to_bytes(&[length as u32]))], &after);
     }
+}
+
+#[test]
+fn a_move_may_overlap_through_address_space_0() {
+    for (to, from) in [(3, 0), (0, 3)] {
+        let ir = format!(
+            "@shared = internal addrspace(3) global [16 x i8] undef
+            define spir_kernel void @test(ptr addrspace(1) %p, i32 %length) {{
+                %to = getelementptr i8, ptr addrspace(1) %p, i32 {to}
+                %from = getelementptr i8, ptr addrspace(1) %p, i32 {from}
+                %flat = addrspacecast ptr addrspace(1) %to to ptr
+                call void @llvm.memmove(ptr %flat, ptr addrspace(1) %from, i32 %length, i1 false)
+                call void @llvm.memcpy(ptr addrspace(3) @shared, ptr addrspace(1) %p, i32 16, i1 false)
+                %local.to = getelementptr i8, ptr addrspace(3) @shared, i32 {to}
+                %local.from = getelementptr i8, ptr addrspace(3) @shared, i32 {from}
+                %local.flat = addrspacecast ptr addrspace(3) %local.from to ptr
+                call void @llvm.memmove(ptr addrspace(3) %local.to, ptr %local.flat, i32 %length, i1 false)
+                call void @llvm.memcpy(ptr addrspace(1) %p, ptr addrspace(3) @shared, i32 16, i1 false)
+                ret void
+            }}"
+        );
+        let before: Vec<u8> = (0..16).collect();
+        let mut after = before.clone();
+        (0..2).for_each(|_| after.copy_within(from..from + 13, to));
+        assert_leaves(&ir, &[Argument::Buffer(before), Argument::value(13u32)], &after);
+    }
+}
+
+#[test]
+fn a_write_to_constant_memory_leaves_the_module_valid() {
+    let ir = "@moved = internal constant i32 1
+        @fixed = addrspace(2) constant i32 1
+        define spir_kernel void @test(ptr addrspace(2) %p, ptr addrspace(1) %from, i32 %length) {
+            store i32 2, ptr @moved
+            store i32 2, ptr addrspace(2) @fixed
+            store i24 3, ptr addrspace(2) %p
+            cmpxchg ptr addrspace(2) %p, i32 1, i32 2 monotonic monotonic
+            call void @llvm.memcpy(ptr addrspace(2) %p, ptr addrspace(1) %from, i32 %length, i1 false)
+            call void @llvm.memcpy(ptr @moved, ptr addrspace(1) %from, i32 4, i1 false)
+            call void @llvm.memmove(ptr addrspace(2) %p, ptr addrspace(1) %from, i32 4, i1 false)
+            ret void
+        }";
+    valid(ir, &version(0));
 }

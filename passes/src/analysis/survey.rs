@@ -66,6 +66,10 @@ pub(crate) fn work_for<'c>(analyses: &Analyses<'c>, config: &Config, instruction
                 Pass::Accesses,
                 held.contains(Facts::MISLAID) && accesses::applies(types, instruction),
             );
+            work.add_if(
+                Pass::PointerCasts,
+                opcode == Opcode::Store && pointer_casts::writes_constant_memory(instruction),
+            );
         }
         Opcode::Load | Opcode::Store | Opcode::AtomicRmw | Opcode::CmpXchg | Opcode::Fence => {
             work.add_if(Pass::Atomics, true)
