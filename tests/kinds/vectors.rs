@@ -54,6 +54,19 @@ fn lanes_of_part_of_a_byte_are_packed_in_memory() {
     );
 }
 
+#[rustfmt::skip]
+#[test]
+fn a_poison_lane_does_not_spoil_those_stored_with_it() {
+    assert_values("", &[
+        ("%p = alloca i8\n %lanes = insertelement <2 x i4> poison, $(i4 5), i32 0\n store <2 x i4> %lanes, ptr %p
+          %back = load volatile <2 x i4>, ptr %p\n extractelement <2 x i4> %back, i32 0", "i4 5"),
+        ("%p = alloca i64\n %lanes = shufflevector $(<2 x i24> <i24 1, i24 2>), <2 x i24> poison, <2 x i32> <i32 poison, i32 0>
+          store <2 x i24> %lanes, ptr %p\n %back = load volatile <2 x i24>, ptr %p\n extractelement <2 x i24> %back, i32 1", "i24 1"),
+        ("%p = alloca i8\n store <2 x i4> <i4 poison, i4 5>, ptr %p
+          %back = load volatile <2 x i4>, ptr %p\n extractelement <2 x i4> %back, i32 1", "i4 5"),
+    ]);
+}
+
 #[test]
 fn a_lane_that_is_off_touches_no_memory() {
     let ir = "define spir_kernel void @test(ptr addrspace(1) %out, i8 %bits) {

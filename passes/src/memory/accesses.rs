@@ -127,6 +127,8 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcom
         let whole = loaded.fold(whole_bytes.zero(), |whole, piece| session.or(whole, piece));
         return Ok(session.bitcast(session.zext_or_trunc(whole, exact), ty).into());
     };
+    // A poison lane would spoil that whole integer, whereas a store keeps the other lanes.
+    let value = if ty.is_vector() && !value.is_constant() { session.freeze(value) } else { value };
     let whole = session.zext_or_trunc(session.bitcast(value, exact), whole_bytes);
     for (start, bits) in pieces {
         access.store(
