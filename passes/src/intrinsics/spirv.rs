@@ -1,5 +1,6 @@
 //! The `llvm.spv` intrinsics that clang writes for HIP, SYCL and `__builtin_spirv_*`.
 
+use builtins::opencl::memory::SHARED_MEMORY;
 use builtins::variables::Variable;
 use module::Diagnostic;
 use module::spirv::{BuiltIn, MemorySemantics, Op, Scope};
@@ -50,9 +51,7 @@ pub(super) fn expand<'c>(call: &Call<'_, 'c>) -> Expansion<'c> {
     match name {
         "group.memory.barrier.with.group.sync" => {
             // Front ends use it for `__syncthreads`, which orders global memory too.
-            let semantics = MemorySemantics::SEQUENTIALLY_CONSISTENT
-                | MemorySemantics::WORKGROUP_MEMORY
-                | MemorySemantics::CROSS_WORKGROUP_MEMORY;
+            let semantics = MemorySemantics::SEQUENTIALLY_CONSISTENT | SHARED_MEMORY;
             let group = call.i32(Scope::Workgroup as u32);
             Ok(call.spirv(Op::ControlBarrier, call.ty, &[group, group, call.i32(semantics.bits())]))
         }

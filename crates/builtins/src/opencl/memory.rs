@@ -47,13 +47,20 @@ pub const FENCE_FLAGS: [(u32, MemorySemantics); 3] = [
     (4, MemorySemantics::IMAGE_MEMORY),
 ];
 
+/// Local and global memory, both of which an ordered atomic covers.
+pub const SHARED_MEMORY: MemorySemantics =
+    MemorySemantics::WORKGROUP_MEMORY.union(MemorySemantics::CROSS_WORKGROUP_MEMORY);
+
+/// `memory_order_seq_cst`, the order of an atomic that names none.
+pub const DEFAULT_ORDER: u32 = 5;
+
 /// The values of `memory_order`.
 pub const MEMORY_ORDERS: [(u32, MemorySemantics); 5] = [
     (0, MemorySemantics::RELAXED),
     (2, MemorySemantics::ACQUIRE),
     (3, MemorySemantics::RELEASE),
     (4, MemorySemantics::ACQUIRE_RELEASE),
-    (5, MemorySemantics::SEQUENTIALLY_CONSISTENT),
+    (DEFAULT_ORDER, MemorySemantics::SEQUENTIALLY_CONSISTENT),
 ];
 
 /// The values of `memory_scope`.

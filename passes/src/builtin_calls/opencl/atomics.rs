@@ -1,15 +1,12 @@
 //! The atomics of OpenCL C 1.2 and 2.0.
 
 use builtins::opencl::atomics::Atomic;
+use builtins::opencl::memory::{DEFAULT_ORDER, SHARED_MEMORY};
 use ir::{IntPredicate, Opcode, Value};
-use module::spirv::{MemorySemantics, Op, Scope};
+use module::spirv::{Op, Scope};
 
 use super::{Call, memory};
 use crate::support::addresses::base_of;
-
-const ALL_MEMORY: MemorySemantics =
-    MemorySemantics::WORKGROUP_MEMORY.union(MemorySemantics::CROSS_WORKGROUP_MEMORY);
-const SEQUENTIALLY_CONSISTENT: u32 = 5;
 
 /// The number of arguments between the pointer and the memory order.
 pub(super) fn value_count(op: Op) -> usize {
@@ -33,12 +30,11 @@ pub(super) fn rewrite<'c>(call: &Call<'_, 'c>, atomic: Atomic) -> Value<'c> {
     let (values, rest) = call.arguments[1..].split_at(value_count(op));
     let order = |position: usize| match is_legacy {
         true => call.i32(0),
-        false => memory::order(
-            call,
-            rest.get(position).copied().unwrap_or(call.i32(SEQUENTIALLY_CONSISTENT)),
-            ALL_MEMORY,
-        ),
+        false => {
+            memory::order(call, rest.get(position).copied().unwrap_or(call.i32(DEFAULT_ORDER)), SHARED_MEMORY)
+        }
     };
+    // A compare-exchange has two orders before its scope, and the others have one.
     let scope = rest
         .get(values.len().max(1))
         .map_or(call.i32(Scope::Device as u32), |&given| memory::scope(call, given));

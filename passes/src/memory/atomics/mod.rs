@@ -1,0 +1,111 @@
+//! Rewrites LLVM's atomics as SPIR-V's, which work on 32- and 64-bit integers.
+//!
+//! ```text
+//! atomicrmw add ptr addrspace(1) %p, i32 %v      →  __spirv_AtomicIAdd(%p, scope, semantics, %v)
+//! atomicrmw fmax ptr addrspace(1) %p, float %v   →  a loop around __spirv_AtomicCompareExchange
+//! atomicrmw add ptr addrspace(1) %p, i8 %v       →  such a loop on the word that holds the byte
+//! ```
+//!
+//! Floats and pointers travel as their bits. With the extensions for float atomics, those are used instead of
+//! a loop. No other work-item sees private or changes constant memory, so plain accesses do there.
+//!
+//! `cell` builds the accesses, `operations` says what each operation becomes, and `ordering` how it is ordered.
+
+mod cell;
+mod operations;
+mod ordering;
+
+use builtins::friendly::Friendly;
+use ir::{AtomicOp, Instruction, IntPredicate, Opcode, Type, TypeKind};
+use module::extension::{ATOMICS_16, BFLOAT16};
+use module::grammar::Form;
+use module::spirv::Op;
+
+use self::cell::{Cell, is_unshared};
+use self::operations::{float_instruction, float_operation, integer_instruction, integer_operation};
+use super::accesses::accessed_type;
+use crate::Config;
+use crate::analysis::Callee;
+use crate::session::{Outcome, Rewrite, Session};
+
+/// Whether a `__spirv_` call is an atomic that the target lacks: on floats, or on less than a word.
+pub(crate) fn applies_to_call(config: &Config, form: &Form, call: Instruction<'_>) -> bool {
+    if !form.name.starts_with("Atomic") || call.arguments().len() != form.operands.len() {
+        return false;
+    }
+    let ty = called_type(call);
+    match float_operation(form) {
+        Some(operation) => ty.is_float() && float_instruction(config, operation, ty).is_none(),
+        None if form.name.starts_with("AtomicFlag") => false,
+        None if ty.kind() == TypeKind::BFloat => {
+            !config.target.has(ATOMICS_16) || !config.target.has(BFLOAT16)
+        }
+        None => {
+            ty.kind() == TypeKind::Int
+                && (ty.bits() == 8 || ty.bits() == 16 && !config.target.has(ATOMICS_16))
+        }
+    }
+}
+
+fn called_type(call: Instruction<'_>) -> Type<'_> {
+    call.arguments().last().filter(|_| call.ty().is_void()).map_or(call.ty(), |stored| stored.ty())
+}
+
+/// Whether an instruction that this pass rewrites becomes a loop.
+pub(crate) fn needs_loop<'c>(session: &Session<'c>, old: Instruction<'c>) -> bool {
+    let is_narrow = || session.layout.store_size(accessed_type(old)) < 4;
+    match old.opcode() {
+        Opcode::Call => old.operand(0).ty().is_pointer() && !is_unshared(old.operand(0)),
+        Opcode::Fence | Opcode::Load => false,
+        _ if is_unshared(old.address()) => false,
+        Opcode::AtomicRmw if integer_instruction(old.atomic_op()).is_none() => {
+            float_instruction(session.config, old.atomic_op(), old.ty()).is_none()
+        }
+        _ => is_narrow(),
+    }
+}
+
+pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+    if let Some(Callee::Friendly(Friendly::Core { form, .. }, _)) = session.analyses.callees.called_by(old) {
+        return rewrite_call(session, form, old);
+    }
+    let semantics = |ordering| session.i32(ordering::semantics(ordering).bits());
+    let order = [session.i32(ordering::scope(old) as u32), semantics(ordering::strongest(old))];
+    if old.opcode() == Opcode::Fence {
+        return Ok(session.spirv(Op::MemoryBarrier, old.ty(), &order).into());
+    }
+    let cell = Cell::new(session, old, old.address(), accessed_type(old), old.alignment(), order)?;
+    Ok(match old.opcode() {
+        Opcode::Load => cell.load().into(),
+        Opcode::Store => {
+            cell.store(old.operand(0));
+            Rewrite::Erase
+        }
+        Opcode::AtomicRmw => cell.modify(old.atomic_op(), old.operand(1)).into(),
+        _ => {
+            let on_failure = semantics(old.failure_ordering());
+            let found = cell.compare_exchange(old.operand(1), old.operand(2), on_failure);
+            session.compose(old.ty(), &[found, session.icmp(IntPredicate::Eq, found, old.operand(1))]).into()
+        }
+    })
+}
+
+fn rewrite_call<'c>(session: &Session<'c>, form: &Form, old: Instruction<'c>) -> Outcome<'c> {
+    let (ty, order) = (called_type(old), [old.operand(1), old.operand(2)]);
+    let cell = Cell::new(session, old, old.operand(0), ty, session.layout.alignment(ty), order)?;
+
+    Ok(match (form.opcode.op(), integer_operation(form).or_else(|| float_operation(form))) {
+        (_, Some(operation)) => cell.modify(operation, old.operand(3)).into(),
+        (Some(Op::AtomicIIncrement), _) => cell.modify(AtomicOp::Add, ty.uint(1)).into(),
+        (Some(Op::AtomicIDecrement), _) => cell.modify(AtomicOp::Sub, ty.uint(1)).into(),
+        (Some(Op::AtomicLoad), _) => cell.load().into(),
+        (Some(Op::AtomicStore), _) => {
+            cell.store(old.operand(3));
+            Rewrite::Erase
+        }
+        _ => {
+            let [on_failure, wanted, expected] = [3, 4, 5].map(|position| old.operand(position));
+            cell.compare_exchange(expected, wanted, on_failure).into()
+        }
+    })
+}
