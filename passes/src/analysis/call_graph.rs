@@ -9,6 +9,12 @@ pub(crate) fn calls_of(function: Function<'_>) -> Vec<Instruction<'_>> {
     users.filter(|user| user.callee() == Some(function)).collect()
 }
 
+/// Likewise in program order, for passes whose output would show it.
+pub(crate) fn ordered_calls_of<'c>(module: Module<'c>, function: Function<'c>) -> Vec<Instruction<'c>> {
+    let callers = functions_of(module, &calls_of(function)).into_iter();
+    callers.flat_map(Function::instructions).filter(|call| call.callee() == Some(function)).collect()
+}
+
 /// The functions that hold one of `instructions`, in the module's order.
 pub(crate) fn functions_of<'c>(module: Module<'c>, instructions: &[Instruction<'c>]) -> Vec<Function<'c>> {
     if instructions.is_empty() {

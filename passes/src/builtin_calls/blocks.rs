@@ -14,18 +14,18 @@ use ir::{Instruction, Opcode, Value, ValueKind};
 use module::spirv::Op;
 use module::{Diagnostic, Error};
 
-use crate::analysis::call_graph::{calls_of, functions_of};
+use crate::analysis::call_graph::ordered_calls_of;
 use crate::session::{Session, place_of};
 use crate::support::addresses::base_of;
+
+/// Each becomes a parameter of the block's kernel.
+const MAX_LOCAL_SIZES: u64 = crate::MAX_PARAMETERS as u64;
 
 pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     let mut faults = Vec::new();
     for declaration in session.module.functions().into_iter().filter(|function| function.is_declaration()) {
         let Some(function) = BlockFunction::named(&declaration.name()) else { continue };
-        let callers = functions_of(session.module, &calls_of(declaration))
-            .into_iter()
-            .flat_map(ir::Function::instructions);
-        for call in callers.filter(|call| call.callee() == Some(declaration)).collect::<Vec<_>>() {
+        for call in ordered_calls_of(session.module, declaration) {
             session.position_before(call);
             match rewrite(session, function, call) {
                 Some(result) => session.replace(call, result),
@@ -60,7 +60,7 @@ fn rewrite<'c>(session: &Session<'c>, function: BlockFunction, call: Instruction
             let mut operands = [launch, events, &block(session, *rest.first()?, *rest.get(1)?)?].concat();
             if has_local_sizes {
                 let (count, sizes, size) = (
-                    rest.get(2)?.as_uint().filter(|&count| count < 256)?,
+                    rest.get(2)?.as_uint().filter(|&count| count <= MAX_LOCAL_SIZES)?,
                     *rest.get(3)?,
                     session.layout.size_type(),
                 );

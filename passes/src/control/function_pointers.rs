@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use crate::analysis::call_graph::calls_of;
 use crate::analysis::{Callee, survey};
 use crate::session::Session;
-use crate::whole_module::kernels::call_passing_by_value;
+use crate::whole_module::kernels::is_entry_point;
 
 /// The distance between numbers. C++ keeps a flag in the lowest bit of a pointer to a member function.
 const SPACING: u64 = 16;
@@ -39,29 +39,9 @@ pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<()
         calls.into_iter().for_each(|call| call_known_choice(session, call));
         return Ok(());
     }
-    // Replacing all uses is the only way into constants, so the uses that name the function are put back.
     let mut targets: FxHashMap<Type<'c>, Vec<_>> = FxHashMap::default();
     for (number, &function) in (1..).map(|position| session.size(position * SPACING)).zip(&taken) {
-        let named: Vec<_> = function
-            .users()
-            .into_iter()
-            .filter_map(Value::as_instruction)
-            .filter(|&user| !takes_address(session, user, function))
-            .collect();
-        let positions = |user: Instruction<'c>| {
-            (0..)
-                .zip(user.operands())
-                .filter(|entry| entry.1 == function.value())
-                .map(move |entry| (user, entry.0))
-        };
-        let kept: Vec<_> = named
-            .into_iter()
-            .flat_map(positions)
-            .chain(calls_of(function).into_iter().map(|call| (call, call.operand_count() - 1)))
-            .collect();
-        session.record_users(function.value());
-        function.replace_uses(number.constant_cast(function.ty()));
-        kept.into_iter().for_each(|(user, position)| user.set_operand(position, function.value()));
+        replace_address(session, function, number);
         targets.entry(function.signature()).or_default().push((number, function));
     }
     let mut dispatchers = FxHashMap::default();
@@ -79,6 +59,21 @@ pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<()
         session.replace(call, *session.call(dispatcher, &arguments));
     }
     Ok(())
+}
+
+/// Replacing all uses is the only way into constants, so those that name the function are put back afterwards.
+fn replace_address<'c>(session: &Session<'c>, function: Function<'c>, number: Value<'c>) {
+    let mut named: Vec<_> =
+        calls_of(function).into_iter().map(|call| (call, call.operand_count() - 1)).collect();
+    for user in function.users().into_iter().filter_map(Value::as_instruction) {
+        if !takes_address(session, user, function) {
+            let positions = (0..user.operand_count()).filter(|&at| user.operand(at) == function.value());
+            named.extend(positions.map(|position| (user, position)));
+        }
+    }
+    session.record_users(function.value());
+    function.replace_uses(number.constant_cast(function.ty()));
+    named.into_iter().for_each(|(user, position)| user.set_operand(position, function.value()));
 }
 
 fn is_indirect(call: Instruction<'_>) -> bool {
@@ -131,8 +126,7 @@ fn is_whole_program<'c>(session: &Session<'c>, functions: &[Function<'c>]) -> bo
             && !calls_of(function).is_empty()
             && matches!(session.analyses.callees.of(function), Callee::Ordinary)
     };
-    functions.iter().any(|function| function.is_kernel() && !function.is_declaration())
-        && !functions.iter().any(is_import)
+    functions.iter().any(|&function| is_entry_point(function)) && !functions.iter().any(is_import)
 }
 
 fn dispatcher<'c>(
@@ -150,8 +144,7 @@ fn dispatcher<'c>(
     let case = |&(number, target): &(Value<'c>, Function<'c>)| {
         let block = function.add_block("");
         session.position_at_end(block);
-        let result = call_passing_by_value(session, target, &arguments);
-        session.ret(Some(*result).filter(|result| !result.ty().is_void()));
+        session.return_call(target, &arguments);
         (number, block)
     };
     let (cases, unknown): (Vec<_>, _) = (targets.iter().map(case).collect(), function.add_block("unknown"));

@@ -19,7 +19,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::analysis::call_graph::{calls_of, functions_reaching};
 use crate::session::Session;
 use crate::whole_module::cleanup::remove_unreachable_blocks;
-use crate::whole_module::kernels::call_passing_by_value;
 
 /// Promises that stop holding once a function returns early and writes a flag.
 const BROKEN_PROMISES: [&str; 3] = ["noreturn", "memory", "speculatable"];
@@ -102,10 +101,8 @@ fn return_early<'c>(
     remove_unreachable_blocks(session, function);
 }
 
-fn wrap<'c>(session: &Session<'c>, exported: Function<'c>, flagged: Function<'c>) {
-    exported.add_block("entry");
-    let flag = new_flag(session, exported);
-    let result =
-        call_passing_by_value(session, flagged, &exported.parameters().chain([flag]).collect::<Vec<_>>());
-    session.ret(Some(*result).filter(|result| !result.ty().is_void()));
+fn wrap<'c>(session: &Session<'c>, wrapper: Function<'c>, flagged: Function<'c>) {
+    wrapper.add_block("entry");
+    let flag = new_flag(session, wrapper);
+    session.return_call(flagged, &wrapper.parameters().chain([flag]).collect::<Vec<_>>());
 }

@@ -30,10 +30,11 @@ pub(crate) fn applies<'c>(types: &TypeFacts<'c>, access: Instruction<'c>) -> boo
 }
 
 pub(crate) fn accessed_type(access: Instruction<'_>) -> Type<'_> {
-    if access.opcode() == Opcode::Load {
-        access.ty()
-    } else {
-        access.operand(1 - u32::from(access.opcode() == Opcode::Store)).ty()
+    match access.opcode() {
+        Opcode::Load => access.ty(),
+        Opcode::Store => access.operand(0).ty(),
+        // `atomicrmw` and `cmpxchg` have their address first.
+        _ => access.operand(1).ty(),
     }
 }
 
@@ -72,25 +73,18 @@ impl<'a, 'c> Access<'a, 'c> {
     }
 
     pub(crate) fn load(&self, ty: Type<'c>, offset: u64) -> Value<'c> {
-        let load = self.session.load(
-            ty,
-            self.session.offset_by(self.address, offset),
-            alignment_at(self.alignment, offset),
-        );
-        load.set_volatile(self.is_volatile);
-        carry::to_piece(self.session, self.whole, load);
-        *load
+        self.piece(offset, |address, alignment| self.session.load(ty, address, alignment))
     }
 
     pub(crate) fn store(&self, value: Value<'c>, offset: u64) -> Value<'c> {
-        let store = self.session.store(
-            value,
-            self.session.offset_by(self.address, offset),
-            alignment_at(self.alignment, offset),
-        );
-        store.set_volatile(self.is_volatile);
-        carry::to_piece(self.session, self.whole, store);
-        *store
+        self.piece(offset, |address, alignment| self.session.store(value, address, alignment))
+    }
+
+    fn piece(&self, offset: u64, build: impl FnOnce(Value<'c>, u32) -> Instruction<'c>) -> Value<'c> {
+        let piece = build(self.session.offset_by(self.address, offset), alignment_at(self.alignment, offset));
+        piece.set_volatile(self.is_volatile);
+        carry::to_piece(self.session, self.whole, piece);
+        *piece
     }
 }
 

@@ -82,7 +82,7 @@ fn hoist<'c>(session: &Session<'c>, old: Instruction<'c>) -> Result<(), Diagnost
         .with_help("allocate one array before the loop"));
     }
     if let Some(call) = specialized {
-        session.position_before(old.function().entry().instructions().next().expect("a terminator"));
+        session.position_at_start(old.function());
         session.replace(old, *session.alloca(element, Some(*session.copy(call)), old.alignment()));
         return Ok(());
     }

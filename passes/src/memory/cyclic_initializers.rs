@@ -11,14 +11,15 @@
 //! was in constant memory.
 
 use builtins::space::GLOBAL;
-use ir::{Global, Instruction, Opcode, Value, ValueKind};
-use module::spirv::{Op, Scope};
+use ir::{Global, Instruction, Value, ValueKind};
+use module::spirv::{MemorySemantics, Op, Scope};
 use module::{Diagnostic, Error};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::dependencies::{mentioned_by, mentioned_in, post_order};
 use crate::session::{Session, place_of_global};
 use crate::support::addresses::alignment_at;
+use crate::whole_module::kernels::is_entry_point;
 
 /// The last address of memory, which no variable has.
 const UNSET: i64 = -1;
@@ -28,6 +29,17 @@ struct Patch<'c> {
     variable: Global<'c>,
     offset: u64,
     value: Value<'c>,
+}
+
+impl<'c> Patch<'c> {
+    fn apply(&self, session: &Session<'c>) {
+        let address = session.offset_by(*self.variable, self.offset);
+        let value = session.to_bits(session.materialize(self.value));
+        let (scope, relaxed) =
+            (session.i32(Scope::Device as u32), session.i32(MemorySemantics::RELAXED.bits()));
+        let operands = [address, scope, relaxed, relaxed, value, value.ty().int(UNSET)];
+        session.spirv_on(Op::AtomicCompareExchange, value.ty(), value.ty(), &operands);
+    }
 }
 
 /// Each variable's place in an order that has as few forward mentions as a depth-first walk leaves.
@@ -46,12 +58,8 @@ pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<()
         order[at] = writable(session, order[at]);
         position.insert(order[at], at);
     }
-    let kernels: Vec<_> = session
-        .module
-        .functions()
-        .into_iter()
-        .filter(|function| function.is_kernel() && !function.is_declaration())
-        .collect();
+    let mut kernels = session.module.functions();
+    kernels.retain(|&function| is_entry_point(function));
     let mut patches = Vec::new();
     for at in cyclic {
         let (variable, first) = (order[at], patches.len());
@@ -74,28 +82,10 @@ pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<()
                 .into());
         }
     }
-    for kernel in kernels.into_iter().filter(|_| !patches.is_empty()) {
-        session.position_before(
-            kernel
-                .entry()
-                .instructions()
-                .find(|first| first.opcode() != Opcode::Alloca)
-                .expect("a terminator"),
-        );
-        for patch in &patches {
-            let (address, value) = (
-                session.offset_by(*patch.variable, patch.offset),
-                session.to_bits(session.materialize(patch.value)),
-            );
-            let operands = [
-                address,
-                session.i32(Scope::Device as u32),
-                session.i32(0),
-                session.i32(0),
-                value,
-                value.ty().int(UNSET),
-            ];
-            session.spirv_on(Op::AtomicCompareExchange, value.ty(), value.ty(), &operands);
+    if !patches.is_empty() {
+        for kernel in kernels {
+            session.position_after_variables(kernel);
+            patches.iter().for_each(|patch| patch.apply(session));
         }
     }
     Ok(())

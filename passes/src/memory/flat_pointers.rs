@@ -8,14 +8,14 @@
 
 use builtins::space::{GENERIC, PRIVATE};
 use ir::{Function, Instruction, Opcode, Slot, Type, Value};
-use module::{Diagnostic, Error};
+use module::Error;
 
 use super::transfers;
 use crate::analysis::Callee;
-use crate::analysis::call_graph::calls_of;
+use crate::analysis::call_graph::ordered_calls_of;
 use crate::session::Session;
 use crate::support::addresses::constant_offset;
-use crate::support::retype::{Retyper, Retyping, retype};
+use crate::support::retype::{Retyped, Retyper, Retyping, retype};
 
 pub(super) fn convert(session: &Session<'_>) -> Result<(), Error> {
     let (module, pass) = (session.module, Flat(session));
@@ -33,6 +33,7 @@ pub(super) fn convert(session: &Session<'_>) -> Result<(), Error> {
         .into_iter()
         .filter(|function| !function.is_kernel())
         .for_each(|function| copy_in_callers(session, function));
+    // One instruction of each body, so that all are retyped.
     let terminators: Vec<_> = module
         .functions()
         .into_iter()
@@ -51,9 +52,7 @@ fn copy_in_callers<'c>(session: &Session<'c>, function: Function<'c>) {
         let stated = function.attribute(Slot::Parameter(position), "align").and_then(ir::Attribute::number);
         let alignment = session.layout.alignment(ty).max(stated.unwrap_or(1) as u32);
         function.remove_attribute(Slot::Parameter(position), "byval");
-        let calls: rustc_hash::FxHashSet<_> = calls_of(function).into_iter().collect();
-        let callers = crate::analysis::call_graph::functions_of(session.module, &calls_of(function));
-        for call in callers.into_iter().flat_map(Function::instructions).filter(|call| calls.contains(call)) {
+        for call in ordered_calls_of(session.module, function) {
             session.position_before(call);
             let copy = session.variable(call.function(), ty, alignment);
             session.memcpy(
@@ -94,12 +93,7 @@ impl<'c> Retyping<'c> for Flat<'_, 'c> {
         }
     }
 
-    fn operation(
-        &self,
-        old: Instruction<'c>,
-        operands: &[Value<'c>],
-        to: Type<'c>,
-    ) -> Result<Option<Value<'c>>, Diagnostic> {
+    fn operation(&self, old: Instruction<'c>, operands: &[Value<'c>], to: Type<'c>) -> Retyped<'c> {
         let session = self.0;
         Ok(match (old.opcode(), session.analyses.callees.called_by(old)) {
             (Opcode::Alloca, _) => Some(self.admit(*session.copy(old), old.ty())),

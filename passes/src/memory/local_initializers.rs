@@ -9,7 +9,7 @@
 
 use builtins::space::LOCAL;
 use builtins::variables::Variable;
-use ir::{Global, Instruction, IntPredicate, Value, ValueKind};
+use ir::{Function, Global, Instruction, IntPredicate, Value, ValueKind};
 use module::Error;
 use module::spirv::{BuiltIn, MemorySemantics, Op, Scope};
 use rustc_hash::FxHashSet;
@@ -50,8 +50,7 @@ pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<()
             reaching = session.module.functions();
         }
         for kernel in reaching.into_iter().filter(|&function| is_entry_point(function)) {
-            let start = kernel.entry().instructions().find(|first| first.opcode() != ir::Opcode::Alloca);
-            initialize(session, start.expect("a terminator"), variable, alignment, pattern);
+            initialize(session, kernel, variable, alignment, pattern);
         }
     }
     Ok(())
@@ -59,12 +58,12 @@ pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<()
 
 fn initialize<'c>(
     session: &Session<'c>,
-    before: Instruction<'c>,
+    kernel: Function<'c>,
     variable: Global<'c>,
     alignment: u32,
     pattern: Option<Value<'c>>,
 ) {
-    session.position_before(before);
+    let before = session.position_after_variables(kernel);
     let read = |built_in, dimension| {
         session.read_variable(
             Variable::of(built_in).expect("a work-item variable"),

@@ -20,6 +20,7 @@ use rustc_hash::FxHashSet;
 use super::lists;
 use crate::analysis::{Callee, Facts};
 use crate::session::Session;
+use crate::support::addresses::uncast;
 
 const CACHE_CONTROLS: &str = "spirv.DecorationCacheControlINTEL";
 const ALIASING: &str = "SPV_INTEL_memory_access_aliasing";
@@ -177,13 +178,6 @@ fn argument_text(argument: Value<'_>) -> Option<String> {
         TypeKind::Double => Some(f64::from_bits(argument.words()?[0]).to_string()),
         _ => text_at(argument),
     }
-}
-
-fn uncast(mut pointer: Value<'_>) -> Value<'_> {
-    while matches!(pointer.operation(), Some(Opcode::AddrSpaceCast | Opcode::BitCast)) {
-        pointer = pointer.operand(0);
-    }
-    pointer
 }
 
 fn base_variable(pointer: Value<'_>) -> Option<Global<'_>> {

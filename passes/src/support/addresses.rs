@@ -39,6 +39,14 @@ pub fn constant_offset<'c>(layout: Layout<'c>, gep: Value<'c>) -> Option<u64> {
     })
 }
 
+/// What a pointer is made from by casts alone.
+pub(crate) fn uncast(mut pointer: Value<'_>) -> Value<'_> {
+    while matches!(pointer.operation(), Some(Opcode::AddrSpaceCast | Opcode::BitCast)) {
+        pointer = pointer.operand(0);
+    }
+    pointer
+}
+
 /// What an address is made from by `getelementptr` and casts.
 pub(crate) fn base_of(mut address: Value<'_>) -> Value<'_> {
     while matches!(address.operation(), Some(Opcode::GetElementPtr | Opcode::AddrSpaceCast | Opcode::BitCast))

@@ -57,6 +57,26 @@ impl<'c> Session<'c> {
         (bits, self.fcmp(FloatPredicate::One, back, value))
     }
 
+    /// Narrows a float, and sets the lowest bit if something was lost. Rounding that to at least two bits fewer gives
+    /// what rounding `value` would.
+    pub(crate) fn truncate_to_odd(&self, value: Value<'c>, to: Type<'c>) -> Value<'c> {
+        let (bits, is_inexact) = self.truncate_toward_zero(value, to);
+        self.bitcast(self.or(bits, self.zext_or_trunc(is_inexact, bits.ty())), to)
+    }
+
+    /// `fma`, rounded likewise, of floats that were bfloats or halves. Their product is exact, so what the sum lost
+    /// can be found by subtraction.
+    pub(crate) fn fused_to_odd(&self, left: Value<'c>, right: Value<'c>, addend: Value<'c>) -> Value<'c> {
+        let (sum, product) = (self.llvm("fma", &[left, right, addend]), self.fmul(left, right));
+        let addend_part = self.fsub(sum, product);
+        let lost = self.fadd(self.fsub(product, self.fsub(sum, addend_part)), self.fsub(addend, addend_part));
+        let bits = self.to_bits(sum);
+        let overshot = self.lshr_by(self.xor(bits, self.to_bits(lost)), sum.ty().bits() - 1);
+        let odd = self.or(self.sub(bits, overshot), bits.ty().uint(1));
+        let is_inexact = self.fcmp(FloatPredicate::One, lost, lost.ty().zero());
+        self.bitcast(self.select(is_inexact, odd, bits), sum.ty())
+    }
+
     /// Shortens an unsigned integer to its top `keep` bits, the lowest of which also stands for all that were
     /// dropped. Rounding that to fewer bits gives what rounding the whole would. Returns it and the shift.
     pub(crate) fn shorten_with_sticky_bit(&self, value: Value<'c>, keep: u32) -> (Value<'c>, Value<'c>) {

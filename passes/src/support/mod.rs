@@ -4,5 +4,6 @@ pub(crate) mod addresses;
 pub(crate) mod calls;
 pub(crate) mod debug;
 pub(crate) mod floats;
+mod functions;
 mod lanes;
 pub(crate) mod retype;

@@ -10,10 +10,13 @@ use std::cell::RefCell;
 
 use ir::{Function, Instruction, Opcode, Type, TypeKind, Value, ValueKind};
 use module::{Diagnostic, Error};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::{Callee, call_graph};
+use crate::analysis::{Callee, Facts, call_graph};
 use crate::session::{Session, place_of};
+
+/// What an instruction becomes. `None` if the same operation on the retyped operands is right.
+pub(crate) type Retyped<'c> = Result<Option<Value<'c>>, Diagnostic>;
 
 /// What a retyping pass decides.
 pub(crate) trait Retyping<'c> {
@@ -23,13 +26,8 @@ pub(crate) trait Retyping<'c> {
     /// A constant of a leaf type, other than zero, undef and poison, in the type that replaces it.
     fn leaf_constant(&self, constant: Value<'c>, to: Type<'c>) -> Value<'c>;
 
-    /// Computes `old` from its retyped operands. `None` if the same operation on them is right.
-    fn operation(
-        &self,
-        old: Instruction<'c>,
-        operands: &[Value<'c>],
-        to: Type<'c>,
-    ) -> Result<Option<Value<'c>>, Diagnostic>;
+    /// Computes `old`, as a `to`, from its retyped operands.
+    fn operation(&self, old: Instruction<'c>, operands: &[Value<'c>], to: Type<'c>) -> Retyped<'c>;
 
     /// Makes a leaf that comes from outside the module, and had the type `was`, fit for use.
     fn admit(&self, value: Value<'c>, _was: Type<'c>) -> Value<'c> {
@@ -65,7 +63,7 @@ pub(crate) fn retype<'c>(
         }
     }
     let mut faults = Vec::new();
-    let mut done = rustc_hash::FxHashSet::default();
+    let mut done = FxHashSet::default();
     for &old in bodies.iter().filter(|&&old| done.insert(old)) {
         let new = superseded.get(&old).copied().unwrap_or(old);
         if !new.is_declaration() {
@@ -105,7 +103,7 @@ impl<'a, 'c> Retyper<'a, 'c> {
         }
         let parts = || old.parts().into_iter().map(|part| self.ty(part)).collect::<ir::List<_>>();
         let new = self.pass.leaf_type(old).unwrap_or_else(|| match old.kind() {
-            _ if self.session.analyses.types.of(old).contains(crate::analysis::Facts::PAST_LIMIT) => old,
+            _ if self.session.analyses.types.of(old).contains(Facts::PAST_LIMIT) => old,
             TypeKind::Array => self.ty(old.element()).array(old.length()),
             TypeKind::Struct if parts() != old.parts() => {
                 self.session.context.structure(&parts(), old.is_packed())
@@ -171,7 +169,7 @@ impl<'a, 'c> Retyper<'a, 'c> {
             .collect();
 
         self.values.clear();
-        session.position_before(function.entry().instructions().next().expect("a terminator"));
+        session.position_at_start(function);
         for (old, new) in old_function.parameters().zip(function.parameters()) {
             new.take_name(old);
             match (self.changes(old), function.linkage()) {

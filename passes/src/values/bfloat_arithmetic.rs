@@ -9,8 +9,7 @@
 //! a tie that the exact value was on. `bfloat_library` does the built-ins. With SPV_INTEL_bfloat16_arithmetic, only
 //! conversions are rewritten.
 
-use ir::{FloatPredicate, Instruction, Opcode, Type, TypeKind, Value};
-
+use ir::{Instruction, Opcode, Type, TypeKind, Value};
 use module::extension;
 
 use crate::Config;
@@ -26,7 +25,8 @@ pub(crate) fn applies<'c>(analyses: &Analyses<'c>, config: &Config, instruction:
     use Opcode::*;
     let is_native =
         config.target.prefers(extension::BFLOAT16_ARITHMETIC) && config.target.has(extension::BFLOAT16);
-    if let Some(Callee::Friendly(meaning, _)) = analyses.callees.called_by(instruction) {
+    let callee = analyses.callees.called_by(instruction);
+    if let Some(Callee::Friendly(meaning, _)) = callee {
         return super::bfloat_library::applies(meaning, is_native);
     }
     match instruction.opcode() {
@@ -34,9 +34,10 @@ pub(crate) fn applies<'c>(analyses: &Analyses<'c>, config: &Config, instruction:
         FPExt => instruction.ty().bits() != 32,
         FPTrunc => instruction.operand(0).ty().bits() != 32,
         FNeg | FCmp | FPToUI | FPToSI | UIToFP | SIToFP => true,
-        Call => {
-            matches!(analyses.callees.called_by(instruction), Some(Callee::Intrinsic(_, Lowering::Native(function))) if native::is_ready(function, instruction))
-        }
+        Call => match callee {
+            Some(Callee::Intrinsic(_, Lowering::Native(function))) => native::is_ready(function, instruction),
+            _ => false,
+        },
         opcode => opcode.is_float_binary(),
     }
 }
@@ -62,12 +63,9 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcom
         (Opcode::FNeg, _) => return Ok(sign_from(session.not(session.to_bits(given[0]))).into()),
         (_, Some("fabs")) => return Ok(sign_from(ty.as_int().zero()).into()),
         (_, Some("copysign")) => return Ok(sign_from(session.to_bits(given[1])).into()),
-        (_, Some("fma" | "fmuladd")) => fused_to_odd(session, operands[0], operands[1], operands[2]),
+        (_, Some("fma" | "fmuladd")) => session.fused_to_odd(operands[0], operands[1], operands[2]),
         (_, Some(name)) => session.intrinsic_with_flags(name, float, &operands, old.fast_math()),
-        (Opcode::FPTrunc, _) => {
-            let (bits, is_inexact) = session.truncate_toward_zero(operands[0], float);
-            session.bitcast(session.or(bits, session.zext_or_trunc(is_inexact, bits.ty())), float)
-        }
+        (Opcode::FPTrunc, _) => session.truncate_to_odd(operands[0], float),
         (Opcode::UIToFP | Opcode::SIToFP, _) => integer_to_odd(session, old.opcode(), operands[0], float),
         _ => session.repeat(old, &operands, ty).unwrap_or(*old),
     };
@@ -85,24 +83,4 @@ fn integer_to_odd<'c>(session: &Session<'c>, opcode: Opcode, value: Value<'c>, f
         session.shorten_with_sticky_bit(session.select(is_negative, session.neg(value), value), FLOAT_DIGITS);
     let exact = session.cast(Opcode::UIToFP, session.shl(top, shift), float);
     session.select(is_negative, session.fneg(exact), exact)
-}
-
-/// The product of two bfloats or halves is exact in float, so what the sum lost can be found by subtraction.
-pub(super) fn fused_to_odd<'c>(
-    session: &Session<'c>,
-    left: Value<'c>,
-    right: Value<'c>,
-    addend: Value<'c>,
-) -> Value<'c> {
-    let (sum, product) = (session.llvm("fma", &[left, right, addend]), session.fmul(left, right));
-    let addend_part = session.fsub(sum, product);
-    let lost = session
-        .fadd(session.fsub(product, session.fsub(sum, addend_part)), session.fsub(addend, addend_part));
-    let bits = session.to_bits(sum);
-    let overshot = session.lshr_by(session.xor(bits, session.to_bits(lost)), 31);
-    let odd = session.or(session.sub(bits, overshot), bits.ty().uint(1));
-    session.bitcast(
-        session.select(session.fcmp(FloatPredicate::One, lost, lost.ty().zero()), odd, bits),
-        sum.ty(),
-    )
 }

@@ -6,11 +6,15 @@
 //! ```
 
 use ir::{Instruction, Opcode, Type, TypeKind, Value};
-use module::{Diagnostic, Error};
+use module::Error;
 
 use crate::analysis::Facts;
 use crate::session::Session;
-use crate::support::retype::{Retyping, retype};
+use crate::support::retype::{Retyped, Retyping, retype};
+
+/// How many more bits a float's fraction has.
+const DROPPED_BITS: u32 = 16;
+const QUIET_BIT: u64 = 0x40;
 
 pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
     let is_absent = session.analyses.types.of(session.context.bfloat()).contains(Facts::ABSENT_BFLOAT);
@@ -28,23 +32,17 @@ impl<'c> Retyping<'c> for Bits<'_, 'c> {
         self.0.bitcast(constant, to)
     }
 
-    fn operation(
-        &self,
-        old: Instruction<'c>,
-        operands: &[Value<'c>],
-        to: Type<'c>,
-    ) -> Result<Option<Value<'c>>, Diagnostic> {
+    fn operation(&self, old: Instruction<'c>, operands: &[Value<'c>], to: Type<'c>) -> Retyped<'c> {
         let session = self.0;
         Ok(Some(match old.opcode() {
-            Opcode::FPExt => {
-                session.bitcast(session.shl_by(session.zext_or_trunc(operands[0], to.as_int()), 16), to)
-            }
+            Opcode::FPExt => session
+                .bitcast(session.shl_by(session.zext_or_trunc(operands[0], to.as_int()), DROPPED_BITS), to),
             Opcode::FPTrunc => {
                 let bits = session.to_bits(operands[0]);
-                let (upper, int) = (session.lshr_by(bits, 16), bits.ty());
-                let rounding = session.add(session.and(upper, int.uint(1)), int.uint(0x7FFF));
-                let rounded = session.lshr_by(session.add(bits, rounding), 16);
-                let quiet = session.or(upper, int.uint(0x40));
+                let (upper, int) = (session.lshr_by(bits, DROPPED_BITS), bits.ty());
+                let rounding = session.add(session.and(upper, int.uint(1)), int.mask(0..DROPPED_BITS - 1));
+                let rounded = session.lshr_by(session.add(bits, rounding), DROPPED_BITS);
+                let quiet = session.or(upper, int.uint(QUIET_BIT));
                 session.zext_or_trunc(session.select(session.is_nan(operands[0]), quiet, rounded), to)
             }
             Opcode::Select => session.select(operands[0], operands[1], operands[2]),

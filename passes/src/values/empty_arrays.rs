@@ -5,10 +5,10 @@
 //! ```
 
 use ir::{Instruction, Type, TypeKind, Value};
-use module::{Diagnostic, Error};
+use module::Error;
 
 use crate::session::Session;
-use crate::support::retype::{Retyping, retype};
+use crate::support::retype::{Retyped, Retyping, retype};
 
 pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
     retype(session, &Empty(session.context.structure(&[], false)), work)
@@ -25,12 +25,7 @@ impl<'c> Retyping<'c> for Empty<'c> {
         to.zero()
     }
 
-    fn operation(
-        &self,
-        _: Instruction<'c>,
-        _: &[Value<'c>],
-        _: Type<'c>,
-    ) -> Result<Option<Value<'c>>, Diagnostic> {
+    fn operation(&self, _: Instruction<'c>, _: &[Value<'c>], _: Type<'c>) -> Retyped<'c> {
         Ok(None)
     }
 }

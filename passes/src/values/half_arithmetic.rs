@@ -16,7 +16,7 @@ use ir::{FloatPredicate, Instruction, IntPredicate, Opcode, Type, TypeKind, Valu
 use module::grammar::Form;
 use module::spirv::{FPRoundingMode, Op, OpenclStd100Op as Std};
 
-use super::bfloat_arithmetic::{fused_to_odd, is_bfloat};
+use super::bfloat_arithmetic::is_bfloat;
 use crate::analysis::{Analyses, Callee};
 use crate::session::{Outcome, Session};
 
@@ -24,6 +24,7 @@ pub(super) const SIGN: u64 = 0x8000;
 pub(super) const INFINITY: u64 = 0x7C00;
 pub(super) const QUIET_NAN: u64 = 0x7E00;
 pub(super) const LEAST_NORMAL: u64 = 0x400;
+/// The largest half that `fract` may give.
 const JUST_BELOW_ONE: f64 = 1.0 - 1.0 / 2048.0;
 
 pub(super) fn is_half(ty: Type<'_>) -> bool {
@@ -95,8 +96,7 @@ impl<'c> Halves<'_, 'c> {
             return value;
         }
         if value.ty() != float {
-            let (bits, is_inexact) = session.truncate_toward_zero(value, float);
-            value = session.bitcast(session.or(bits, session.zext_or_trunc(is_inexact, bits.ty())), float);
+            value = session.truncate_to_odd(value, float);
         }
         session.cast(Opcode::FPTrunc, value, self.ty)
     }
@@ -130,7 +130,7 @@ impl<'c> Halves<'_, 'c> {
 
     fn fused(&self, given: &[Value<'c>]) -> Value<'c> {
         let wide = self.widen(given);
-        self.narrow(fused_to_odd(self.session, wide[0], wide[1], wide[2]))
+        self.narrow(self.session.fused_to_odd(wide[0], wide[1], wide[2]))
     }
 
     fn core(&self, form: &Form, conversion: Conversion, name: &str, given: &[Value<'c>]) -> Value<'c> {

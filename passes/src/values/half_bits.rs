@@ -9,12 +9,12 @@
 
 use ir::{Instruction, IntPredicate, Opcode, Type, Value};
 use module::spirv::Capability;
-use module::{Avoided, Diagnostic, Error};
+use module::{Avoided, Error};
 
 use super::half_arithmetic::{INFINITY, LEAST_NORMAL, QUIET_NAN, SIGN, is_half};
 use crate::analysis::Callee;
 use crate::session::Session;
-use crate::support::retype::{Retyping, retype};
+use crate::support::retype::{Retyped, Retyping, retype};
 
 /// How many more bits a float's fraction has.
 const EXTRA_BITS: u32 = 13;
@@ -40,12 +40,7 @@ impl<'c> Retyping<'c> for Bits<'_, 'c> {
         self.0.bitcast(constant, to)
     }
 
-    fn operation(
-        &self,
-        old: Instruction<'c>,
-        operands: &[Value<'c>],
-        to: Type<'c>,
-    ) -> Result<Option<Value<'c>>, Diagnostic> {
+    fn operation(&self, old: Instruction<'c>, operands: &[Value<'c>], to: Type<'c>) -> Retyped<'c> {
         let session = self.0;
         Ok(Some(match (old.opcode(), session.analyses.callees.called_by(old)) {
             (Opcode::FPExt, _) => self.extend(operands[0], to),

@@ -9,11 +9,11 @@
 //! ```
 
 use ir::{Instruction, Opcode, Type, Value};
-use module::{Diagnostic, Error};
+use module::Error;
 
 use crate::analysis::Facts;
 use crate::session::Session;
-use crate::support::retype::{Retyping, retype};
+use crate::support::retype::{Retyped, Retyping, retype};
 
 pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
     retype(session, &Promote(session), work)
@@ -50,12 +50,7 @@ impl<'c> Retyping<'c> for Promote<'_, 'c> {
         if value.ty() == was { value } else { self.0.and(value, value.ty().mask(0..was.bits())) }
     }
 
-    fn operation(
-        &self,
-        old: Instruction<'c>,
-        operands: &[Value<'c>],
-        to: Type<'c>,
-    ) -> Result<Option<Value<'c>>, Diagnostic> {
+    fn operation(&self, old: Instruction<'c>, operands: &[Value<'c>], to: Type<'c>) -> Retyped<'c> {
         use Opcode::*;
         let (session, opcode) = (self.0, old.opcode());
         let masked = |value| self.admit(value, old.ty());

@@ -11,14 +11,14 @@
 use builtins::friendly::Friendly;
 use builtins::opencl::math;
 use ir::{Instruction, IntPredicate, Opcode, Type, Value, ValueKind};
+use module::Error;
 use module::spirv::Op;
-use module::{Diagnostic, Error};
 
 use crate::analysis::types::is_standard_length;
 use crate::analysis::{Callee, Facts};
 use crate::memory::accesses::Access;
 use crate::session::Session;
-use crate::support::retype::{Retyping, retype};
+use crate::support::retype::{Retyped, Retyping, retype};
 
 pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
     retype(session, &Split(session), work)
@@ -68,12 +68,7 @@ impl<'c> Retyping<'c> for Split<'_, 'c> {
         )
     }
 
-    fn operation(
-        &self,
-        old: Instruction<'c>,
-        operands: &[Value<'c>],
-        _: Type<'c>,
-    ) -> Result<Option<Value<'c>>, Diagnostic> {
+    fn operation(&self, old: Instruction<'c>, operands: &[Value<'c>], _: Type<'c>) -> Retyped<'c> {
         let session = self.0;
         let ty = if old.opcode() == Opcode::ShuffleVector || old.ty().is_vector() {
             old.ty()

@@ -9,13 +9,13 @@
 //! words, and `wide_arithmetic` has replaced division and float conversions.
 
 use ir::{Instruction, IntPredicate, Opcode, Type, TypeKind, Value};
+use module::Error;
 use module::spirv::OpenclStd100Op as Std;
-use module::{Diagnostic, Error};
 
 use crate::analysis::Facts;
 use crate::memory::accesses::Access;
 use crate::session::Session;
-use crate::support::retype::{Retyping, retype};
+use crate::support::retype::{Retyped, Retyping, retype};
 
 pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
     retype(session, &Words { session, word: session.int(64) }, work)
@@ -43,12 +43,7 @@ impl<'c> Retyping<'c> for Words<'_, 'c> {
         )
     }
 
-    fn operation(
-        &self,
-        old: Instruction<'c>,
-        operands: &[Value<'c>],
-        to: Type<'c>,
-    ) -> Result<Option<Value<'c>>, Diagnostic> {
+    fn operation(&self, old: Instruction<'c>, operands: &[Value<'c>], to: Type<'c>) -> Retyped<'c> {
         use Opcode::*;
         let (session, opcode) = (self.session, old.opcode());
         let words = |position: usize| self.words(operands[position], opcode == SExt);

@@ -47,7 +47,7 @@ fn resolve<'c>(session: &Session<'c>, alias: Global<'c>) {
         let wrapper = function.sibling(function.signature());
         wrapper.take_name(*alias);
         wrapper.set_linkage(alias.linkage());
-        super::kernels::forward(session, wrapper, function);
+        session.forward(wrapper, function);
     }
     session.replace_global(alias, target);
 }

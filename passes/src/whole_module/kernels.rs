@@ -63,31 +63,9 @@ fn split_off_body<'c>(session: &Session<'c>, kernel: Function<'c>) {
     kernel.parameters().zip(body.parameters()).for_each(|(old, new)| old.replace_uses(new));
     for call in calls_of(kernel) {
         session.position_before(call);
-        session.replace(call, *call_passing_by_value(session, body, &call.arguments()));
+        session.replace(call, *session.call_passing_by_value(body, &call.arguments()));
     }
-    forward(session, kernel, body);
-}
-
-/// Gives `wrapper` a body that calls `callee`, which has the same signature.
-pub(crate) fn forward<'c>(session: &Session<'c>, wrapper: Function<'c>, callee: Function<'c>) {
-    session.position_at_end(wrapper.add_block("entry"));
-    let result = call_passing_by_value(session, callee, &wrapper.parameters().collect::<Vec<_>>());
-    session.ret(Some(*result).filter(|result| !result.ty().is_void()));
-}
-
-/// A call that repeats the callee's `byval` attributes, as LLVM demands.
-pub(crate) fn call_passing_by_value<'c>(
-    session: &Session<'c>,
-    callee: Function<'c>,
-    arguments: &[ir::Value<'c>],
-) -> Instruction<'c> {
-    let call = session.call(callee, arguments);
-    for slot in (0..arguments.len() as u32).map(Slot::Parameter) {
-        if let Some(copied) = callee.attribute(slot, "byval") {
-            call.set_attribute(slot, "byval", copied);
-        }
-    }
-    call
+    session.forward(kernel, body);
 }
 
 fn convert_parameters<'c>(session: &Session<'c>, old: Function<'c>) {
@@ -101,7 +79,7 @@ fn convert_parameters<'c>(session: &Session<'c>, old: Function<'c>) {
     let parameters: Vec<_> = (0..).zip(old.signature().parameters()).map(passed_as).collect();
     let new = old.sibling(session.context.void().function(&parameters, false));
     new.take_over(old);
-    session.position_before(new.entry().instructions().next().expect("a terminator"));
+    session.position_at_start(new);
     for (position, (before, after)) in (0..).zip(old.parameters().zip(new.parameters())) {
         let ty = before.ty();
         after.take_name(before);

@@ -36,7 +36,7 @@ fn pack<'c>(session: &Session<'c>, old: Function<'c>) {
     let new = old.sibling(old.signature().result().function(&[&types[..KEPT], &[rest]].concat(), false));
     new.take_over(old);
     if !new.is_declaration() {
-        session.position_before(new.entry().instructions().next().expect("a terminator"));
+        session.position_at_start(new);
         let mut values: Vec<_> = new.parameters().collect();
         let packed = values.pop().expect("the struct");
         old.parameters()

@@ -10,6 +10,8 @@ use crate::builtin_calls::operand_types;
 use crate::intrinsics::Lowering;
 use crate::session::{Session, place_of, place_of_global};
 
+const VARIADIC: (&str, &str) = ("variadic functions", "pass the arguments in a struct");
+
 pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
     let mut faults = module_faults(session.module, session.analyses);
     for &instruction in work {
@@ -34,6 +36,10 @@ fn function_pointers() -> Diagnostic {
     )
 }
 
+fn variadic_functions() -> Diagnostic {
+    cannot(VARIADIC.0, VARIADIC.1)
+}
+
 fn assembly() -> Diagnostic {
     cannot(
         "a host's inline assembly",
@@ -41,6 +47,7 @@ fn assembly() -> Diagnostic {
     )
 }
 
+/// What a kernel cannot express, and what to do about it.
 pub(crate) fn opcode_fault(opcode: Opcode) -> Option<(&'static str, &'static str)> {
     use Opcode::*;
     match opcode {
@@ -51,7 +58,7 @@ pub(crate) fn opcode_fault(opcode: Opcode) -> Option<(&'static str, &'static str
         CallBr | UserOp1 | UserOp2 => {
             Some(("a host's inline assembly", "leave this code out of the device build"))
         }
-        VaArg => Some(("variadic functions", "pass the arguments in a struct")),
+        VaArg => Some(VARIADIC),
         _ => None,
     }
 }
@@ -136,9 +143,7 @@ fn call_fault<'c>(analyses: &Analyses<'c>, call: Instruction<'c>) -> Option<Diag
             &format!("a call of {name} with another signature than its own"),
             "make the declaration match",
         )),
-        Callee::Ordinary if function.signature().is_variadic() => {
-            Some(cannot("variadic functions", "pass the arguments in a struct"))
-        }
+        Callee::Ordinary if function.signature().is_variadic() => Some(variadic_functions()),
         Callee::Intrinsic(_, Lowering::Refused(reason)) => Some(cannot(
             &format!("{name}: {reason}"),
             "leave this code out of the device build, or if the driver knows it, pass --spirv-allow-unknown-intrinsics",
@@ -171,10 +176,7 @@ pub(crate) fn module_faults<'c>(module: Module<'c>, analyses: &Analyses<'c>) -> 
         faults.extend(variable_fault(analyses, variable).map(|fault| fault.at(place_of_global(variable))));
     }
     for function in module.functions().into_iter().filter(|function| !function.is_declaration()) {
-        let variadic = function
-            .signature()
-            .is_variadic()
-            .then(|| cannot("variadic functions", "pass the arguments in a struct"));
+        let variadic = function.signature().is_variadic().then(variadic_functions);
         let fault = variadic.or_else(|| type_fault(analyses, function.signature()));
         faults.extend(fault.map(|fault| fault.at(place_of_global(*function))));
     }

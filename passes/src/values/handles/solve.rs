@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::stated::{self, Stated};
 use crate::analysis::Callee;
 use crate::session::Session;
+use crate::support::addresses::uncast;
 
 /// SPIR 1.2 has samplers as `i32`.
 pub(super) fn may_be_handle(ty: Type<'_>) -> bool {
@@ -26,10 +27,8 @@ pub(super) enum Holder<'c> {
 }
 
 impl<'c> Holder<'c> {
-    pub(super) fn memory_at(mut address: Value<'c>) -> Self {
-        while matches!(address.operation(), Some(Opcode::BitCast | Opcode::AddrSpaceCast)) {
-            address = address.operand(0);
-        }
+    pub(super) fn memory_at(address: Value<'c>) -> Self {
+        let address = uncast(address);
         let is_member = address.operation() == Some(Opcode::GetElementPtr)
             && address.operand_count() == 3
             && address.source_type().kind() == TypeKind::Struct;
@@ -73,32 +72,15 @@ impl<'c> Solution<'c> {
             solution.state_parameters(function, stated::by_metadata(function));
         }
         for (call, stated) in &builtins {
-            for (position, handle) in stated.iter() {
-                solution.state(
-                    position.checked_sub(1).map_or(Holder::Value(**call), |at| Holder::Use(*call, at)),
-                    handle,
-                );
+            solution.state_call(*call, stated);
+        }
+        for &function in functions {
+            if matches!(session.analyses.callees.of(function), Callee::Ordinary) {
+                solution.state_parameters(function, stated::by_name(function));
             }
         }
-        for &function in functions
-            .iter()
-            .filter(|&&function| matches!(session.analyses.callees.of(function), Callee::Ordinary))
-        {
-            let signature = builtins::demangle(&function.name())
-                .filter(|signature| signature.parameters.len() == function.parameters().count());
-            solution.state_parameters(
-                function,
-                signature
-                    .map(|signature| stated::by_mangling(&signature, function.signature()))
-                    .unwrap_or_default(),
-            );
-        }
-        for (call, _) in builtins.iter().filter(|(call, _)| call.ty().is_pointer()) {
-            let is_pairing =
-                call.callee().is_some_and(|callee| callee.name().contains("__spirv_SampledImage"));
-            if let Some(image) = solution.handle(Holder::Use(*call, 0)).filter(|_| is_pairing) {
-                solution.state(Holder::Value(**call), &Handle { kind: "SampledImage".into(), ..image });
-            }
+        for (call, _) in &builtins {
+            solution.state_sampled_image(*call);
         }
         solution.include_users_of_results(session, functions);
         solution
@@ -186,6 +168,24 @@ impl<'c> Solution<'c> {
         let root = self.root(holder);
         if self.handles.get(&root).is_none_or(Handle::lacks_access) {
             self.handles.insert(root, handle.clone());
+        }
+    }
+
+    fn state_call(&mut self, call: Instruction<'c>, stated: &[(u32, Handle)]) {
+        for (position, handle) in stated {
+            self.state(
+                position.checked_sub(1).map_or(Holder::Value(*call), |at| Holder::Use(call, at)),
+                handle,
+            );
+        }
+    }
+
+    /// The result of OpSampledImage has the parameters of its image.
+    fn state_sampled_image(&mut self, call: Instruction<'c>) {
+        let is_pairing = call.ty().is_pointer()
+            && call.callee().is_some_and(|callee| callee.name().contains("__spirv_SampledImage"));
+        if is_pairing && let Some(image) = self.handle(Holder::Use(call, 0)) {
+            self.state(Holder::Value(*call), &Handle { kind: "SampledImage".into(), ..image });
         }
     }
 

@@ -31,7 +31,7 @@ pub fn handle_type<'c>(context: &'c Context, handle: &Handle) -> Type<'c> {
 }
 
 /// The handles among the parameters in a mangled name.
-pub(crate) fn by_mangling(signature: &Signature, ty: Type<'_>) -> Stated {
+fn by_mangling(signature: &Signature, ty: Type<'_>) -> Stated {
     let handle = |mangled: &builtins::Type| match (mangled, mangled.pointee()) {
         (builtins::Type::Named(name), _) if name.starts_with("ocl_") => Handle::named(name),
         // A pointer to an event's name may as well be the address of an event.
@@ -44,6 +44,14 @@ pub(crate) fn by_mangling(signature: &Signature, ty: Type<'_>) -> Stated {
     let plain =
         (1..).zip(signature.parameters.iter().zip(ty.parameters())).filter(|(_, (_, ty))| may_be_handle(*ty));
     plain.filter_map(|(position, (mangled, _))| Some((position, handle(mangled)?))).collect()
+}
+
+/// The handles of an ordinary function, if its name is mangled.
+pub(super) fn by_name(function: Function<'_>) -> Stated {
+    builtins::demangle(&function.name())
+        .filter(|signature| signature.parameters.len() == function.parameters().count())
+        .map(|signature| by_mangling(&signature, function.signature()))
+        .unwrap_or_default()
 }
 
 /// The handles of a built-in. Empty for any other function.

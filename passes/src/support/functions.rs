@@ -1,0 +1,46 @@
+//! Code at the start of a function, and functions that only call another.
+
+use ir::{Function, Instruction, Opcode, Slot, Value};
+
+use crate::session::Session;
+
+impl<'c> Session<'c> {
+    pub(crate) fn position_at_start(&self, function: Function<'c>) {
+        self.position_before(function.entry().instructions().next().expect("a terminator"));
+    }
+
+    /// Goes on after the variables that `function` opens with, and returns the instruction that follows.
+    pub(crate) fn position_after_variables(&self, function: Function<'c>) -> Instruction<'c> {
+        let mut instructions = function.entry().instructions();
+        let first = instructions.find(|next| next.opcode() != Opcode::Alloca).expect("a terminator");
+        self.position_before(first);
+        first
+    }
+
+    /// A call that repeats the callee's `byval` attributes, as LLVM demands.
+    pub(crate) fn call_passing_by_value(
+        &self,
+        callee: Function<'c>,
+        arguments: &[Value<'c>],
+    ) -> Instruction<'c> {
+        let call = self.call(callee, arguments);
+        for slot in (0..arguments.len() as u32).map(Slot::Parameter) {
+            if let Some(copied) = callee.attribute(slot, "byval") {
+                call.set_attribute(slot, "byval", copied);
+            }
+        }
+        call
+    }
+
+    /// Calls `callee`, and returns whatever that does.
+    pub(crate) fn return_call(&self, callee: Function<'c>, arguments: &[Value<'c>]) {
+        let result = *self.call_passing_by_value(callee, arguments);
+        self.ret((!result.ty().is_void()).then_some(result));
+    }
+
+    /// Gives `wrapper` a body that calls `callee`, which has the same signature.
+    pub(crate) fn forward(&self, wrapper: Function<'c>, callee: Function<'c>) {
+        self.position_at_end(wrapper.add_block("entry"));
+        self.return_call(callee, &wrapper.parameters().collect::<Vec<_>>());
+    }
+}
