@@ -169,6 +169,8 @@ impl Pass {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Passes(u64);
 
+const _: () = assert!(Pass::ALL.len() <= u64::BITS as usize);
+
 impl Passes {
     #[inline]
     pub(crate) fn add_if(&mut self, pass: Pass, condition: bool) {

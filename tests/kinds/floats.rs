@@ -61,7 +61,7 @@ fn extremes_order_zeros_and_differ_in_nans() {
     .map(|(name, lanes)| {
         (format!("call <4 x float> @llvm.{name}({left}, {right})"), format!("<4 x float> {lanes}"))
     });
-    assert_values("", &cases.each_ref().map(|case| (&*case.0, &*case.1)));
+    assert_values("", &cases);
 }
 
 #[rustfmt::skip]
@@ -93,7 +93,7 @@ fn the_rounding_family() {
         let given = "$(<4 x double> <double 0.5, double 2.5, double -1.5, double -0.25>)";
         (format!("call <4 x double> @llvm.{name}({given})"), format!("<4 x double> {lanes}"))
     });
-    assert_values("", &cases.each_ref().map(|case| (&*case.0, &*case.1)));
+    assert_values("", &cases);
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn conversions_round_as_they_are_told() {
             format!("<3 x float> {lanes}"),
         )
     });
-    assert_values("", &cases.each_ref().map(|case| (&*case.0, &*case.1)));
+    assert_values("", &cases);
 }
 
 #[rustfmt::skip]

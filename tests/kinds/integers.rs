@@ -65,7 +65,7 @@ fn wide_integers_agree_with_rust() {
     cases.push((format!("sitofp $(i128 {left}) to double"), format!("double {}", left as f64)));
     cases.push((format!("uitofp $(i128 {left}) to float"), format!("float {}", f64::from(unsigned as f32))));
     cases.push(("fptosi $(double -1.0e30) to i128".into(), format!("i128 {}", -1e30 as i128)));
-    assert_values("", &cases.iter().map(|case| (&*case.0, &*case.1)).collect::<Vec<_>>());
+    assert_values("", &cases);
 }
 
 #[rustfmt::skip]

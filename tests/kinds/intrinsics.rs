@@ -34,7 +34,7 @@ fn functions_are_near_those_of_rust() {
         calls.extend([(format!("{both}, 0"), angle.sin()), (format!("{both}, 1"), angle.cos())]);
     }
     let cases: Vec<_> = calls.into_iter().map(|(call, value)| (call, format!("float ~{value}"))).collect();
-    assert_values("", &cases.iter().map(|case| (&*case.0, &*case.1)).collect::<Vec<_>>());
+    assert_values("", &cases);
 }
 
 #[rustfmt::skip]

@@ -25,7 +25,7 @@ fn members_lie_where_the_data_layout_puts_them() {
         );
         (code, format!("i32 {}", size + offset))
     });
-    assert_values("", &cases.each_ref().map(|case| (&*case.0, &*case.1)));
+    assert_values("", &cases);
 }
 
 #[rustfmt::skip]

@@ -30,16 +30,15 @@ pub fn assert_leaves(ir: &str, arguments: &[Argument], expected: &[u8]) {
     }
 }
 
-/// Instructions, the last of which has no name, and that one's type and lanes, as in `<2 x i7> 1 -1`.
+const LANE_BYTES: usize = 16;
+
+/// A case is instructions, the last of which has no name, and that one's type and lanes, as in `<2 x i7> 1 -1`.
 ///
 /// `$(i7 5)` is an operand that no compiler can fold, and `#(i7 5)` is the same without its type. A float is
 /// written as a number, as `~number` if it need only be near, or as its bits in hexadecimal.
-pub type Case<'a> = (&'a str, &'a str);
-
-const LANE_BYTES: usize = 16;
-
 #[track_caller]
-pub fn assert_values(globals: &str, cases: &[Case<'_>]) {
+pub fn assert_values<Text: AsRef<str>>(globals: &str, cases: &[(Text, Text)]) {
+    let cases: Vec<_> = cases.iter().map(|(code, expected)| (code.as_ref(), expected.as_ref())).collect();
     let (mut module, mut calls, mut lanes) = (format!("{globals}\n"), String::new(), 0);
     for (index, &(code, expected)) in cases.iter().enumerate() {
         module += &format!("define spir_func void @case{index}(ptr addrspace(1) %out) noinline {{\nentry:\n");

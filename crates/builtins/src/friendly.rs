@@ -13,7 +13,7 @@ const EXTENDED_PREFIX: &str = "ocl_";
 /// The function by which clang turns a constant into a sampler.
 pub const SAMPLER_INITIALIZER: &str = "__translate_sampler_initializer";
 
-pub const ROUNDING_SUFFIXES: [(FPRoundingMode, &str); 4] = [
+const ROUNDING_SUFFIXES: [(FPRoundingMode, &str); 4] = [
     (FPRoundingMode::RTE, "_rte"),
     (FPRoundingMode::RTZ, "_rtz"),
     (FPRoundingMode::RTP, "_rtp"),

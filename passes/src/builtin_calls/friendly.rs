@@ -21,7 +21,7 @@ use super::operand_types::size_position;
 use super::texel_signs;
 use crate::Config;
 use crate::analysis::Callee;
-use crate::intrinsics::extensions::as_addresses;
+use crate::intrinsics::extensions::{as_addresses, is_pointer_vector};
 use crate::session::{Outcome, Rewrite, Session};
 
 pub(crate) fn applies(config: &Config, meaning: Friendly, call: Instruction<'_>) -> bool {
@@ -36,29 +36,29 @@ pub(crate) fn applies(config: &Config, meaning: Friendly, call: Instruction<'_>)
                     && arguments.iter().any(|argument| !argument.ty().is_vector())
         }
         Friendly::Core { form, .. } => {
-            let is_removed = form.opcode == Op::LessOrGreater || form.opcode == Op::AtomicCompareExchangeWeak;
-            let is_elsewhere = |argument: &Value<'_>| {
-                is_sampled_image(*argument).is_some_and(|source| source.block() != call.block())
-            };
-            is_removed
+            form.opcode == Op::LessOrGreater
+                || form.opcode == Op::AtomicCompareExchangeWeak
                 || is_dynamic_broadcast(config, form, &arguments)
                 || converts_nothing(form, call)
                 || texel_signs::missing(config, meaning, call).is_some()
-                || form.gate.versions.is_none()
-                    && (0..).zip(&arguments).any(|(position, argument)| {
-                        is_indirect(form, call, position) || is_pointers(argument)
-                    })
                 || returned_through_pointer(call).is_some()
                 || result_type(form, ty) != ty
-                || arguments
-                    .iter()
-                    .enumerate()
-                    .any(|(position, argument)| operand_type(form, position, argument.ty()) != argument.ty())
-                || arguments.iter().any(is_elsewhere)
+                || (0..)
+                    .zip(&arguments)
+                    .any(|(position, &argument)| must_change(form, call, position, argument))
         }
     }
 }
 
+/// Whether an argument cannot be the instruction's operand as it is.
+fn must_change<'c>(form: &Form, call: Instruction<'c>, position: u32, argument: Value<'c>) -> bool {
+    let is_of_extension = form.gate.versions.is_none();
+    is_of_extension && (is_passed_by_address(form, call, position) || is_pointer_vector(&argument))
+        || operand_type(form, position as usize, argument.ty()) != argument.ty()
+        || sampled_image_call(argument).is_some_and(|source| source.block() != call.block())
+}
+
+/// The position of an operand that must be as wide as a pointer.
 fn size_operand(instruction: Std, arguments: &[Value<'_>]) -> Option<usize> {
     size_position(instruction).filter(|&at| arguments.get(at).is_some_and(|size| size.ty().is_int()))
 }
@@ -91,7 +91,7 @@ fn is_plain_read(variable: &Variable, pointer_bits: u32, call: Instruction<'_>) 
         }
 }
 
-fn is_sampled_image(value: Value<'_>) -> Option<Instruction<'_>> {
+fn sampled_image_call(value: Value<'_>) -> Option<Instruction<'_>> {
     value.as_instruction().filter(|source| {
         source.ty().kind() == ir::TypeKind::TargetExtension
             && source.callee().is_some_and(|callee| callee.name().contains("__spirv_SampledImage"))
@@ -110,13 +110,9 @@ fn returned_through_pointer(call: Instruction<'_>) -> Option<Type<'_>> {
 }
 
 /// clang passes an integer of more than 64 bits as the address of a copy.
-fn is_indirect(form: &Form, call: Instruction<'_>, position: u32) -> bool {
+fn is_passed_by_address(form: &Form, call: Instruction<'_>, position: u32) -> bool {
     call.has_attribute(Slot::Parameter(position), "byval")
         && builtins::arbitrary::function_name(form).is_some()
-}
-
-fn is_pointers(value: &Value<'_>) -> bool {
-    value.ty().is_vector() && value.ty().scalar().is_pointer()
 }
 
 fn is_between(opcode: Opcode, first: Op, last: Op) -> bool {
@@ -160,42 +156,46 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcom
         .parameters
         .iter()
         .find_map(|parameter| crate::llvm_type(session.context, parameter.pointee()?));
-    let call = |name: &str, result, operands: &[Value<'c>]| {
-        session.builtin(name.into(), pointee.unwrap_or(session.int(8)), result, operands)
+    let call = |result, operands: &[Value<'c>]| {
+        session.builtin(signature.name.clone(), pointee.unwrap_or(session.int(8)), result, operands)
     };
-    let form = match meaning {
-        Friendly::Variable(variable) => return read_variable(session, variable, old).map(Rewrite::Replace),
-        Friendly::Extended(instruction) if let Some(position) = size_operand(instruction, &arguments) => {
+    match meaning {
+        Friendly::Variable(variable) => read_variable(session, variable, old).map(Rewrite::Replace),
+        Friendly::Extended(instruction) => {
             let mut operands = arguments;
-            operands[position] = session.zext_or_trunc(operands[position], session.layout.size_type());
-            return Ok(call(&signature.name, ty, &operands).into());
+            match size_operand(instruction, &operands) {
+                Some(at) => operands[at] = session.zext_or_trunc(operands[at], session.layout.size_type()),
+                None => operands.iter_mut().for_each(|operand| *operand = session.splat(*operand, ty)),
+            }
+            Ok(call(ty, &operands).into())
         }
-        Friendly::Extended(_) => {
-            return Ok(call(
-                &signature.name,
-                ty,
-                &arguments.iter().map(|&value| session.splat(value, ty)).collect::<Vec<_>>(),
-            )
-            .into());
-        }
-        Friendly::Core { form, .. } => form,
-    };
+        Friendly::Core { form, .. } => rewrite_core(session, old, meaning, form, call),
+    }
+}
+
+/// `call` calls the same built-in with another result type and other operands.
+fn rewrite_core<'c>(
+    session: &Session<'c>,
+    old: Instruction<'c>,
+    meaning: Friendly,
+    form: &Form,
+    call: impl Fn(Type<'c>, &[Value<'c>]) -> Value<'c>,
+) -> Outcome<'c> {
+    let (ty, arguments) = (old.ty(), old.arguments());
     let load_copy = |(position, value): (u32, Value<'c>)| {
         let copied = old.attribute(Slot::Parameter(position), "byval").and_then(Attribute::ty);
-        copied.filter(|_| is_indirect(form, old, position)).map_or(value, |ty| *session.load(ty, value, 1))
+        copied
+            .filter(|_| is_passed_by_address(form, old, position))
+            .map_or(value, |ty| *session.load(ty, value, 1))
     };
     let arguments = as_addresses(session, &(0..).zip(arguments).map(load_copy).collect::<Vec<_>>());
     if let Some(result) = returned_through_pointer(old) {
-        session.store(
-            call(&signature.name, result, &arguments[1..]),
-            arguments[0],
-            session.layout.alignment(result),
-        );
+        session.store(call(result, &arguments[1..]), arguments[0], session.layout.alignment(result));
         return Ok(Rewrite::Erase);
     }
     let convert = |(position, &value): (usize, &Value<'c>)| match (
         operand_type(form, position, value.ty()),
-        is_sampled_image(value),
+        sampled_image_call(value),
     ) {
         (_, Some(source)) => {
             session.record(source);
@@ -221,11 +221,12 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcom
         _ if is_dynamic_broadcast(session.config, form, &operands) => {
             super::emulated::shuffle(session, Op::GroupNonUniformShuffle, operands[1], operands[2])
         }
-        _ => call(&signature.name, result_type(form, ty), &operands),
+        _ => call(result_type(form, ty), &operands),
     };
     Ok(match result.ty() {
         same if same == ty => result,
         bools if bools.is_bool() => session.resize(result, ty, ty.is_vector()),
+        // A sample always has four channels.
         _ => session.join_lanes(ty, &session.lanes(result)[..ty.lanes().min(4) as usize]),
     }
     .into())

@@ -62,14 +62,18 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outco
     .into())
 }
 
+pub(crate) fn is_pointer_vector(value: &Value<'_>) -> bool {
+    value.ty().is_vector() && value.ty().scalar().is_pointer()
+}
+
 /// Legal IR has no vectors of pointers. So a gather or scatter takes their bits, and after all other operands a null
 /// that gives the address space.
 pub(crate) fn as_addresses<'c>(session: &Session<'c>, operands: &[Value<'c>]) -> Vec<Value<'c>> {
-    let is_pointers = |value: &Value<'c>| value.ty().is_vector() && value.ty().scalar().is_pointer();
-    let null = operands.iter().find(|value| is_pointers(value)).map(|pointers| pointers.ty().scalar().zero());
+    let null =
+        operands.iter().find(|value| is_pointer_vector(value)).map(|pointers| pointers.ty().scalar().zero());
     operands
         .iter()
-        .map(|value| if is_pointers(value) { session.to_bits(*value) } else { *value })
+        .map(|value| if is_pointer_vector(value) { session.to_bits(*value) } else { *value })
         .chain(null)
         .collect()
 }

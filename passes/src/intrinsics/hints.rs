@@ -34,15 +34,11 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outco
         Hint::FirstArgument => call.operand(0).into(),
         Hint::Zero => ty.zero().into(),
         Hint::One => ty.uint(1).into(),
-        Hint::IsConstant => ty
-            .uint(
-                matches!(
-                    call.operand(0).kind(),
-                    ValueKind::Number | ValueKind::Null | ValueKind::Data | ValueKind::Composite
-                )
-                .into(),
-            )
-            .into(),
+        Hint::IsConstant => {
+            use ValueKind::*;
+            let is_known = matches!(call.operand(0).kind(), Number | Null | Data | Composite);
+            ty.uint(is_known.into()).into()
+        }
         Hint::ObjectSize => ty.int(if call.operand(1).is_zero() { -1 } else { 0 }).into(),
         Hint::Convergence => {
             for user in call.users().into_iter().filter_map(Value::as_instruction) {

@@ -62,54 +62,37 @@ pub(super) fn compare<'c>(call: &Call<'_, 'c>) -> Expansion<'c> {
 fn checked<'c>(call: &Call<'_, 'c>) -> (Value<'c>, Value<'c>) {
     let ([left, right], is_signed) = (call.take(), call.is_signed());
     let differs = |a, b| call.icmp(IntPredicate::Ne, a, b);
-    match &call.name[1..4] {
+    let (ty, operation) = (left.ty(), &call.name[1..4]);
+    match operation {
         "add" => {
             let sum = call.add(left, right);
-            (
-                sum,
-                if is_signed {
-                    call.is_negative(call.and(call.xor(sum, left), call.xor(sum, right)))
-                } else {
-                    less(call, sum, left)
-                },
-            )
+            match is_signed {
+                true => (sum, call.is_negative(call.and(call.xor(sum, left), call.xor(sum, right)))),
+                false => (sum, less(call, sum, left)),
+            }
         }
         "sub" => {
             let rest = call.sub(left, right);
-            (
-                rest,
-                if is_signed {
-                    call.is_negative(call.and(call.xor(left, right), call.xor(left, rest)))
-                } else {
-                    less(call, left, right)
-                },
-            )
+            match is_signed {
+                true => (rest, call.is_negative(call.and(call.xor(left, right), call.xor(left, rest)))),
+                false => (rest, less(call, left, right)),
+            }
         }
         "shl" => {
             let shifted = call.shl(left, right);
-            (
-                shifted,
-                differs(
-                    call.binary(if is_signed { Opcode::AShr } else { Opcode::LShr }, shifted, right),
-                    left,
-                ),
-            )
+            let back = call.binary(if is_signed { Opcode::AShr } else { Opcode::LShr }, shifted, right);
+            (shifted, differs(back, left))
         }
-        _ if is_standard_width(left.ty().bits()) && left.ty().bits() >= 32 => {
+        _ if matches!(ty.bits(), 32 | 64) => {
             let low = call.mul(left, right);
             let high = call.extended(if is_signed { Std::s_mul_hi } else { Std::u_mul_hi }, &[left, right]);
-            (
-                low,
-                differs(
-                    high,
-                    if is_signed { call.ashr_by(low, low.ty().bits() - 1) } else { low.ty().zero() },
-                ),
-            )
+            let extension = if is_signed { call.ashr_by(low, ty.bits() - 1) } else { ty.zero() };
+            (low, differs(high, extension))
         }
         _ => {
-            let widen = |value| call.resize(value, left.ty().with_int(2 * left.ty().bits()), is_signed);
+            let widen = |value| call.resize(value, ty.with_int(2 * ty.bits()), is_signed);
             let product = call.mul(widen(left), widen(right));
-            let low = call.zext_or_trunc(product, left.ty());
+            let low = call.zext_or_trunc(product, ty);
             (low, differs(widen(low), product))
         }
     }

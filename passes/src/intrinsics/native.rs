@@ -17,6 +17,7 @@ pub(crate) fn is_ready(function: Std, call: Instruction<'_>) -> bool {
     let is_never_zero = |value: Value<'_>| {
         (0..value.ty().lanes()).all(|lane| {
             let bits = value.member(lane.into()).unwrap_or(value).words();
+            // The shift drops the sign.
             bits.is_some_and(|bits| bits[0] << (65 - value.ty().bits()) != 0)
         })
     };

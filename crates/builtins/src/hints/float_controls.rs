@@ -21,8 +21,8 @@ pub struct Control {
 }
 
 const OPERATION: [u32; 3] = [1; 3];
-const ROUNDING: [u32; 3] = [48; 3];
-const DENORMALS: [u32; 3] = [64, 128, 1024];
+const ROUNDING: [u32; 3] = [0b11 << 4; 3];
+const DENORMALS: [u32; 3] = [1 << 6, 1 << 7, 1 << 10];
 
 const fn row(fields: [u32; 3], value: u32, mode: M, decoration: D, operand: u32) -> Control {
     Control { fields, value, mode, decoration, operand }
@@ -32,9 +32,9 @@ pub const CONTROLS: [Control; 8] = [
     row(DENORMALS, !0, M::DenormPreserve, D::FunctionDenormModeINTEL, 0),
     row(DENORMALS, 0, M::DenormFlushToZero, D::FunctionDenormModeINTEL, 1),
     row(ROUNDING, 0, M::RoundingModeRTE, D::FunctionRoundingModeINTEL, 0),
-    row(ROUNDING, 48, M::RoundingModeRTZ, D::FunctionRoundingModeINTEL, 1),
-    row(ROUNDING, 16, M::RoundingModeRTPINTEL, D::FunctionRoundingModeINTEL, 2),
-    row(ROUNDING, 32, M::RoundingModeRTNINTEL, D::FunctionRoundingModeINTEL, 3),
+    row(ROUNDING, 0b11 << 4, M::RoundingModeRTZ, D::FunctionRoundingModeINTEL, 1),
+    row(ROUNDING, 0b01 << 4, M::RoundingModeRTPINTEL, D::FunctionRoundingModeINTEL, 2),
+    row(ROUNDING, 0b10 << 4, M::RoundingModeRTNINTEL, D::FunctionRoundingModeINTEL, 3),
     row(OPERATION, 0, M::FloatingPointModeIEEEINTEL, D::FunctionFloatingPointModeINTEL, 0),
     row(OPERATION, 1, M::FloatingPointModeALTINTEL, D::FunctionFloatingPointModeINTEL, 1),
 ];

@@ -116,7 +116,7 @@ pub fn allows(target: &Target, kind: OperandKind, word: u32) -> bool {
 }
 
 /// Whether each capability that enables `row` belongs to graphics.
-pub fn is_for_shaders(row: &Enumerant) -> bool {
+fn is_for_shaders(row: &Enumerant) -> bool {
     let is_graphical = |&capability: &u32| {
         [Capability::Shader, Capability::Matrix].iter().any(|&graphical| graphical as u32 == capability)
             || Enumerant::find(OperandKind::Capability, capability).is_some_and(is_for_shaders)

@@ -108,7 +108,7 @@ impl Builtin {
 }
 
 /// The endings of the `clock_read_` functions.
-pub const CLOCK_SCOPES: [(&str, Scope); 3] =
+const CLOCK_SCOPES: [(&str, Scope); 3] =
     [("device", Scope::Device), ("work_group", Scope::Workgroup), ("sub_group", Scope::Subgroup)];
 
 fn direct(name: &str) -> Option<Builtin> {
