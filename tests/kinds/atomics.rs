@@ -4,9 +4,9 @@
 //! values left, with the first one. A lost or torn update breaks that.
 
 use spirvpasses::Options;
-use testkit::{Argument, Launch, from_bytes};
+use testkit::{Argument, Launch, from_bytes, to_bytes};
 
-use crate::support::{build, valid};
+use crate::support::{assert_leaves, build, valid};
 
 const CELLS: usize = 8;
 /// So few for each cell that sums of ones stay exact in bfloat.
@@ -185,4 +185,23 @@ fn the_extensions_for_floats_replace_the_loops() {
         cell.assert_no_update_is_lost(&ON_FLOATS, &options, small);
     }
     valid(&float("half", 16).module(&ON_FLOATS), &Options::new().extensions("all").unwrap());
+}
+
+#[test]
+fn a_failed_exchange_reports_what_it_found() {
+    let exchange = "i1 @_Z30atomic_compare_exchange_strongPU3AS1VU7_AtomiciPU3AS1ii";
+    let ir = format!(
+        "declare spir_func {exchange}(ptr addrspace(1), ptr addrspace(1), i32)
+        define spir_kernel void @test(ptr addrspace(1) %cell) {{
+            %expected = getelementptr i32, ptr addrspace(1) %cell, i32 1
+            %outcome = getelementptr i32, ptr addrspace(1) %cell, i32 2
+            %is_done = call spir_func {exchange}(ptr addrspace(1) %cell, ptr addrspace(1) %expected, i32 9)
+            %number = zext i1 %is_done to i32
+            store i32 %number, ptr addrspace(1) %outcome
+            ret void
+        }}"
+    );
+    for (before, after) in [([5u32, 5, 7], [9u32, 5, 1]), ([5, 6, 7], [5, 5, 0])] {
+        assert_leaves(&ir, &[Argument::buffer(&before)], &to_bytes(&after));
+    }
 }
