@@ -9,7 +9,8 @@
 //!                                br (load %trapped), label %return, label %go.on
 //! ```
 //!
-//! An exported function keeps its signature as a wrapper; to a caller in another module it just returns.
+//! A function that is exported, or whose address is taken, keeps its signature as a wrapper. To a caller in another
+//! module, or through a pointer, it just returns.
 
 use ir::{Function, Instruction, Linkage, Slot, Value};
 use module::Error;
@@ -18,7 +19,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::analysis::call_graph::{calls_of, functions_reaching};
 use crate::session::Session;
 use crate::whole_module::cleanup::remove_unreachable_blocks;
-use crate::whole_module::kernels::call_passing_by_value;
 
 /// Promises that stop holding once a function returns early and writes a flag.
 const BROKEN_PROMISES: [&str; 3] = ["noreturn", "memory", "speculatable"];
@@ -41,7 +41,7 @@ pub(crate) fn run<'c>(session: &Session<'c>, traps: &[Instruction<'c>]) -> Resul
         return_early(session, body, flag.unwrap_or_else(|| new_flag(session, body)), &traps, &flagged);
     }
     for (&old, &new) in trapping.iter().filter_map(|old| flagged.get_key_value(old)) {
-        if old.linkage() == Linkage::Internal {
+        if old.linkage() == Linkage::Internal && !old.is_referenced() {
             new.take_name(old.value());
             session.module.erase_global(*old);
         } else {
@@ -101,10 +101,8 @@ fn return_early<'c>(
     remove_unreachable_blocks(session, function);
 }
 
-fn wrap<'c>(session: &Session<'c>, exported: Function<'c>, flagged: Function<'c>) {
-    exported.add_block("entry");
-    let flag = new_flag(session, exported);
-    let result =
-        call_passing_by_value(session, flagged, &exported.parameters().chain([flag]).collect::<Vec<_>>());
-    session.ret(Some(*result).filter(|result| !result.ty().is_void()));
+fn wrap<'c>(session: &Session<'c>, wrapper: Function<'c>, flagged: Function<'c>) {
+    wrapper.add_block("entry");
+    let flag = new_flag(session, wrapper);
+    session.return_call(flagged, &wrapper.parameters().chain([flag]).collect::<Vec<_>>());
 }
