@@ -65,7 +65,8 @@ def loops_in_one_block(count: int) -> Lines:
 
 def many_allocas(count: int) -> Lines:
     yield f"{KERNEL}\nbr label %b0"
-    yield from (f"b{n}:\n%a{n} = alloca i32\nstore i32 %v0, ptr %a{n}\nbr label %b{n + 1}" for n in range(count))
+    for n in range(count):
+        yield f"b{n}:\n%a{n} = alloca i32\nstore ptr %a{n}, ptr addrspace(1) %out\nbr label %b{n + 1}"
     yield f"b{count}:\n{finish('0')}"
 
 

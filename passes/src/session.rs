@@ -5,6 +5,7 @@ use std::ops::Deref;
 
 use ir::{Builder, Context, Function, Global, Instruction, Layout, Module, Type, Value};
 use module::Diagnostic;
+use module::spirv::OpenclStd100Op;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Config;
@@ -39,6 +40,8 @@ pub(crate) struct Session<'c> {
     pub(crate) has_word_alignment: Cell<bool>,
     /// Declarations of built-ins and helpers that passes have added.
     pub(crate) declared: RefCell<FxHashMap<(String, Type<'c>), Function<'c>>>,
+    /// Those of OpenCL.std again, by a key that needs no mangling.
+    pub(crate) extended_functions: RefCell<FxHashMap<(OpenclStd100Op, Type<'c>), Function<'c>>>,
     /// Strings that have been copied to constant memory, by their contents.
     pub(crate) constant_strings: RefCell<FxHashMap<Value<'c>, Global<'c>>>,
     /// Values that stand for one of the input's, and so stay even if nothing uses them.
@@ -66,6 +69,7 @@ impl<'c> Session<'c> {
             has_flat_pointers: Cell::new(false),
             has_word_alignment: Cell::new(false),
             declared: RefCell::default(),
+            extended_functions: RefCell::default(),
             constant_strings: RefCell::default(),
             replacements: RefCell::default(),
             builder: Builder::recording(module),

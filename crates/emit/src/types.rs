@@ -4,6 +4,7 @@ use builtins::space;
 use ir::{Type, TypeKind};
 use module::Operand::{IdRef, LiteralBit32};
 use module::grammar::{self, Enumerant, Form, OperandKind, OperandQuantifier};
+use module::limits::MAX_MEMBERS;
 use module::spirv::{FPEncoding, Op, StorageClass};
 use module::{Diagnostic, ErrorKind, Id, extension};
 
@@ -11,8 +12,6 @@ use crate::{Emitter, Result};
 
 /// What an untyped pointer points to.
 pub(crate) const NO_POINTEE: Id = 0;
-/// The specification's universal limit.
-const MAX_MEMBERS: u64 = 16_383;
 
 impl<'c> Emitter<'c> {
     /// A pointer, also inside an aggregate, points to bytes here. So no type refers to itself.

@@ -4,15 +4,13 @@ use builtins::space;
 use builtins::variables::Variable;
 use ir::{Global, ValueKind};
 use module::Operand::{IdRef, LiteralBit32};
+use module::limits::MAX_VARIABLES;
 use module::spirv::{Capability, Decoration, LinkageType, Op, StorageClass};
 use module::{Diagnostic, Error, ErrorKind};
 use passes::analysis::dependencies::{mentioned_by, post_order};
 use passes::place_of_global;
 
 use crate::{Emitter, Result, Typed, symbols};
-
-/// The specification's universal limit.
-const MAX_VARIABLES: usize = 65_535;
 
 impl<'c> Emitter<'c> {
     /// Each variable comes after those that its initializer mentions.

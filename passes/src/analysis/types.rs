@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use ir::{Layout, Type, TypeKind};
+use module::limits::MAX_MEMBERS;
 use module::spirv::Capability;
 use module::{Target, extension};
 use rustc_hash::FxHashMap;
@@ -10,8 +11,6 @@ use rustc_hash::FxHashMap;
 use crate::limits::{Extent, INTEGER_BITS};
 
 pub(crate) const MAX_INT_BITS: u32 = INTEGER_BITS.most as u32;
-/// SPIR-V's own limit on structs.
-pub(crate) const MAX_MEMBERS: u64 = 16_383;
 
 bitflags::bitflags! {
     /// What a type is or contains.

@@ -50,11 +50,29 @@ pub fn specialized_count<'c>(analyses: &Analyses<'c>, alloca: Instruction<'c>) -
 }
 
 pub(crate) fn run<'c>(session: &Session<'c>, allocas: &[Instruction<'c>]) -> Result<(), Error> {
-    let hoisted = allocas.iter().filter_map(|&old| Some(hoist(session, old).err()?.at(place_of(old))));
-    Error::from_all(hoisted.collect())
+    let mut looping = FxHashMap::default();
+    let mut may_repeat = |old: Instruction<'c>| {
+        let blocks = looping.entry(old.function()).or_insert_with(|| blocks_that_may_repeat(old.function()));
+        blocks.contains(&old.block())
+    };
+    let fault = |&old| Some(hoist(session, old, may_repeat(old)).err()?.at(place_of(old)));
+    Error::from_all(allocas.iter().filter_map(fault).collect())
 }
 
-fn hoist<'c>(session: &Session<'c>, old: Instruction<'c>) -> Result<(), Diagnostic> {
+/// Those that a backward branch spans, in reverse post-order. All blocks of all loops are among them.
+fn blocks_that_may_repeat<'c>(function: Function<'c>) -> FxHashSet<Block<'c>> {
+    let order = function.reverse_post_order();
+    let positions: FxHashMap<_, _> = order.iter().copied().zip(0..).collect();
+    let mut earliest_target = usize::MAX;
+    let is_spanned = |block: &Block<'c>| {
+        let targets = block.terminator().successors().map(|target| positions[&target]);
+        earliest_target = targets.fold(earliest_target, usize::min);
+        earliest_target <= positions[block]
+    };
+    order.into_iter().rev().filter(is_spanned).collect()
+}
+
+fn hoist<'c>(session: &Session<'c>, old: Instruction<'c>, may_repeat: bool) -> Result<(), Diagnostic> {
     let (element, count) = (old.allocated_type(), old.operand(0));
     let specialized = specialized_count(session.analyses, old);
     if !count.is_constant() && specialized.is_none() && session.config.target.has(VARIABLE_LENGTH_ARRAY) {
@@ -72,10 +90,7 @@ fn hoist<'c>(session: &Session<'c>, old: Instruction<'c>) -> Result<(), Diagnost
             "give the array a fixed length, bound the length with a mask or a minimum, or pass --spirv-ext=+{VARIABLE_LENGTH_ARRAY}"
         )));
     }
-    if old.block() != old.function().entry()
-        && may_outlive_iteration(session, *old)
-        && is_repeated_without_release(old)
-    {
+    if may_repeat && may_outlive_iteration(session, *old) && is_repeated_without_release(old) {
         return Err(Diagnostic::unsupported(
             "a kernel cannot express memory that is allocated anew in each iteration of a loop",
         )
@@ -161,7 +176,6 @@ fn may_outlive_iteration<'c>(session: &Session<'c>, address: Value<'c>) -> bool 
                 {
                     follow(*user)
                 }
-
                 (_, Some(Callee::Ordinary)) => {
                     let callee = user.callee().expect("a direct call");
                     for (position, parameter) in

@@ -10,11 +10,11 @@
 //! Addresses have no bytes yet, so they stay as members between the runs of words.
 
 use ir::{Global, Instruction, Opcode, Type, Value, ValueKind};
+use module::limits::MAX_MEMBERS;
 use module::{Diagnostic, Error};
 
 use super::layout::storage_type;
 use crate::analysis::TypeFacts;
-use crate::analysis::types::MAX_MEMBERS;
 use crate::session::{Session, place_of_global};
 
 /// An instruction has 65,535 words, three of which an OpConstantComposite needs for itself.

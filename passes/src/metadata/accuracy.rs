@@ -11,6 +11,7 @@
 use builtins::friendly::{self, Conversion, Friendly};
 use builtins::hints::{Decorated, MAX_ERROR};
 use ir::{Instruction, Opcode, Slot, Type, Value};
+use module::extension;
 use module::spirv::{Decoration, FPRoundingMode, Op, OpenclStd100Op as Std};
 use module::{Diagnostic, Error};
 
@@ -20,7 +21,6 @@ use crate::session::{Session, place_of};
 use crate::support::calls::number_of;
 
 const PREFIX: &str = "llvm.fpbuiltin.";
-const MAX_ERROR_EXTENSION: &str = "SPV_INTEL_fp_max_error";
 const ROUNDED_EXTENSION: &str = "SPV_INTEL_rounded_divide_sqrt";
 
 /// The operations, and the error in ulps that OpenCL allows each for a float.
@@ -77,10 +77,10 @@ fn bounded<'c>(session: &Session<'c>, call: Instruction<'c>, name: &str) -> Resu
     let is_tighter =
         |ulps: &String| ulps.parse::<f32>().is_ok_and(|ulps| ulps < bound) && bound > EXACT && !is_exact;
     if let Some(ulps) =
-        asked.as_ref().filter(|ulps| is_tighter(ulps) && !session.config.target.has(MAX_ERROR_EXTENSION))
+        asked.as_ref().filter(|ulps| is_tighter(ulps) && !session.config.target.has(extension::MAX_ERROR))
     {
         let what = format!("{name} within {ulps} ulps, where OpenCL allows {bound},");
-        return Err(Diagnostic::needs_extension(&what, MAX_ERROR_EXTENSION));
+        return Err(Diagnostic::needs_extension(&what, extension::MAX_ERROR));
     }
     session.position_before(call);
     let compute = |name: &str, operands: &[Value<'c>]| {

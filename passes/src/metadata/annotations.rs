@@ -13,6 +13,7 @@
 use builtins::hints::{DECORATIONS, Decorated, annotations};
 use ir::{Function, Global, Instruction, Linkage, Metadata, Opcode, TypeKind, Value, ValueKind};
 use module::Error;
+use module::extension::ACCESS_ALIASING;
 use module::requirements::Requirements;
 use module::spirv::{Decoration, Op};
 use rustc_hash::FxHashSet;
@@ -23,7 +24,6 @@ use crate::session::Session;
 use crate::support::addresses::uncast;
 
 const CACHE_CONTROLS: &str = "spirv.DecorationCacheControlINTEL";
-const ALIASING: &str = "SPV_INTEL_memory_access_aliasing";
 const SCOPE_DECLARATION: &str = "experimental.noalias.scope.decl";
 
 pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
@@ -31,7 +31,7 @@ pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<()
     let is_called = |wanted: &dyn Fn(&str) -> bool| {
         functions.iter().any(|function| function.intrinsic_name().is_some_and(wanted) && function.is_used())
     };
-    if session.config.target.has(ALIASING) && is_called(&|name| name == SCOPE_DECLARATION) {
+    if session.config.target.has(ACCESS_ALIASING) && is_called(&|name| name == SCOPE_DECLARATION) {
         functions.iter().for_each(|&function| forget_repeated_scopes(session, function));
     }
     let has_cache_controls = session.context.has_metadata_kind(CACHE_CONTROLS);

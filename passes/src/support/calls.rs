@@ -3,7 +3,7 @@
 use builtins::friendly;
 use builtins::variables::{Shape, Variable};
 use builtins::{Number, Signature};
-use ir::{Attribute, FastMath, Function, Instruction, Slot, Type, TypeKind, Value};
+use ir::{Attribute, FastMath, Function, Instruction, List, Slot, Type, TypeKind, Value};
 use module::spirv::{Op, OpenclStd100Op as Std, StorageClass};
 
 use crate::session::Session;
@@ -41,7 +41,15 @@ impl<'c> Session<'c> {
 
     /// An OpenCL.std instruction whose result has the type of its first operand.
     pub(crate) fn extended(&self, instruction: Std, operands: &[Value<'c>]) -> Value<'c> {
-        self.builtin(friendly::extended_name(instruction), self.int(8), operands[0].ty(), operands)
+        let types: List<_> = operands.iter().map(|operand| operand.ty()).collect();
+        let key = (instruction, types[0].function(&types, false));
+        let known = self.extended_functions.borrow().get(&key).copied();
+        let callee = known.filter(|callee| !callee.is_erased()).unwrap_or_else(|| {
+            let callee = self.declare_builtin(friendly::extended_name(instruction), self.int(8), key.1);
+            self.extended_functions.borrow_mut().insert(key, callee);
+            callee
+        });
+        *self.call(callee, operands)
     }
 
     /// A built-in variable, or one dimension of it.
@@ -86,12 +94,13 @@ impl<'c> Session<'c> {
         result: Type<'c>,
         operands: &[Value<'c>],
     ) -> Value<'c> {
-        let types: Vec<_> = operands.iter().map(|operand| operand.ty()).collect();
-        let parameters = types.iter().map(|&ty| mangled_type(ty, pointee)).collect();
-        *self.call(
-            self.declare(Signature { name, parameters }.mangle(), result.function(&types, false)),
-            operands,
-        )
+        let types: List<_> = operands.iter().map(|operand| operand.ty()).collect();
+        *self.call(self.declare_builtin(name, pointee, result.function(&types, false)), operands)
+    }
+
+    fn declare_builtin(&self, name: String, pointee: Type<'c>, signature: Type<'c>) -> Function<'c> {
+        let parameters = signature.parameters().into_iter().map(|ty| mangled_type(ty, pointee)).collect();
+        self.declare(Signature { name, parameters }.mangle(), signature)
     }
 
     pub(crate) fn declare(&self, symbol: String, signature: Type<'c>) -> Function<'c> {

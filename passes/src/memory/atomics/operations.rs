@@ -1,7 +1,7 @@
 //! The instruction for each operation of `atomicrmw`, and what the operation computes where there is none.
 
 use ir::{AtomicOp, IntPredicate, Type, TypeKind, Value};
-use module::extension::{ATOMICS_16, BFLOAT16, HALF_VECTOR_ATOMICS};
+use module::extension::{ATOMIC_FLOAT_ADD, ATOMIC_FLOAT_MIN_MAX, ATOMICS_16, BFLOAT16, HALF_VECTOR_ATOMICS};
 use module::grammar::Form;
 use module::spirv::{Capability, Op};
 
@@ -22,9 +22,9 @@ const INTEGER_OPERATIONS: [(AtomicOp, Op); 10] = [
 ];
 
 const FLOAT_OPERATIONS: [(AtomicOp, Op, &str); 3] = [
-    (AtomicOp::FAdd, Op::AtomicFAddEXT, "SPV_EXT_shader_atomic_float_add"),
-    (AtomicOp::FMin, Op::AtomicFMinEXT, "SPV_EXT_shader_atomic_float_min_max"),
-    (AtomicOp::FMax, Op::AtomicFMaxEXT, "SPV_EXT_shader_atomic_float_min_max"),
+    (AtomicOp::FAdd, Op::AtomicFAddEXT, ATOMIC_FLOAT_ADD),
+    (AtomicOp::FMin, Op::AtomicFMinEXT, ATOMIC_FLOAT_MIN_MAX),
+    (AtomicOp::FMax, Op::AtomicFMaxEXT, ATOMIC_FLOAT_MIN_MAX),
 ];
 const HALF_ADD: &str = "SPV_EXT_shader_atomic_float16_add";
 
