@@ -54,6 +54,23 @@ fn access_may_be_under_aligned_and_three_lanes_leave_the_fourth() {
 }
 
 #[test]
+fn volatile_follows_a_member_through_selects_phis_and_calls() {
+    let body = "%record = OpBitcast %g_two %out; %plain = OpInBoundsAccessChain %g_uint %record %uint_0
+        %member = OpInBoundsAccessChain %g_uint %record %uint_1; %is_zero = OpIEqual %bool %zero %uint_0
+        %chosen = OpSelect %g_uint %is_zero %member %plain; OpBranch %next
+        %next = OpLabel; %joined = OpPhi %g_uint %chosen %test_entry
+        %back = OpFunctionCall %g_uint %set %joined; %read = OpLoad %uint %back; OpStore %plain %read";
+    let text = format!(
+        "OpMemberDecorate %two 1 Volatile; %two = OpTypeStruct %uint %uint\n{}\n{}",
+        function("set", "g_uint", &[("to", "g_uint")], "OpStore %to %uint_7; OpReturnValue %to"),
+        kernel(&[("out", "g_uint"), ("zero", "uint")], body)
+    );
+    let translated = translate(&text);
+    assert_eq!(translated.source.matches("(volatile global").count(), 2, "{}", translated.source);
+    expect_of(&translated, Launch::ONE, &[Argument::value(0u32)], &[7u32, 7]);
+}
+
+#[test]
 fn structs_have_opencl_layouts_packed_or_not() {
     let mut sheet = Sheet::with(
         "OpDecorate %group CPacked; %group = OpDecorationGroup; OpGroupDecorate %group %tight

@@ -127,6 +127,35 @@ fn members_of_packed_and_volatile_memory_stay_so() {
 }
 
 #[test]
+fn a_volatile_member_makes_only_the_accesses_that_touch_it_volatile() {
+    let group = "OpDecorate %g Volatile; %g = OpDecorationGroup; OpGroupMemberDecorate %g %t 1";
+    for decoration in ["OpMemberDecorate %t 1 Volatile", group] {
+        lifted(&format!(
+            "%t = OpTypeStruct %char %int; {decoration}; %row = OpTypeArray %t %int_2; %u = OpTypeStruct %long %row
+             %p = OpFunctionParameter %global_u
+             %a = OpAccessChain %global_int %p %int_1 %int_0 %int_1; %w = OpLoad %int %a
+             %b = OpAccessChain %global_t %p %int_1 %int_1; %x = OpLoad %t %b; OpCopyMemory %b %b
+             %c = OpAccessChain %global_char %b %int_0; %y = OpLoad %char %c
+             %d = OpAccessChain %global_long %p %int_0; %z = OpLoad %long %d
+             %e = OpBitcast %global_short %b; OpStore %e %short_3"
+        ))
+        .has(&["load volatile i32", "load volatile %", "i1 true)", "load i8", "load i64", "store volatile i16"]);
+    }
+}
+
+#[test]
+fn volatile_follows_a_pointer_through_selects_and_around_loops() {
+    lifted(
+        "%p = OpFunctionParameter %global_int; %q = OpFunctionParameter %global_int; OpDecorate %p Volatile
+         OpBranch %before; %before = OpLabel; OpBranch %loop
+         %loop = OpLabel; %at = OpPhi %global_int %q %before %next %loop; OpStore %at %int_1; OpStore %q %int_2
+         %next = OpSelect %global_int %a_bool %q %p; OpStore %next %int_3
+         OpBranchConditional %a_bool %loop %after; %after = OpLabel",
+    )
+    .has(&["store volatile i32 1", "store i32 2", "store volatile i32 3"]);
+}
+
+#[test]
 fn an_access_assumes_no_more_alignment_than_its_variable_has() {
     for (memory, pointer) in [
         ("OpVariable %private_int4 Function", "ptr %"),

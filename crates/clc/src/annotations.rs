@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use module::spirv::{BuiltIn, Decoration, FPRoundingMode, FunctionParameterAttribute, LinkageType, Op};
 use module::{Id, Instruction, Module, literal_string};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::program::declarations;
 use crate::string;
@@ -30,7 +30,6 @@ pub struct Decorations {
     pub is_restrict: bool,
     pub is_saturated: bool,
     pub is_sign_extended: bool,
-    pub is_volatile: bool,
 }
 
 impl Decorations {
@@ -47,7 +46,6 @@ impl Decorations {
         self.is_restrict |= group.is_restrict;
         self.is_saturated |= group.is_saturated;
         self.is_sign_extended |= group.is_sign_extended;
-        self.is_volatile |= group.is_volatile;
     }
 }
 
@@ -60,6 +58,7 @@ pub struct Annotations<'m> {
     none: Decorations,
     /// The names by which kernels and linked symbols are known.
     pub external_names: Vec<String>,
+    pub volatile_pointers: FxHashSet<Id>,
     pub forbids_contraction: bool,
     /// Whether some function rounds, flushes or computes otherwise than OpenCL C.
     pub has_float_controls: bool,
@@ -67,7 +66,8 @@ pub struct Annotations<'m> {
 
 impl<'m> Annotations<'m> {
     pub fn read(module: &'m Module) -> Self {
-        let mut annotations = Self::default();
+        let mut annotations =
+            Self { volatile_pointers: module::volatile_pointers(module), ..Self::default() };
         for instruction in declarations(module) {
             annotations.note(instruction);
         }
@@ -120,7 +120,6 @@ impl<'m> Annotations<'m> {
             ) => self.has_float_controls |= parameters.get(1) != Some(&0),
             Some(Decoration::SaturatedConversion) => decorations.is_saturated = true,
             Some(Decoration::SpecId) => decorations.spec_id = Some(first),
-            Some(Decoration::Volatile) => decorations.is_volatile = true,
             Some(Decoration::FuncParamAttr) => match FunctionParameterAttribute::from_u32(first) {
                 Some(FunctionParameterAttribute::ByVal) => decorations.is_by_value = true,
                 Some(FunctionParameterAttribute::NoAlias) => decorations.is_restrict = true,

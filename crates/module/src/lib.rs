@@ -20,6 +20,7 @@ mod print;
 pub mod requirements;
 mod spelling;
 mod target;
+mod volatile;
 
 pub use builder::{Builder, Code, Section};
 pub use capabilities::Avoided;
@@ -35,6 +36,7 @@ pub use rspirv::dr::Operand;
 pub use rspirv::spirv;
 pub use spelling::closest;
 pub use target::{Target, Triple, Version};
+pub use volatile::volatile_pointers;
 
 /// The number that names a result within one module.
 pub type Id = u32;

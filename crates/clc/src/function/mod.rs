@@ -54,7 +54,6 @@ impl Value {
 struct Origin {
     /// It may lie inside a packed struct, or is decorated with less than its natural alignment.
     may_be_unaligned: bool,
-    is_volatile: bool,
     /// The variable outside functions and the offset in it, if both are known.
     target: Option<(Id, i64)>,
 }
@@ -150,7 +149,6 @@ impl Body<'_, '_> {
     fn bind(&mut self, id: Id, mut value: Value) {
         let (program, types) = (self.program, &self.program.types);
         if let Some(pointer) = value.ty.pointer() {
-            value.origin.is_volatile |= program.annotations.of(id).is_volatile;
             if let Ok(Some(alignment)) = program.alignment(id) {
                 let natural = types.layout(types.pointee(pointer));
                 value.origin.may_be_unaligned |= natural.is_ok_and(|natural| alignment < natural.alignment);

@@ -101,7 +101,6 @@ impl<'a> Lifter<'a> {
             Some(name) => self.imported_variable(&name, ty, space)?,
             None => self.named_variable(variable, ty, space)?,
         };
-        self.slot(id).is_volatile = self.survey.has(id, Decoration::Volatile);
         self.note_low_alignment(id, ty);
         self.define(variable, *global)
     }

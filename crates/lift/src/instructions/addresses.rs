@@ -105,7 +105,7 @@ impl<'a> Lifter<'a> {
             }
             indices.push(index);
         }
-        self.inherit_access(instruction.result, base_id);
+        self.inherit_alignment(instruction.result, base_id);
         self.slot(instruction.result).is_unaligned |= is_packed;
         self.builder.try_gep(source, base, &indices, chain.is_in_bounds).ok_or_else(|| {
             mismatch(&[base].iter().chain(&indices).take(8).map(|operand| operand.ty()).collect::<Vec<_>>())
@@ -140,12 +140,10 @@ impl<'a> Lifter<'a> {
         })
     }
 
-    /// What is known about the memory behind the pointer `from` holds for `to`, which is derived from it.
+    /// The pointer `to` is no better aligned than `from`, from which it is derived.
     #[inline]
-    pub(super) fn inherit_access(&mut self, to: Id, from: Id) {
-        let from = *self.slot(from);
-        let to = self.slot(to);
-        (to.is_volatile, to.is_unaligned) = (from.is_volatile, from.is_unaligned);
+    pub(super) fn inherit_alignment(&mut self, to: Id, from: Id) {
+        self.slot(to).is_unaligned = self.slot(from).is_unaligned;
     }
 
     /// In elements, or for untyped pointers in bytes.

@@ -41,7 +41,7 @@ impl<'a> Lifter<'a> {
             Op::VectorShuffle => self.vector_shuffle(instruction)?,
             Op::CompositeConstruct | Op::CompositeConstructReplicateEXT => self.construct(instruction, op)?,
             Op::CopyObject => {
-                self.inherit_access(instruction.result, operands[0]);
+                self.inherit_alignment(instruction.result, operands[0]);
                 self.value(operands[0])?
             }
             _ => return Ok(None),

@@ -46,11 +46,11 @@ impl<'a> Lifter<'a> {
             }
             (_, Some(cast)) => {
                 require(value.ty().scalar().is_pointer() || to.scalar().is_pointer(), &[value.ty(), to])?;
-                self.inherit_access(instruction.result, instruction.operands[0]);
+                self.inherit_alignment(instruction.result, instruction.operands[0]);
                 self.cast(cast, value, to)?
             }
             (Bitcast, _) => {
-                self.inherit_access(instruction.result, instruction.operands[0]);
+                self.inherit_alignment(instruction.result, instruction.operands[0]);
                 self.reinterpret(value, to)?
             }
             (QuantizeToF16, _) => self.quantize(value)?,

@@ -24,10 +24,10 @@ impl<'a> Lifter<'a> {
     fn access(&self, pointer: Id, words: &[u32]) -> Access {
         let mask = MemoryAccess::from_bits_retain(words.first().copied().unwrap_or(0));
         let stated = if mask.contains(MemoryAccess::ALIGNED) { alignment(words[1]) } else { None };
-        let slot = self.slots[pointer as usize];
         Access {
-            alignment: stated.or(slot.is_unaligned.then_some(1)),
-            is_volatile: mask.contains(MemoryAccess::VOLATILE) || slot.is_volatile,
+            alignment: stated.or(self.slots[pointer as usize].is_unaligned.then_some(1)),
+            is_volatile: mask.contains(MemoryAccess::VOLATILE)
+                || self.survey.volatile_pointers.contains(&pointer),
             is_nontemporal: mask.contains(MemoryAccess::NONTEMPORAL),
         }
     }

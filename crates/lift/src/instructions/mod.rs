@@ -15,7 +15,7 @@ mod matrices;
 mod memory;
 
 use ir::{Builder, FastMath, Function, Type, Value};
-use module::spirv::{Decoration, FunctionParameterAttribute, Op};
+use module::spirv::{FunctionParameterAttribute, Op};
 use module::{Id, Instruction};
 use rustc_hash::FxHashMap;
 
@@ -95,7 +95,6 @@ impl<'a> Lifter<'a> {
 
     fn define_parameter(&mut self, parameter: Instruction<'a>, value: Value<'a>) -> Result<()> {
         let id = parameter.result;
-        self.slot(id).is_volatile = self.survey.has(id, Decoration::Volatile);
         if value.ty().is_pointer() && self.survey.has_attribute(id, FunctionParameterAttribute::ByVal) {
             self.note_low_alignment(id, self.pointee_of(id)?);
         }
@@ -143,7 +142,6 @@ impl<'a> Lifter<'a> {
             value.set_name(&name);
         }
         if let Some(last_before) = last_before {
-            self.slot(id).is_volatile |= self.survey.has(id, Decoration::Volatile);
             let last = self.builder.block().last_instruction();
             let is_new = last != last_before && last.is_some_and(|last| *last == value);
             value = self.decorate_local(instruction, op, value, is_new)?;

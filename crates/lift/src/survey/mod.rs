@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use module::spirv::Op;
 use module::{Diagnostic, Id, Instruction};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use decorations::Applied;
 pub(crate) use kernels::EntryPoint;
@@ -40,6 +40,7 @@ pub(crate) struct Survey<'a> {
     /// Types, constants, variables and whatever else stands outside functions.
     pub(crate) declarations: Vec<Instruction<'a>>,
     pub(crate) functions: Vec<Outline<'a>>,
+    pub(crate) volatile_pointers: FxHashSet<Id>,
     decorated: Decorations<'a>,
     kernels: Kernels<'a>,
     function_positions: FxHashMap<Id, usize>,
@@ -62,6 +63,7 @@ impl<'a> Survey<'a> {
             entry_points: Vec::new(),
             declarations: Vec::new(),
             functions: Vec::new(),
+            volatile_pointers: module::volatile_pointers(input),
             decorated: Decorations::default(),
             kernels: Kernels::default(),
             function_positions: FxHashMap::default(),

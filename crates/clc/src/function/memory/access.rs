@@ -116,9 +116,13 @@ impl Body<'_, '_> {
         Ok(())
     }
 
+    pub fn is_volatile(&self, pointer: Id, access: Access) -> bool {
+        access.is_volatile || self.program.annotations.volatile_pointers.contains(&pointer)
+    }
+
     fn place(&self, pointer: Id, ty: Ty, access: Access) -> Result<Place> {
+        let is_volatile = self.is_volatile(pointer, access);
         let (types, (pointer, value)) = (&self.program.types, self.pointer(pointer)?);
-        let is_volatile = access.is_volatile || value.origin.is_volatile;
         if let Some(variable) =
             value.text.strip_prefix('&').filter(|_| types.pointee(pointer) == ty && !is_volatile)
         {

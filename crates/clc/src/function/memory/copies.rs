@@ -39,9 +39,13 @@ impl Body<'_, '_> {
             Some((_, Some(bytes))) => types.byte_array(bytes)?,
             Some((size, None)) => {
                 self.check_writable(target)?;
-                let byte = |access: Access| if access.is_volatile { "volatile uchar" } else { "uchar" };
-                let (to, from) =
-                    (self.pointing_to(target, byte(writing))?, self.pointing_to(source, byte(reading))?);
+                let bytes = |pointer, access| {
+                    self.pointing_to(
+                        pointer,
+                        if self.is_volatile(pointer, access) { "volatile uchar" } else { "uchar" },
+                    )
+                };
+                let (to, from) = (bytes(target, writing)?, bytes(source, reading)?);
                 self.copy_bytes(&to, &from, &self.integer(size)?);
                 return Ok(());
             }
