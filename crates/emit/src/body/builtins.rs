@@ -74,6 +74,10 @@ impl<'c> Body<'_, 'c> {
                 ]);
                 grammar::extended(OPENCL_STD, instruction as u32).map_or(&[][..], |row| row.operands)
             }
+            // Intel's CPU driver cannot build one that nothing reads, as is left when its users get copies.
+            Friendly::Core { form, .. } if form.opcode == Op::SampledImage && !call.is_used() => {
+                return Ok(NOTHING);
+            }
             Friendly::Core { form, .. } if is_callable(form) => {
                 Requirements::check_form(form, self.emitter.target)?;
                 form.operands
