@@ -87,6 +87,18 @@ fn what_opencl_c_lacks_stays_a_friendly_call() {
 }
 
 #[test]
+fn a_copy_that_counts_elements_needs_a_typed_pointer() {
+    refused(
+        "%event = OpTypeEvent; %any = OpTypeUntypedPointerKHR CrossWorkgroup; %shared = OpTypeUntypedPointerKHR Workgroup
+         %from = OpUntypedPtrAccessChainKHR %any %char %a_any %long_8
+         %x = OpGroupAsyncCopy %event %int_2 %a_shared %from %long_1 %long_1 %a_event",
+        spirvpasses::ErrorKind::InvalidInput,
+        "no typed pointer",
+        "OpGroupAsyncCopy",
+    );
+}
+
+#[test]
 fn an_untyped_pointer_is_mangled_by_where_it_comes_from() {
     lifted(
         "%event = OpTypeEvent; %any = OpTypeUntypedPointerKHR CrossWorkgroup; %shared = OpTypeUntypedPointerKHR Workgroup

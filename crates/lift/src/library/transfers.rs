@@ -24,8 +24,10 @@ impl<'a> Lifter<'a> {
         }
         match op {
             Op::GroupAsyncCopy => {
-                let spelling =
-                    self.element_spelling(operands[1]).or_else(|| self.element_spelling(operands[2]));
+                // Only the pointers' type tells the size of an element, and a guess would copy other bytes.
+                let typed = if self.pointee_of(operands[1]).is_ok() { operands[1] } else { operands[2] };
+                self.pointee_of(typed)?;
+                let spelling = self.element_spelling(typed);
                 self.async_copy(instruction, spelling, &operands[3..])
             }
             Op::UntypedGroupAsyncCopyKHR => {
