@@ -148,11 +148,11 @@ impl Body<'_, '_> {
 
     fn bind(&mut self, id: Id, mut value: Value) {
         let (program, types) = (self.program, &self.program.types);
-        if let Some(pointer) = value.ty.pointer() {
-            if let Ok(Some(alignment)) = program.alignment(id) {
-                let natural = types.layout(types.pointee(pointer));
-                value.origin.may_be_unaligned |= natural.is_ok_and(|natural| alignment < natural.alignment);
-            }
+        if let Some(pointer) = value.ty.pointer()
+            && let Ok(Some(alignment)) = program.alignment(id)
+        {
+            let natural = types.layout(types.pointee(pointer));
+            value.origin.may_be_unaligned |= natural.is_ok_and(|natural| alignment < natural.alignment);
         }
         self.values.insert(id, value);
     }
