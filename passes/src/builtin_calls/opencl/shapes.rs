@@ -140,7 +140,7 @@ fn atomic_has_types<'c>(atomic: Atomic, rest: &[Type<'c>], result: Type<'c>) -> 
             (_, &[expected_at, wanted]) => {
                 has_bits(wanted) && expected_at.is_pointer() && are_scalar_ints(&[result])
             }
-            _ => true,
+            _ => result.is_void() == matches!(ops.signed, Op::AtomicStore | Op::AtomicFlagClear),
         }
 }
 
