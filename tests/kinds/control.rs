@@ -111,3 +111,59 @@ fn a_long_loop_body_can_be_split_anywhere() {
         crate::support::assert_leaves(&ir, &arguments, &testkit::to_bytes(&[memory, value]));
     }
 }
+
+#[test]
+fn arguments_that_are_never_read_are_dropped() {
+    crate::support::assert_values(
+        "define linkonce_odr i32 @first(i32 %a, ...) { ret i32 %a }",
+        &[
+            ("call i32 (i32, ...) @first($(i32 5))", "i32 5"),
+            ("call i32 (i32, ...) @first($(i32 6), double 1.0, i128 2)", "i32 6"),
+        ],
+    );
+}
+
+#[test]
+fn a_call_through_a_pointer_that_can_reach_no_function_traps() {
+    let ir = "
+        @table = internal addrspace(1) global [2 x ptr] [ptr null, ptr @twice]
+        define internal i32 @twice(i32 %x) {
+            %sum = add i32 %x, %x
+            ret i32 %sum
+        }
+        define spir_kernel void @test(ptr addrspace(1) %out) {
+            %drop = load ptr, ptr addrspace(1) @table
+            %method = load ptr, ptr addrspace(1) getelementptr (ptr, ptr addrspace(1) @table, i64 1)
+            %value = call i32 %method(i32 21)
+            store i32 %value, ptr addrspace(1) %out
+            call void %drop()
+            store i32 0, ptr addrspace(1) %out
+            ret void
+        }";
+    crate::support::assert_leaves(ir, &[Argument::zeros(4)], &42_u32.to_le_bytes());
+}
+
+#[test]
+fn an_invoke_is_a_call_where_nothing_can_throw() {
+    let ir = "
+        declare i32 @personality(...)
+        define internal i32 @twice(i32 %x) {
+            %sum = add i32 %x, %x
+            ret i32 %sum
+        }
+        define spir_kernel void @test(ptr addrspace(1) %out) personality ptr @personality {
+        entry:
+            %first = invoke i32 @twice(i32 3) to label %again unwind label %caught
+        again:
+            %second = invoke i32 @twice(i32 %first) to label %done unwind label %caught
+        caught:
+            %stage = phi i32 [0, %entry], [%first, %again]
+            %exception = landingpad { ptr, i32 } cleanup
+            br label %done
+        done:
+            %value = phi i32 [%second, %again], [%stage, %caught]
+            store i32 %value, ptr addrspace(1) %out
+            ret void
+        }";
+    crate::support::assert_leaves(ir, &[Argument::zeros(4)], &12_u32.to_le_bytes());
+}

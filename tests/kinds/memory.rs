@@ -103,3 +103,25 @@ fn transfers_of_any_length_and_overlap() {
         assert_leaves(&ir, &[Argument::Buffer(before), Argument::Value(to_bytes(&[length as u32]))], &after);
     }
 }
+
+#[test]
+fn comparisons_and_lengths_need_no_c_library() {
+    let globals = r#"
+        @a = private constant [5 x i8] c"ab\01d\00"
+        @b = private constant [5 x i8] c"ab\F1c\00"
+        declare i32 @memcmp(ptr, ptr, i64)
+        declare i32 @bcmp(ptr, ptr, i64)
+        declare i64 @strlen(ptr)"#;
+    crate::support::assert_values(
+        globals,
+        &[
+            ("call i32 @memcmp(ptr @a, ptr @b, $(i64 2))", "i32 0"),
+            ("call i32 @memcmp(ptr null, ptr null, $(i64 0))", "i32 0"),
+            ("%r = call i32 @memcmp(ptr @a, ptr @b, $(i64 5))\nicmp slt i32 %r, 0", "i1 1"),
+            ("%r = call i32 @memcmp(ptr @b, ptr @a, $(i64 3))\nicmp sgt i32 %r, 0", "i1 1"),
+            ("%r = call i32 @bcmp(ptr @a, ptr @b, $(i64 4))\nicmp ne i32 %r, 0", "i1 1"),
+            ("%p = getelementptr i8, ptr @a, $(i64 1)\ncall i64 @strlen(ptr %p)", "i64 3"),
+            ("%p = getelementptr i8, ptr @a, $(i64 4)\ncall i64 @strlen(ptr %p)", "i64 0"),
+        ],
+    );
+}

@@ -123,6 +123,21 @@ void SpvCopyCallSite(LLVMValueRef To, LLVMValueRef From) {
   New->setAttributes(keepUnchanged(Old->getAttributes(), Old->getFunctionType(), New->getFunctionType()));
 }
 
+// Puts a call and a branch after the invoke, which is left for the caller to erase.
+void SpvStopUnwinding(LLVMValueRef Invoke) {
+  auto *Old = unwrap<InvokeInst>(Invoke);
+  BasicBlock *Block = Old->getParent();
+  SmallVector<Value *> Arguments(Old->args());
+  CallInst *New = CallInst::Create(Old->getFunctionType(), Old->getCalledOperand(), Arguments, "", Block);
+  New->setCallingConv(Old->getCallingConv());
+  New->setAttributes(Old->getAttributes());
+  New->setDebugLoc(Old->getDebugLoc());
+  New->takeName(Old);
+  Old->replaceAllUsesWith(New);
+  Old->getUnwindDest()->removePredecessor(Block, /*KeepOneInputPHIs=*/true);
+  BranchInst::Create(Old->getNormalDest(), Block)->setDebugLoc(Old->getDebugLoc());
+}
+
 // An unlinked instruction that computes what the constant expression does.
 LLVMValueRef SpvAsInstruction(LLVMValueRef Expression) {
   return wrap(unwrap<ConstantExpr>(Expression)->getAsInstruction());

@@ -214,6 +214,11 @@ impl<'c> Instruction<'c> {
         self.operands().take(llvm!(LLVMGetNumArgOperands(self.expect(&[Opcode::Call]))) as usize).collect()
     }
 
+    /// Puts a call and a branch after this `invoke` and gives them its uses. It must be erased next.
+    pub fn stop_unwinding(self) {
+        llvm!(shim::SpvStopUnwinding(self.expect(&[Opcode::Invoke])));
+    }
+
     /// Takes the calling convention of another call, and its attributes where the types agree.
     pub fn copy_call_site(self, from: Self) {
         llvm!(shim::SpvCopyCallSite(self.expect(&[Opcode::Call]), from.expect(&[Opcode::Call])));

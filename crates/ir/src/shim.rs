@@ -101,6 +101,7 @@ unsafe extern "C" {
     pub(crate) fn SpvCopyGlobalMetadata(to: LLVMValueRef, from: LLVMValueRef);
     pub(crate) fn SpvVariableLike(model: LLVMValueRef, contents: LLVMTypeRef, space: c_uint) -> LLVMValueRef;
     pub(crate) fn SpvCopyCallSite(to: LLVMValueRef, from: LLVMValueRef);
+    pub(crate) fn SpvStopUnwinding(invoke: LLVMValueRef);
     pub(crate) fn SpvAsInstruction(expression: LLVMValueRef) -> LLVMValueRef;
     pub(crate) fn SpvInsertMember(
         whole: LLVMValueRef,

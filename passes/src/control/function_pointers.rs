@@ -10,12 +10,12 @@
 //! SPV_INTEL_function_pointers for `refuse`. So it is if that extension is asked for by name.
 
 use ir::{Function, Instruction, Linkage, Opcode, Slot, Type, Value, ValueKind};
-use module::Error;
+use module::{Diagnostic, Error};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::call_graph::calls_of;
 use crate::analysis::{Callee, survey};
-use crate::session::Session;
+use crate::session::{Session, place_of};
 use crate::whole_module::kernels::call_passing_by_value;
 
 /// The distance between numbers. C++ keeps a flag in the lowest bit of a pointer to a member function.
@@ -67,7 +67,15 @@ pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<()
     let mut dispatchers = FxHashMap::default();
     for call in calls.into_iter().filter(|call| call.callee().is_none()) {
         let (signature, pointer) = (call.called_type(), call.called_value());
-        let Some(targets) = targets.get(&signature).filter(|_| !signature.is_variadic()) else { continue };
+        if signature.is_variadic() {
+            continue;
+        }
+        let targets = targets.get(&signature).map_or(&[][..], Vec::as_slice);
+        if targets.is_empty() {
+            // Such a call is mostly dead, like Rust's of a destructor that no type in the module has.
+            let message = format!("this call traps: no function of type {signature} has its address taken");
+            session.warn(Diagnostic::warning(message).at(place_of(call)));
+        }
         let dispatcher =
             *dispatchers.entry(signature).or_insert_with(|| dispatcher(session, signature, targets));
         session.position_before(call);

@@ -7,7 +7,7 @@
 //!
 //! Afterwards the passes that change types see only bitcasts that work lane by lane.
 
-use ir::{Instruction, Type, Value};
+use ir::{Instruction, Opcode, Type, Value};
 
 use crate::analysis::Facts;
 use crate::analysis::types::is_standard_width;
@@ -58,7 +58,8 @@ fn by_chunks<'c>(session: &Session<'c>, value: Value<'c>, to: Type<'c>) -> Value
 
 /// Assembles each lane of the result from the lanes that overlap it.
 fn by_bits<'c>(session: &Session<'c>, value: Value<'c>, to: Type<'c>) -> Vec<Value<'c>> {
-    let sources: Vec<_> = session.lanes(value).into_iter().map(|lane| session.to_bits(lane)).collect();
+    let sources: Vec<_> =
+        padded_lanes(session, value).into_iter().map(|lane| session.to_bits(lane)).collect();
     let (from_bits, to_bits, int) = (value.ty().bits(), to.bits(), to.scalar().as_int());
     let lane = |start: u32| {
         let overlapping = start / from_bits..(start + to_bits).div_ceil(from_bits);
@@ -72,4 +73,16 @@ fn by_bits<'c>(session: &Session<'c>, value: Value<'c>, to: Type<'c>) -> Vec<Val
         session.bitcast(bits, to.scalar())
     };
     (0..to.lanes()).map(|index| lane(index * to_bits)).collect()
+}
+
+/// The lanes, with zeros where a shuffle leaves them undefined. Clang pads a vector of `bool` to whole bytes that
+/// way, and a driver would let the padding spoil the bits beside it.
+fn padded_lanes<'c>(session: &Session<'c>, value: Value<'c>) -> Vec<Value<'c>> {
+    match value.as_instruction().filter(|source| source.opcode() == Opcode::ShuffleVector) {
+        Some(shuffle) => (0..)
+            .zip(shuffle.shuffle_mask())
+            .map(|(lane, source)| source.map_or(value.ty().scalar().zero(), |_| session.member(value, lane)))
+            .collect(),
+        None => session.lanes(value),
+    }
 }

@@ -7,6 +7,7 @@
 //!
 //! SPIR-V gives a symbol one name, so an exported alias of a function becomes a function that calls it.
 //! Unreachable code must go because it may use a value before, or inside, its own definition.
+//! `c_library`, `unwinding` and `unread_arguments` run here too, since they change what the survey finds.
 
 use ir::{Function, Global, Instruction, Linkage};
 use module::Error;
@@ -27,6 +28,8 @@ pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<()
     }
     module.aliases().into_iter().for_each(|alias| resolve(session, alias));
     crate::metadata::annotations::take_global_list(session);
+    module.functions().into_iter().for_each(|function| super::c_library::define(session, function));
+    super::unwinding::remove(session);
     for function in module.functions() {
         // Another module has an equal body, so this one is free to keep its own.
         if function.linkage() == Linkage::AvailableExternally {
@@ -34,6 +37,7 @@ pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<()
         }
         remove_unreachable_blocks(session, function);
     }
+    super::unread_arguments::drop_all(session);
     Ok(())
 }
 
