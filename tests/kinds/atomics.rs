@@ -200,3 +200,20 @@ fn the_extensions_for_floats_replace_the_loops() {
     }
     valid(&float("half", 16).module(&ON_FLOATS), &Options::new().extensions("all").unwrap());
 }
+
+#[test]
+fn generic_atomics_run_in_a_module_from_hip() {
+    let ir = "
+        define internal void @count(ptr addrspace(4) %cell) noinline {
+            atomicrmw add ptr addrspace(4) %cell, i32 5 seq_cst
+            ret void
+        }
+        define spir_kernel void @test(ptr addrspace(1) %out) {
+            %cell = addrspacecast ptr addrspace(1) %out to ptr addrspace(4)
+            call void @count(ptr addrspace(4) %cell)
+            ret void
+        }
+        !opencl.ocl.version = !{!0}
+        !0 = !{i32 0, i32 0}";
+    assert_leaves(ir, &[Argument::buffer(&[2_u32])], &7_u32.to_le_bytes());
+}

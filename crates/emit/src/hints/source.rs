@@ -57,7 +57,9 @@ impl<'c> Emitter<'c> {
             stated.0 != SourceLanguage::Unknown as u32
                 && Enumerant::find(OperandKind::SourceLanguage, stated.0).is_some()
         });
-        let (language, version) = match (self.pair("opencl.cxx.version"), self.pair("opencl.ocl.version")) {
+        // Clang gives HIP the version 0.0. Drivers would take that for an old OpenCL C, with no generic atomics.
+        let opencl = self.pair("opencl.ocl.version").filter(|&version| version != (0, 0));
+        let (language, version) = match (self.pair("opencl.cxx.version"), opencl) {
             (Some((year @ FIRST_YEAR.., _)), _) => (SourceLanguage::CPP_for_OpenCL, year.wrapping_mul(100)),
             (Some(version), _) => (SourceLanguage::CPP_for_OpenCL, number(version)),
             (None, Some(version)) => (SourceLanguage::OpenCL_C, number(version)),
