@@ -67,10 +67,10 @@ pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<()
     let mut dispatchers = FxHashMap::default();
     for call in calls.into_iter().filter(|call| call.callee().is_none()) {
         let (signature, pointer) = (call.called_type(), call.called_value());
-        if signature.is_variadic() {
+        let targets = targets.get(&signature).map_or(&[][..], Vec::as_slice);
+        if signature.is_variadic() || targets.is_empty() && session.analyses.callees.may_be_indirect {
             continue;
         }
-        let targets = targets.get(&signature).map_or(&[][..], Vec::as_slice);
         if targets.is_empty() {
             // Such a call is mostly dead, like Rust's of a destructor that no type in the module has.
             let message = format!("this call traps: no function of type {signature} has its address taken");

@@ -40,7 +40,10 @@ fn drop_from<'c>(session: &Session<'c>, old: Function<'c>) {
     let parameters = old.signature().parameters();
     let new = old.sibling(old.signature().result().function(&parameters, false));
     new.take_over(old);
-    old.parameters().zip(new.parameters()).for_each(|(before, after)| before.replace_uses(after));
+    for (before, after) in old.parameters().zip(new.parameters()) {
+        after.take_name(before);
+        before.replace_uses(after);
+    }
     for call in calls_of(new) {
         session.position_before(call);
         session.replace(call, *session.call_like(call, new, &call.arguments()[..parameters.len()]));
