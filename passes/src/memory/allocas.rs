@@ -9,16 +9,17 @@
 //! alloca gives fresh memory each time round, so it can be hoisted only if no address survives its iteration.
 
 use builtins::friendly::Friendly;
-use ir::{Block, Instruction, Opcode, Slot, Value};
+use ir::{Block, Function, Instruction, Opcode, Slot, Value};
 use module::extension::VARIABLE_LENGTH_ARRAY;
 use module::spirv::Op;
 use module::{Diagnostic, Error};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Config;
 use crate::analysis::types::is_standard_width;
 use crate::analysis::{Analyses, Callee};
 use crate::session::{Session, place_of};
+use crate::support::addresses::base_of;
 
 /// The most private memory that is set aside for an array whose length is only bounded.
 const MAX_BOUNDED_BYTES: u64 = 1 << 18;
@@ -49,11 +50,29 @@ pub fn specialized_count<'c>(analyses: &Analyses<'c>, alloca: Instruction<'c>) -
 }
 
 pub(crate) fn run<'c>(session: &Session<'c>, allocas: &[Instruction<'c>]) -> Result<(), Error> {
-    let hoisted = allocas.iter().filter_map(|&old| Some(hoist(session, old).err()?.at(place_of(old))));
-    Error::from_all(hoisted.collect())
+    let mut looping = FxHashMap::default();
+    let mut may_repeat = |old: Instruction<'c>| {
+        let blocks = looping.entry(old.function()).or_insert_with(|| blocks_that_may_repeat(old.function()));
+        blocks.contains(&old.block())
+    };
+    let fault = |&old| Some(hoist(session, old, may_repeat(old)).err()?.at(place_of(old)));
+    Error::from_all(allocas.iter().filter_map(fault).collect())
 }
 
-fn hoist<'c>(session: &Session<'c>, old: Instruction<'c>) -> Result<(), Diagnostic> {
+/// Those that a backward branch spans, in reverse post-order. All blocks of all loops are among them.
+fn blocks_that_may_repeat<'c>(function: Function<'c>) -> FxHashSet<Block<'c>> {
+    let order = function.reverse_post_order();
+    let positions: FxHashMap<_, _> = order.iter().copied().zip(0..).collect();
+    let mut earliest_target = usize::MAX;
+    let is_spanned = |block: &Block<'c>| {
+        let targets = block.terminator().successors().map(|target| positions[&target]);
+        earliest_target = targets.fold(earliest_target, usize::min);
+        earliest_target <= positions[block]
+    };
+    order.into_iter().rev().filter(is_spanned).collect()
+}
+
+fn hoist<'c>(session: &Session<'c>, old: Instruction<'c>, may_repeat: bool) -> Result<(), Diagnostic> {
     let (element, count) = (old.allocated_type(), old.operand(0));
     let specialized = specialized_count(session.analyses, old);
     if !count.is_constant() && specialized.is_none() && session.config.target.has(VARIABLE_LENGTH_ARRAY) {
@@ -71,14 +90,14 @@ fn hoist<'c>(session: &Session<'c>, old: Instruction<'c>) -> Result<(), Diagnost
             "give the array a fixed length, bound the length with a mask or a minimum, or pass --spirv-ext=+{VARIABLE_LENGTH_ARRAY}"
         )));
     }
-    if is_repeated_without_release(session, old.block()) && may_outlive_iteration(session, *old) {
+    if may_repeat && may_outlive_iteration(session, *old) && is_repeated_without_release(old) {
         return Err(Diagnostic::unsupported(
             "a kernel cannot express memory that is allocated anew in each iteration of a loop",
         )
         .with_help("allocate one array before the loop"));
     }
     if let Some(call) = specialized {
-        session.position_before(old.function().entry().instructions().next().expect("a terminator"));
+        session.position_at_start(old.function());
         session.replace(old, *session.alloca(element, Some(*session.copy(call)), old.alignment()));
         return Ok(());
     }
@@ -87,23 +106,46 @@ fn hoist<'c>(session: &Session<'c>, old: Instruction<'c>) -> Result<(), Diagnost
     Ok(())
 }
 
-/// Whether a path leads from `start` back to it without passing `llvm.stackrestore`.
-fn is_repeated_without_release<'c>(session: &Session<'c>, start: Block<'c>) -> bool {
-    if start == start.function().entry() {
-        return false;
-    }
-    let releases = |block: Block<'c>| {
-        block.instructions().any(|call| {
-            matches!(session.analyses.callees.called_by(call), Some(Callee::Intrinsic("stackrestore", _)))
-        })
+/// Whether a path leads from `alloca` back to it while its memory lives. `llvm.lifetime.end` ends that, and so does
+/// `llvm.stackrestore`, unless it only goes back to a state that was saved further along the path.
+fn is_repeated_without_release<'c>(alloca: Instruction<'c>) -> bool {
+    // Unoptimized code keeps a saved state in a variable, whose address then stands for it.
+    let state_of = |restore: Instruction<'c>| match restore.operand(0) {
+        load if load.operation() == Some(Opcode::Load) => load.operand(0),
+        saved => saved,
     };
-    let (mut seen, mut pending) = (FxHashSet::default(), vec![start]);
-    while let Some(block) = pending.pop() {
-        if !releases(block) {
-            pending.extend(block.terminator().successors().filter(|&next| seen.insert(next)));
+    let (mut saved_later, mut stopped_at) = (FxHashSet::default(), FxHashMap::<_, Vec<_>>::default());
+    let (mut seen, mut pending) = (FxHashSet::default(), Vec::from_iter(alloca.next()));
+    while let Some(step) = pending.pop() {
+        let saved = match (step.opcode(), step.callee().and_then(Function::intrinsic_name)) {
+            _ if step == alloca => return true,
+            (_, Some("lifetime.end"))
+                if step.arguments().last().is_some_and(|&ended| base_of(ended) == *alloca) =>
+            {
+                continue;
+            }
+            (_, Some("stackrestore")) if !saved_later.contains(&state_of(step)) => {
+                stopped_at.entry(state_of(step)).or_default().push(step);
+                continue;
+            }
+            (_, Some("stacksave")) => Some(*step),
+            (Opcode::Store, _) if saved_later.contains(&step.operand(0)) => Some(step.address()),
+            _ => None,
+        };
+        if let Some(state) = saved {
+            saved_later.insert(state);
+            pending.extend(stopped_at.remove(&state).unwrap_or_default());
+        }
+        pending.extend(step.next());
+        if step.is_terminator() {
+            pending.extend(
+                step.successors()
+                    .filter(|&next| seen.insert(next))
+                    .filter_map(|next| next.instructions().next()),
+            );
         }
     }
-    seen.contains(&start)
+    false
 }
 
 /// Whether the address may reach a phi, memory or an integer, by which a later iteration could still have it.
@@ -134,8 +176,6 @@ fn may_outlive_iteration<'c>(session: &Session<'c>, address: Value<'c>) -> bool 
                 {
                     follow(*user)
                 }
-                // The input itself says that the memory dies before it is allocated again.
-                (_, Some(Callee::Intrinsic("lifetime.end", _))) => return false,
                 (_, Some(Callee::Ordinary)) => {
                     let callee = user.callee().expect("a direct call");
                     for (position, parameter) in

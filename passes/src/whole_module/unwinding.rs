@@ -10,6 +10,7 @@
 
 use ir::{Function, Opcode, Slot};
 
+use super::kernels::is_entry_point;
 use crate::analysis::Callee;
 use crate::session::Session;
 
@@ -18,7 +19,7 @@ pub(super) fn remove(session: &Session<'_>) {
     let mut invokes: Vec<_> =
         functions.iter().flat_map(|function| function.blocks()).map(|block| block.terminator()).collect();
     invokes.retain(|end| end.opcode() == Opcode::Invoke);
-    let is_program = || functions.iter().any(|function| function.is_kernel() && !function.is_declaration());
+    let is_program = || functions.iter().any(|&function| is_entry_point(function));
     if !invokes.is_empty() && is_program() && !functions.iter().any(|&function| may_throw(session, function))
     {
         for invoke in invokes {

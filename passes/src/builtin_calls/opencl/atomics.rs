@@ -1,14 +1,12 @@
 //! The atomics of OpenCL C 1.2 and 2.0.
 
 use builtins::opencl::atomics::Atomic;
-use ir::{IntPredicate, Value};
-use module::spirv::{MemorySemantics, Op, Scope};
+use builtins::opencl::memory::{DEFAULT_ORDER, SHARED_MEMORY};
+use ir::{IntPredicate, Opcode, Value};
+use module::spirv::{Op, Scope};
 
 use super::{Call, memory};
-
-const ALL_MEMORY: MemorySemantics =
-    MemorySemantics::WORKGROUP_MEMORY.union(MemorySemantics::CROSS_WORKGROUP_MEMORY);
-const SEQUENTIALLY_CONSISTENT: u32 = 5;
+use crate::support::addresses::base_of;
 
 /// The number of arguments between the pointer and the memory order.
 pub(super) fn value_count(op: Op) -> usize {
@@ -32,12 +30,11 @@ pub(super) fn rewrite<'c>(call: &Call<'_, 'c>, atomic: Atomic) -> Value<'c> {
     let (values, rest) = call.arguments[1..].split_at(value_count(op));
     let order = |position: usize| match is_legacy {
         true => call.i32(0),
-        false => memory::order(
-            call,
-            rest.get(position).copied().unwrap_or(call.i32(SEQUENTIALLY_CONSISTENT)),
-            ALL_MEMORY,
-        ),
+        false => {
+            memory::order(call, rest.get(position).copied().unwrap_or(call.i32(DEFAULT_ORDER)), SHARED_MEMORY)
+        }
     };
+    // A compare-exchange has two orders before its scope, and the others have one.
     let scope = rest
         .get(values.len().max(1))
         .map_or(call.i32(Scope::Device as u32), |&given| memory::scope(call, given));
@@ -54,8 +51,15 @@ pub(super) fn rewrite<'c>(call: &Call<'_, 'c>, atomic: Atomic) -> Value<'c> {
         [expected_at, wanted] => {
             let alignment = call.layout.alignment(wanted.ty());
             let (found, expected) = compare_exchange(*call.load(wanted.ty(), expected_at, alignment), wanted);
-            call.store(found, expected_at, alignment);
-            call.zext_or_trunc(call.icmp(IntPredicate::Eq, found, expected), call.ty)
+            let report = |_| Some(*call.store(found, expected_at, alignment));
+            let is_exchanged = || call.icmp(IntPredicate::Eq, found, expected);
+            // A success may have handed that memory to another work-item, as pushing a node onto a list does.
+            if base_of(expected_at).operation() == Some(Opcode::Alloca) {
+                report(call.instruction);
+            } else {
+                call.choose(call.instruction, is_exchanged(), |_| None, report);
+            }
+            call.zext_or_trunc(is_exchanged(), call.ty)
         }
         [value] if op == Op::AtomicISub && value.ty().is_float() => {
             apply(Op::AtomicFAddEXT, call.ty, &[call.fneg(value)])
