@@ -219,3 +219,20 @@ fn a_failed_exchange_reports_what_it_found() {
         assert_leaves(&ir, &[Argument::buffer(&before)], &to_bytes(&after));
     }
 }
+
+#[test]
+fn generic_atomics_run_in_a_module_from_hip() {
+    let ir = "
+        define internal void @count(ptr addrspace(4) %cell) noinline {
+            atomicrmw add ptr addrspace(4) %cell, i32 5 seq_cst
+            ret void
+        }
+        define spir_kernel void @test(ptr addrspace(1) %out) {
+            %cell = addrspacecast ptr addrspace(1) %out to ptr addrspace(4)
+            call void @count(ptr addrspace(4) %cell)
+            ret void
+        }
+        !opencl.ocl.version = !{!0}
+        !0 = !{i32 0, i32 0}";
+    assert_leaves(ir, &[Argument::buffer(&[2_u32])], &7_u32.to_le_bytes());
+}
