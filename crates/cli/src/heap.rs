@@ -1,35 +1,39 @@
-//! Prepares the C heap for a large module. It changes the whole process, so this is for tools and not for libraries.
+//! Prepares the C heap for a module. It changes the whole process, so this is for tools and not for libraries.
 //!
-//! IR is many small objects, and faulting their pages in one by one takes a sixth of a compile. Most systems hand
-//! out huge pages only on request, so the heap is grown once, the request is made for all of it, and tables that
-//! come and go stay inside it.
+//! IR is many small objects, and faulting their pages in one by one takes a sixth of a compile. So the pages that an
+//! input nearly always needs are asked for in one call, and what is freed is kept for the next use. Huge pages are
+//! not asked for: in a virtual machine that gives free memory back, they cost more than they save.
 
-/// Below this size of input, clearing one huge page costs more than it saves.
-const SMALL_INPUT: usize = 256 << 10;
-/// About what IR takes for each byte of bitcode or SPIR-V. What stays untouched costs nothing.
-const HEAP_PER_BYTE: usize = 40;
-const MOST_BYTES: usize = 512 << 20;
+use module::FileKind;
 
-pub(crate) fn prepare(input_bytes: usize) {
-    if input_bytes >= SMALL_INPUT {
-        grow_in_huge_pages(input_bytes.saturating_mul(HEAP_PER_BYTE).min(MOST_BYTES));
-    }
+/// Heap for each byte of input, at the low end of what real modules take.
+const PER_BYTE_OF_BITCODE: usize = 32;
+const PER_OTHER_BYTE: usize = 5;
+/// Bounds the waste on an input that needs much less.
+const MOST_BYTES: usize = 128 << 20;
+
+pub(crate) fn prepare(input: &[u8]) {
+    let is_bitcode = FileKind::by_start(input) == Some(FileKind::LlvmBitcode);
+    let factor = if is_bitcode { PER_BYTE_OF_BITCODE } else { PER_OTHER_BYTE };
+    grow(input.len().saturating_mul(factor).min(MOST_BYTES));
 }
 
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
-fn grow_in_huge_pages(bytes: usize) {
-    const HUGE_PAGE: usize = 2 << 20;
+fn grow(bytes: usize) {
+    /// A multiple of every size of page.
+    const ALIGNMENT: usize = 64 << 10;
+    const LARGEST_THRESHOLD: i32 = 32 << 20;
     const USUAL_MAPPINGS: i32 = 65_536;
     // SAFETY: the advice covers only a block that we own, and changes no contents. If a call fails, the heap is
     // merely as slow as it was.
     unsafe {
         libc::mallopt(libc::M_TRIM_THRESHOLD, i32::MAX);
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, LARGEST_THRESHOLD);
         libc::mallopt(libc::M_MMAP_MAX, 0);
         let block = std::hint::black_box(libc::malloc(bytes));
-        if !block.is_null() {
-            let skipped = block.align_offset(HUGE_PAGE);
-            libc::madvise(block.byte_add(skipped), bytes - skipped, libc::MADV_HUGEPAGE);
+        let skipped = block.align_offset(ALIGNMENT);
+        if !block.is_null() && skipped < bytes {
+            libc::madvise(block.byte_add(skipped), bytes - skipped, libc::MADV_POPULATE_WRITE);
         }
         libc::free(block);
         libc::mallopt(libc::M_MMAP_MAX, USUAL_MAPPINGS);
@@ -37,4 +41,4 @@ fn grow_in_huge_pages(bytes: usize) {
 }
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-fn grow_in_huge_pages(_: usize) {}
+fn grow(_: usize) {}

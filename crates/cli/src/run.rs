@@ -75,6 +75,6 @@ impl CommandLine {
     /// Reads the input, which messages name from now on.
     pub fn read_input(&self, reporter: &mut Reporter) -> Result<Vec<u8>, Diagnostic> {
         reporter.set_file(files::input_name(&self.input));
-        files::read_input(&self.input).inspect(|bytes| heap::prepare(bytes.len()))
+        files::read_input(&self.input).inspect(|bytes| heap::prepare(bytes))
     }
 }
