@@ -11,3 +11,11 @@ define [2 x i32] @f(i32 %a, i32 %b) {
   %frozen = freeze [2 x i32] %pair
   ret [2 x i32] %frozen
 }
+
+; CHECK: [[WHOLE:%.+]] = call i8 @llvm.fptoui.sat.i8.f32(float %x)
+; CHECK-NEXT: ret i8 [[WHOLE]]
+define i8 @convert(float %x) {
+  %whole = fptoui float %x to i8
+  %frozen = freeze i8 %whole
+  ret i8 %frozen
+}

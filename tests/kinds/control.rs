@@ -16,6 +16,7 @@ fn any_type_can_be_chosen() {
         ("switch $(i65 u0x10000000000000001), label %join [ i65 1, label %low i65 u0x10000000000000001, label %high ]
           low:\n br label %join\n high:\n br label %join\n join:\n phi i32 [ 0, %entry ], [ 1, %low ], [ 2, %high ]", "i32 2"),
         ("%any = freeze i17 poison\n sub i17 %any, %any", "i17 0"),
+        ("%whole = fptosi $(<2 x double> <double -2147483648.5, double 7.9>) to <2 x i32>\n freeze <2 x i32> %whole", "<2 x i32> -2147483648 7"),
     ]);
 }
 

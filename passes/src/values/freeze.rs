@@ -6,8 +6,8 @@
 //! ```
 //!
 //! Drivers turn SPIR-V back into LLVM IR, poison included. So within the function, everything that leads to
-//! the frozen value loses its wrap flags and its undefined operands, and its shifts and lane indices are
-//! kept in range.
+//! the frozen value loses its wrap flags and its undefined operands, and its shifts, lane indices and
+//! conversions to integers are kept in range.
 
 use ir::{Instruction, Opcode, Value, ValueKind};
 use module::Error;
@@ -57,6 +57,13 @@ fn keep_in_range<'c>(session: &Session<'c>, instruction: Instruction<'c>) {
                 instruction,
                 session.shuffle(instruction.operand(0), instruction.operand(1), &mask),
             );
+        }
+        Opcode::FPToSI | Opcode::FPToUI => {
+            session.position_before(instruction);
+            let name = if instruction.opcode() == Opcode::FPToSI { "fptosi.sat" } else { "fptoui.sat" };
+            let number = instruction.operand(0);
+            return session
+                .replace(instruction, session.intrinsic(name, &[instruction.ty(), number.ty()], &[number]));
         }
         _ => return,
     };
