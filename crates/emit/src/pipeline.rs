@@ -4,8 +4,8 @@ use builtins::opencl::math::BIT_INSTRUCTIONS;
 use ir::Module;
 use module::spirv::Capability;
 use module::{
-    Avoided, Diagnostic, Error, ErrorKind, Explanation, Extensions, Place, Reason, Target, Topic, Triple,
-    Version,
+    Avoided, Device, Diagnostic, Error, ErrorKind, Explanation, Extensions, Place, Reason, Target, Topic,
+    Triple, Version,
 };
 use passes::{Config, Watch};
 
@@ -19,6 +19,7 @@ pub struct Request {
     pub extensions: Extensions,
     pub emulated: Extensions,
     pub avoided: Avoided,
+    pub device: Option<Device>,
     /// See [`Target::foreign_intrinsics`].
     pub foreign_intrinsics: Vec<String>,
     pub is_portable: bool,
@@ -68,27 +69,31 @@ impl Request {
             (None, Some(max)) => (Version::V1_0, max),
             (None, None) => (Target::default().version, Target::default().max_version),
         };
+        let latest = self.device.as_ref().map_or(Version::LATEST, Device::version);
         if let Some(layout) = passes::data_layout(&module.layout_string(), triple.pointer_bits) {
             module.set_layout_string(layout);
         }
         let mut extensions = self.extensions.clone();
+        self.device.iter().for_each(|device| extensions.start_from(device.extensions()));
         passes::analysis::insist_on_needed_types(module, &mut extensions);
         let target = Target {
-            version,
-            max_version,
+            environment: self.device.as_ref().map(Device::environment).unwrap_or_default(),
+            version: version.min(latest),
+            max_version: max_version.min(latest),
             extensions,
             avoided: self.avoided.clone(),
+            device: self.device.clone(),
             foreign_intrinsics: self.foreign_intrinsics.clone(),
             pointer_bits: triple.pointer_bits,
         };
-        Ok(Config { target, emulated: self.emulated_or_avoided()?, is_portable: self.is_portable })
+        Ok(Config { emulated: self.emulated_for(&target)?, target, is_portable: self.is_portable })
     }
 
-    fn emulated_or_avoided(&self) -> Result<Extensions, Error> {
+    fn emulated_for(&self, target: &Target) -> Result<Extensions, Error> {
         let mut emulated = self.emulated.clone();
         self.avoided.extensions().try_for_each(|name| emulated.apply(name))?;
         // Without their extension, the bit instructions need Shader.
-        if self.avoided.contains(Capability::Shader) {
+        if target.device.is_some() || !target.can(Capability::Shader) {
             emulated.apply(BIT_INSTRUCTIONS)?;
         }
         Ok(emulated)
@@ -132,6 +137,7 @@ impl Request {
     fn completed(&self, module: Module<'_>, mut error: Error) -> Error {
         for fault in error.diagnostics_mut() {
             self.avoided.advise(fault, &self.extensions);
+            self.device.iter().for_each(|device| device.advise(fault));
         }
         passes::name_kernels(module, error.diagnostics_mut().iter_mut().map(|fault| &mut *fault.place));
         error

@@ -43,7 +43,7 @@ impl<'c> Emitter<'c> {
         let linkage = match global.linkage() {
             _ if global.is_declaration() => LinkageType::Import,
             Linkage::Internal | Linkage::AvailableExternally => return,
-            _ if self.target.avoided.contains(Capability::Linkage) => return,
+            _ if !self.target.can(Capability::Linkage) => return,
             Linkage::LinkOnceOdr if self.target.has(extension::LINK_ONCE_ODR) => LinkageType::LinkOnceODR,
             _ => LinkageType::Export,
         };

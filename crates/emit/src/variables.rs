@@ -75,7 +75,7 @@ impl<'c> Emitter<'c> {
         self.name(id, &name);
         self.decorate(id, Decoration::BuiltIn, &[LiteralBit32(variable.number)]);
         self.decorate(id, Decoration::Constant, &[]);
-        if !self.target.avoided.contains(Capability::Linkage) {
+        if self.target.can(Capability::Linkage) {
             self.decorate(
                 id,
                 Decoration::LinkageAttributes,

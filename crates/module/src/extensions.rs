@@ -59,11 +59,13 @@ pub struct Extensions {
     enabled: BTreeSet<Extension>,
     /// Those that were not only part of `all` or `khr`.
     named: BTreeSet<Extension>,
+    /// Those that a list took out, which stay out when a device has them.
+    removed: BTreeSet<Extension>,
 }
 
 impl Extensions {
     pub fn all() -> Self {
-        Self { enabled: KNOWN.clone(), named: BTreeSet::new() }
+        Self { enabled: KNOWN.clone(), ..Self::default() }
     }
 
     /// Whether the extension is enabled under either of its names.
@@ -74,6 +76,17 @@ impl Extensions {
     /// Whether the extension was asked for by its name.
     pub fn is_named(&self, name: &str) -> bool {
         has_either(&self.named, name)
+    }
+
+    /// Enables an extension as `all` does. Returns whether its name is known.
+    pub fn allow(&mut self, name: &str) -> bool {
+        self.enabled.extend(KNOWN.get(name));
+        KNOWN.contains(name)
+    }
+
+    /// Enables those of `base` too that no list took out.
+    pub fn start_from(&mut self, base: &Self) {
+        self.enabled.extend(base.iter().filter(|name| !has_either(&self.removed, name)));
     }
 
     /// Treats an extension as named, if it is enabled.
@@ -111,9 +124,10 @@ impl Extensions {
         for item in items().filter(|item| !is_group(item)) {
             match (item, item.strip_prefix('-')) {
                 ("+all", _) => self.enabled = KNOWN.clone(),
-                ("-all", _) => *self = Self::default(),
+                ("-all", _) => *self = Self { removed: KNOWN.clone(), ..Self::default() },
                 (_, Some(name)) => {
                     let name = known(name)?;
+                    self.removed.insert(name);
                     for set in [&mut self.enabled, &mut self.named] {
                         set.retain(|&other| other != name && TWINS.get(name) != Some(&other));
                     }

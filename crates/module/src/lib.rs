@@ -4,7 +4,6 @@
 //! which rspirv does not know pass through like any other.
 
 mod builder;
-mod capabilities;
 pub mod debug;
 mod decode;
 mod diagnostic;
@@ -23,7 +22,6 @@ mod target;
 mod volatile;
 
 pub use builder::{Builder, Code, Section};
-pub use capabilities::Avoided;
 pub use decode::{Instruction, MAX_ID, Module};
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Severity};
 pub use explanation::{Explanation, Reason, Topic};
@@ -35,7 +33,7 @@ pub use place::Place;
 pub use rspirv::dr::Operand;
 pub use rspirv::spirv;
 pub use spelling::closest;
-pub use target::{Target, Triple, Version};
+pub use target::{Avoided, Device, Environment, Limits, Quirk, Quirks, Target, Triple, Version};
 pub use volatile::volatile_pointers;
 
 /// The number that names a result within one module.

@@ -84,7 +84,7 @@ impl<'c> TypeFacts<'c> {
         Self {
             layout,
             has_bfloat: target.has(extension::BFLOAT16),
-            has_half: !target.avoided.contains(Capability::Float16),
+            has_half: target.can(Capability::Float16),
             has_any_width: target.prefers(extension::ARBITRARY_INTEGERS),
             has_int4: target.prefers(extension::INT4),
             any_length_from,

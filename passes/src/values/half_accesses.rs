@@ -19,7 +19,7 @@ use crate::analysis::Callee;
 use crate::session::{Outcome, Rewrite, Session};
 
 pub(crate) fn applies(config: &Config, meaning: Friendly) -> bool {
-    config.target.avoided.contains(Capability::Float16Buffer)
+    !config.target.can(Capability::Float16Buffer)
         && matches!(meaning, Friendly::Extended(function) if matches!(pointer_operand(function), Some((_, Pointee::Half))))
 }
 

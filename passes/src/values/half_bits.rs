@@ -8,8 +8,8 @@
 //! No float on the way is subnormal, so a device that flushes those gives the same bits.
 
 use ir::{Instruction, IntPredicate, Opcode, Type, Value};
+use module::Error;
 use module::spirv::Capability;
-use module::{Avoided, Error};
 
 use super::half_arithmetic::{INFINITY, LEAST_NORMAL, QUIET_NAN, SIGN, is_half};
 use crate::analysis::Callee;
@@ -25,7 +25,7 @@ const FLOAT_INFINITY: u64 = 0xFF << 23;
 const SUBNORMAL_SCALE: i32 = 24;
 
 pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
-    let is_absent = session.config.target.avoided.contains(Capability::Float16);
+    let is_absent = !session.config.target.can(Capability::Float16);
     if is_absent { retype(session, &Bits(session), work) } else { Ok(()) }
 }
 
@@ -47,10 +47,10 @@ impl<'c> Retyping<'c> for Bits<'_, 'c> {
             (Opcode::FPTrunc, _) => session.zext_or_trunc(self.truncate(operands[0]), to),
             (Opcode::Select, _) => session.select(operands[0], operands[1], operands[2]),
             (_, Some(Callee::Friendly(_, signature))) => {
-                return Err(Avoided::fault(
-                    &format!("{} on half", signature.name),
-                    Capability::Float16 as u32,
-                ));
+                return Err(session
+                    .config
+                    .target
+                    .lacks(&format!("{} on half", signature.name), Capability::Float16 as u32));
             }
             _ => return Ok(None),
         }))

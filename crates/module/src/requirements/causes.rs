@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::{Requirements, needs};
-use crate::capabilities::capability_name;
 use crate::spirv::Op;
+use crate::target::capability_name;
 use crate::{Diagnostic, Id, Instruction, Module, Place, Reason, Target, Topic};
 
 /// A reason without a place, and the first instruction that it is true of. A type is followed by its uses.
@@ -23,7 +23,7 @@ impl Requirements {
         for (need, instruction) in needs(module, target, false)? {
             let before = (found.capabilities.len(), found.extensions.len(), found.version);
             let what = describe(module, instruction);
-            found.meet(need, target).map_err(|lack| lack.explain(&what))?;
+            found.meet(need, target).map_err(|lack| lack.explain(&what, target))?;
             let (cause, at) = (format!("for {what}"), || uses(module, vec![instruction]));
             causes.extend(
                 found.capabilities[before.0..].iter().map(|number| (capability(number, &cause), at())),
@@ -53,7 +53,11 @@ impl Requirements {
             let Err(lack) = found.meet(need, target) else { continue };
             match faults.iter_mut().find(|fault| fault.0 == lack) {
                 Some(fault) => fault.2.push(instruction),
-                None => faults.push((lack, lack.explain(&describe(module, instruction)), vec![instruction])),
+                None => faults.push((
+                    lack,
+                    lack.explain(&describe(module, instruction), target),
+                    vec![instruction],
+                )),
             }
         }
         Ok(faults.into_iter().map(|(_, fault, needers)| (fault, uses(module, needers))).collect())

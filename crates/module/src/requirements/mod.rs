@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 
 use crate::grammar::{self, Enumerant, Gate, OperandKind};
 use crate::spirv::{Capability, Op};
-use crate::{Avoided, Diagnostic, ErrorKind, Extension, Instruction, Module, Target, Version, extension};
+use crate::{Diagnostic, ErrorKind, Extension, Instruction, Module, Target, Version, extension};
 
 /// Lets printf take a format outside constant memory. It has no capability that would call for it.
 pub const RELAXED_PRINTF: Extension = "SPV_EXT_relaxed_printf_string_address_space";
@@ -40,20 +40,22 @@ impl Requirements {
     pub fn of(module: &Module, target: &Target) -> Result<Self, Diagnostic> {
         let mut found = Self::new(target);
         for (need, instruction) in needs(module, target, false)? {
-            found.meet(need, target).map_err(|lack| lack.explain(&module.print_instruction(instruction)))?;
+            found
+                .meet(need, target)
+                .map_err(|lack| lack.explain(&module.print_instruction(instruction), target))?;
         }
         if !module.instructions().any(|instruction| instruction.opcode() == Op::EntryPoint) {
             // A module without kernels is a library, even an empty one.
             found
                 .declare(Capability::Linkage as u32, target)
-                .map_err(|lack| lack.explain("a module without kernels"))?;
+                .map_err(|lack| lack.explain("a module without kernels", target))?;
         }
         Ok(found)
     }
 
     /// Whether `target` allows what `gate` guards. The error calls it `what`.
     pub fn check(gate: &Gate, target: &Target, what: &str) -> Result<(), Diagnostic> {
-        Self::new(target).pass(gate, target).map_err(|lack| lack.explain(what))
+        Self::new(target).pass(gate, target).map_err(|lack| lack.explain(what, target))
     }
 
     /// Whether `target` allows the instruction, for some types at least.
@@ -70,7 +72,7 @@ impl Requirements {
         const HALF_POINTERS: u32 = Capability::Float16Buffer as u32;
         match need {
             Need::Gate(gate) => self.pass(gate, target),
-            Need::Capability(HALF_POINTERS) if target.avoided.contains(Capability::Float16Buffer) => {
+            Need::Capability(HALF_POINTERS) if !target.can(Capability::Float16Buffer) => {
                 self.declare(Capability::Float16 as u32, target)
             }
             Need::Capability(capability) => self.declare(capability, target),
@@ -94,10 +96,9 @@ impl Requirements {
 
     fn declare(&mut self, capability: u32, target: &Target) -> Result<(), Lack> {
         if !self.capabilities.contains(&capability) {
-            if let Some(&avoided) =
-                target.avoided.numbers().iter().find(|&&avoided| implies(capability, avoided))
-            {
-                return Err(Lack { extension: None, versions: None, avoided: Some(avoided) });
+            let avoided = target.avoided.numbers().iter().find(|&&avoided| implies(capability, avoided));
+            if let Some(&denied) = avoided.or((!target.allows(capability)).then_some(&capability)) {
+                return Err(Lack { extension: None, versions: None, capability: Some(denied) });
             }
             if let Some(row) = Enumerant::find(OperandKind::Capability, capability) {
                 self.reach(&row.gate, target)?;
@@ -131,7 +132,7 @@ impl Requirements {
                 self.version = first
             }
             (None, versions) => {
-                return Err(Lack { extension: gate.extensions.first().copied(), versions, avoided: None });
+                return Err(Lack { extension: gate.extensions.first().copied(), versions, capability: None });
             }
         }
         Ok(())
@@ -143,13 +144,13 @@ impl Requirements {
 struct Lack {
     extension: Option<Extension>,
     versions: grammar::Versions,
-    avoided: Option<u32>,
+    capability: Option<u32>,
 }
 
 impl Lack {
-    fn explain(self, what: &str) -> Diagnostic {
-        if let Some(capability) = self.avoided {
-            return Avoided::fault(what, capability);
+    fn explain(self, what: &str, target: &Target) -> Diagnostic {
+        if let Some(capability) = self.capability {
+            return target.lacks(what, capability);
         }
         if let Some(extension) = self.extension {
             return Diagnostic::needs_extension(what, extension);

@@ -42,7 +42,7 @@ pub(super) fn float_instruction(config: &Config, operation: AtomicOp, ty: Type<'
     let operation = if operation == AtomicOp::FSub { AtomicOp::FAdd } else { operation };
     let &(_, op, extension) = FLOAT_OPERATIONS.iter().find(|row| row.0 == operation)?;
     let has_type = match ty.kind() {
-        TypeKind::Half if config.target.avoided.contains(Capability::Float16) => false,
+        TypeKind::Half if !config.target.can(Capability::Float16) => false,
         TypeKind::Vector => {
             let is_halves = ty.scalar().kind() == TypeKind::Half && matches!(ty.lanes(), 2 | 4);
             return (is_halves && config.target.has(HALF_VECTOR_ATOMICS)).then_some(op);

@@ -35,10 +35,6 @@ impl Avoided {
         Ok(())
     }
 
-    pub fn contains(&self, capability: Capability) -> bool {
-        self.capabilities.contains(&(capability as u32))
-    }
-
     pub fn numbers(&self) -> &[u32] {
         &self.capabilities
     }
@@ -79,7 +75,7 @@ impl Avoided {
     }
 
     /// `what` cannot be written without `capability`.
-    pub fn fault(what: &str, capability: u32) -> Diagnostic {
+    pub(super) fn fault(what: &str, capability: u32) -> Diagnostic {
         let name = capability_name(capability);
         Diagnostic::unsupported(format!("{what} needs the capability {name}, which is to be avoided"))
             .with_help(format!("change the code, or take {name} out of {FLAG}"))

@@ -1,0 +1,100 @@
+//! What drivers do with a valid module that its writer must work around. docs/devices.md lists them.
+
+macro_rules! quirks {
+    ($($variant:ident, $name:literal, $assumed:expr, $sentence:literal;)*) => {
+        /// One way in which a driver differs from what LLVM IR takes for granted.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Quirk {
+            $(#[doc = $sentence] $variant,)*
+        }
+
+        const ROWS: &[Row] =
+            &[$(Row { quirk: Quirk::$variant, name: $name, is_assumed: $assumed, sentence: $sentence },)*];
+    };
+}
+
+struct Row {
+    quirk: Quirk,
+    /// Stored in the descriptions of devices, so it never changes.
+    name: &'static str,
+    is_assumed: bool,
+    sentence: &'static str,
+}
+
+/// Worked around when no device is named, since that costs little or results depend on it.
+const ASSUMED: bool = true;
+/// Worked around only for a device that has it.
+const IF_STATED: bool = false;
+
+quirks! {
+    NullIsNotZero, "null-is-not-zero", ASSUMED,
+        "A null private or local pointer is not the integer 0, and a variable may be at 0.";
+    InexactDivision, "inexact-division", ASSUMED,
+        "Division and square roots of float and half are not correctly rounded.";
+    NoArraysInSignatures, "no-arrays-in-signatures", ASSUMED,
+        "The compiler crashes on an array among a function's parameters or in its result.";
+    NoIrreducibleLoops, "no-irreducible-loops", ASSUMED,
+        "A loop with several entries never ends.";
+    OneReturn, "one-return", ASSUMED,
+        "A kernel that is not optimized and has several returns runs one work-item of each group.";
+    NoAllDevicesScope, "no-all-devices-scope", ASSUMED,
+        "Atomics cannot have the scope CrossDevice.";
+    NoGlobalVariables, "no-global-variables", IF_STATED,
+        "There are no program-scope variables in global memory.";
+    NoAddressesInInitializers, "no-addresses-in-initializers", IF_STATED,
+        "A variable's initializer cannot hold an address.";
+}
+
+impl Quirk {
+    pub fn all() -> impl Iterator<Item = Self> {
+        ROWS.iter().map(|row| row.quirk)
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all().find(|quirk| quirk.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        ROWS[self as usize].name
+    }
+
+    pub fn sentence(self) -> &'static str {
+        ROWS[self as usize].sentence
+    }
+
+    /// Whether it holds when no device is named.
+    pub fn is_assumed(self) -> bool {
+        Quirks::ASSUMED.contains(self)
+    }
+}
+
+/// A set of quirks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Quirks(u64);
+
+impl Quirks {
+    pub const NONE: Self = Self(0);
+    /// Those that hold when no device is named.
+    pub const ASSUMED: Self = {
+        let (mut bits, mut at) = (0, 0);
+        while at < ROWS.len() {
+            bits |= (ROWS[at].is_assumed as u64) << at;
+            at += 1;
+        }
+        Self(bits)
+    };
+
+    #[inline]
+    pub fn contains(self, quirk: Quirk) -> bool {
+        self.0 >> quirk as u32 & 1 != 0
+    }
+
+    pub fn set(&mut self, quirk: Quirk, holds: bool) {
+        self.0 = self.0 & !(1 << quirk as u32) | u64::from(holds) << quirk as u32;
+    }
+
+    pub fn with(mut self, quirks: &[Quirk]) -> Self {
+        quirks.iter().for_each(|&quirk| self.set(quirk, true));
+        self
+    }
+}
