@@ -184,3 +184,21 @@ fn the_word_around_a_narrow_atomic_lies_inside_its_variable() {
         }
     }
 }
+
+#[test]
+fn a_load_does_not_write() {
+    let mut sheet = Sheet::with(&format!(
+        "{CAPABILITIES} %table = OpVariable %g_uint CrossWorkgroup %uint_5; OpDecorate %table Constant"
+    ));
+    sheet.check("uint", &format!("AtomicLoad %table {RELAXED}"), &[5]);
+    for ty in ["uchar", "uint", "ulong"] {
+        let pointer = sheet.memory(ty, &[9]);
+        sheet.check(ty, &format!("AtomicLoad {pointer} {RELAXED}"), &[9]);
+    }
+    let program = sheet.run();
+    assert!(
+        program.build_options() == "-cl-std=CL1.2" && !program.source.contains("_add"),
+        "{}",
+        program.source
+    );
+}

@@ -237,3 +237,17 @@ fn dot_products_and_matrices() {
     }
     sheet.run();
 }
+
+#[test]
+fn a_conversion_out_of_range_saturates() {
+    let mut sheet = Sheet::with(
+        "%high = OpSpecConstantOp %uchar ConvertFToS %float_1000; %wide = OpSpecConstantOp %uchar ConvertFToU %float_1000",
+    );
+    sheet.check("uint", "ConvertFToS %float_1e20", &[0x7fff_ffff]);
+    sheet.check("uchar", "ConvertFToU %double_1000", &[255]);
+    sheet.expect("uchar", "%high", &[127]);
+    sheet.expect("uchar", "%wide", &[255]);
+    let lanes = sheet.input("float2", &[float_bits(-1e20), float_bits(f32::NAN)]);
+    sheet.check("ushort2", &format!("ConvertFToS {lanes}"), &[0x8000, 0]);
+    sheet.run();
+}

@@ -71,6 +71,30 @@ fn volatile_follows_a_member_through_selects_phis_and_calls() {
 }
 
 #[test]
+fn volatile_and_packing_follow_an_address_through_memory_and_choices() {
+    let body = "%slot = OpVariable %p_g_uint Function; %record = OpBitcast %g_tight %out
+        %member = OpInBoundsAccessChain %g_uint %record %uint_1; %is_zero = OpIEqual %bool %zero %uint_0
+        %chosen = OpSelect %g_uint %is_zero %member %out; OpBranch %next
+        %next = OpLabel; %joined = OpPhi %g_uint %chosen %test_entry
+        OpStore %slot %joined; %back = OpLoad %g_uint %slot; OpStore %back %uint_n1";
+    let translated = translate(&format!(
+        "OpDecorate %tight CPacked; OpMemberDecorate %tight 1 Volatile; %tight = OpTypeStruct %uchar %uint\n{}",
+        kernel(&[("out", "g_uint"), ("zero", "uint")], body)
+    ));
+    assert!(translated.source.contains("*(volatile global any_uint_align1 *)"), "{}", translated.source);
+    expect_of(&translated, Launch::ONE, &[Argument::value(0u32)], &[0xffff_ff00u32, 0xff]);
+}
+
+#[test]
+fn three_lanes_have_the_size_of_four() {
+    let mut sheet = Sheet::with("%record = OpTypeStruct %uchar3 %uchar");
+    for (ty, size) in [("uint3", 16), ("a3_ushort3", 24), ("record", 8)] {
+        sheet.check("uint", &format!("SizeOf %null_g_{ty}"), &[size]);
+    }
+    sheet.run();
+}
+
+#[test]
 fn structs_have_opencl_layouts_packed_or_not() {
     let mut sheet = Sheet::with(
         "OpDecorate %group CPacked; %group = OpDecorationGroup; OpGroupDecorate %group %tight

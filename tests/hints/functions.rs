@@ -1,6 +1,6 @@
 //! The decorations of functions, parameters and variables.
 
-use spirvpasses::{Options, Version};
+use spirvpasses::Options;
 
 use crate::*;
 
@@ -72,14 +72,14 @@ fn attributes_of_pointers() {
         ("readonly", "FuncParamAttr NoWrite"),
         ("readnone", "FuncParamAttr NoReadWrite"),
         ("align 64", "Alignment 64"),
-        ("dereferenceable(12)", "MaxByteOffset 12"),
     ] {
         let ir = kernel(&format!("ptr addrspace(1) {attribute} %p"), "", "");
         Case { ir: &ir, spirv: &[decoration], lifted: &[&format!("{attribute} %p")], ..Case::default() }
             .survives();
     }
     let ir = kernel("ptr addrspace(1) align 4 dereferenceable(4) %p", "", "store i32 0, ptr addrspace(1) %p");
-    written(ir, &Options::new().version(Version::V1_0)).lacks(&["Alignment", "MaxByteOffset"]);
+    // MaxByteOffset would promise that nothing past those bytes is reached.
+    written(ir, &Options::new()).lacks(&["Alignment", "MaxByteOffset"]);
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn parameter_attributes() {
         ("private_int", "FuncParamAttr NoWrite", "ptr readonly"),
         ("private_int", "FuncParamAttr NoReadWrite; OpDecorate %p FuncParamAttr NoWrite", "ptr readnone"),
         ("private_int", "Alignment 64", "ptr align 64"),
-        ("private_int", "MaxByteOffset 12", "ptr dereferenceable(12)"),
+        ("private_int", "MaxByteOffset 12", "ptr"),
         ("private_int", "FuncParamAttr Zext", "ptr"),
         ("int2", "FuncParamAttr Sext", "<2 x i32>"),
         ("int", "FuncParamAttr NoAlias", "i32"),
@@ -41,7 +41,7 @@ fn alignments_and_offsets_by_id() {
          OpDecorateId %p AlignmentId %int_32; OpDecorateId %p MaxByteOffsetId %long_100
          OpDecorateId %v AlignmentId %int_64; OpDecorate %w Alignment 128",
     )
-    .has(&["@k(ptr addrspace(1) align 32 dereferenceable(100) %0)", "alloca i32, align 64", "alloca i32, align 128"]);
+    .has(&["@k(ptr addrspace(1) align 32 %0)", "alloca i32, align 64", "alloca i32, align 128"]);
 }
 
 #[test]

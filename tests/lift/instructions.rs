@@ -15,7 +15,7 @@ fn expect(declarations: &str, rows: &[(&str, &str)]) {
 #[test]
 fn native_operations() {
     let integers = "IAdd add, ISub sub, IMul mul, UDiv udiv, SDiv sdiv, UMod urem, SRem srem, BitwiseAnd and, BitwiseOr or, \
-        BitwiseXor xor, ShiftLeftLogical shl, ShiftRightLogical lshr, ShiftRightArithmetic ashr";
+        BitwiseXor xor";
     let integer_tests = "IEqual icmp eq, INotEqual icmp ne, UGreaterThan icmp ugt, UGreaterThanEqual icmp uge, ULessThan icmp ult, \
         ULessThanEqual icmp ule, SGreaterThan icmp sgt, SGreaterThanEqual icmp sge, SLessThan icmp slt, SLessThanEqual icmp sle";
     let float_tests = "FOrdEqual fcmp oeq, FOrdNotEqual fcmp one, FOrdGreaterThan fcmp ogt, FOrdGreaterThanEqual fcmp oge, \
@@ -47,7 +47,11 @@ fn native_operations() {
             ("Not %int %x", "xor i32 %0, -1"),
             ("LogicalNot %bool %b", "xor i1 %2, true"),
             ("FNegate %float %f", "fneg float %1"),
-            ("ShiftLeftLogical %long %a_long %x", "zext i32 %0 to i64"),
+            ("ShiftLeftLogical %int %x %x", "and i32 %0, 31"),
+            ("ShiftLeftLogical %int %x %x", "shl i32 %0, %4"),
+            ("ShiftRightLogical %int %x %x", "lshr i32 %0, %4"),
+            ("ShiftRightArithmetic %int %x %x", "ashr i32 %0, %4"),
+            ("ShiftLeftLogical %long %a_long %x", "zext i32 %4 to i64"),
             ("Select %pair %b %a_pair %a_pair", "select i1 %2, %structtype undef"),
             ("BitReverse %int %x", "@llvm.bitreverse.i32(i32 %0)"),
             ("BitCount %int %x", "@llvm.ctpop.i32(i32 %0)"),
@@ -72,8 +76,8 @@ fn conversions() {
             ("SConvert %char %x", "trunc i32 %0 to i8"),
             ("ConvertUToF %float %x", "uitofp"),
             ("ConvertSToF %float %x", "sitofp"),
-            ("ConvertFToU %int %a_float", "fptoui"),
-            ("ConvertFToS %int %a_float", "fptosi"),
+            ("ConvertFToU %int %a_float", "@llvm.fptoui.sat.i32.f32("),
+            ("ConvertFToS %int %a_float", "@llvm.fptosi.sat.i32.f32("),
             ("FConvert %double %a_float", "fpext"),
             ("FConvert %bfloat %a_half", "fptrunc float %…to bfloat"),
             (
@@ -245,11 +249,11 @@ fn composites() {
             ("CompositeInsert %t %int_7 %s 1 3", "insertvalue %structtype %0, <4 x i32> %5, 1"),
             ("CompositeConstruct %t %char_1 %v", "insertvalue %structtype %4, <4 x i32> %1, 1"),
             ("CompositeConstruct %int3 %int_9 %w", "insertelement <3 x i32> %7, i32 %5, i32 2"),
-            ("VectorExtractDynamic %int %v %a_long", "extractelement <4 x i32> %1, i64 undef"),
-            ("VectorInsertDynamic %int4 %v %int_7 %a_char", "insertelement <4 x i32> %1, i32 7, i8 undef"),
+            ("VectorExtractDynamic %int %v %a_long", "extractelement <4 x i32> %1, i64 %4"),
+            ("VectorInsertDynamic %int4 %v %int_7 %a_char", "insertelement <4 x i32> %1, i32 7, i8 %4"),
             (
                 "VectorShuffle %int3 %w %v 1 2 0xFFFFFFFF",
-                "shufflevector <4 x i32> %4, <4 x i32> %1, <3 x i32> <i32 1, i32 4, i32 poison>",
+                "shufflevector <4 x i32> %4, <4 x i32> %1, <3 x i32> <i32 1, i32 4, i32 4>",
             ),
         ],
     );
@@ -268,7 +272,7 @@ fn branches_and_phis() {
         "i64 4294967296, label %join",
         "phi i32 [ 1, %entry ], [ 1, %entry ], [ %next, %join ]",
         "unreachable",
-        "br i1 undef, label %join, …!prof !{!\"branch_weights\", i32 3, i32 4}",
+        "br i1 false, label %join, …!prof !{!\"branch_weights\", i32 3, i32 4}",
     ]);
 }
 

@@ -1,5 +1,6 @@
 //! SPIR-V to LLVM IR, and `spirv-translate`.
 
+mod accesses;
 mod bad_input;
 mod constants;
 mod damaged;
@@ -13,4 +14,5 @@ mod support;
 mod symbols;
 mod tool;
 mod types;
+mod undefined;
 mod values;

@@ -15,7 +15,7 @@ fn local_variables_are_allocas() {
 fn global_variables() {
     let text = "%own = OpTypePointer Private %int; %text = OpTypeArray %char %int_2; %hi = OpConstantComposite %text %char_104 %char_0";
     for (variable, decoration, llvm) in [
-        ("%local_int Workgroup", "Alignment 16", "internal addrspace(3) global i32 poison, align 16"),
+        ("%local_int Workgroup", "Alignment 16", "internal addrspace(3) global i32 undef, align 16"),
         (
             "%global_int CrossWorkgroup %int_3",
             "LinkageAttributes \"\" Export",

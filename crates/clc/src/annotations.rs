@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use module::spirv::{BuiltIn, Decoration, FPRoundingMode, FunctionParameterAttribute, LinkageType, Op};
-use module::{Id, Instruction, Module, literal_string};
-use rustc_hash::{FxHashMap, FxHashSet};
+use module::{Accesses, Id, Instruction, Module, literal_string};
+use rustc_hash::FxHashMap;
 
 use crate::program::declarations;
 use crate::string;
@@ -58,7 +58,7 @@ pub struct Annotations<'m> {
     none: Decorations,
     /// The names by which kernels and linked symbols are known.
     pub external_names: Vec<String>,
-    pub volatile_pointers: FxHashSet<Id>,
+    pub accesses: Accesses,
     pub forbids_contraction: bool,
     /// Whether some function rounds, flushes or computes otherwise than OpenCL C.
     pub has_float_controls: bool,
@@ -66,8 +66,7 @@ pub struct Annotations<'m> {
 
 impl<'m> Annotations<'m> {
     pub fn read(module: &'m Module) -> Self {
-        let mut annotations =
-            Self { volatile_pointers: module::volatile_pointers(module), ..Self::default() };
+        let mut annotations = Self { accesses: Accesses::of(module), ..Self::default() };
         for instruction in declarations(module) {
             annotations.note(instruction);
         }

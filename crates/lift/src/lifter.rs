@@ -17,8 +17,6 @@ pub(crate) struct Slot<'a> {
     pub(crate) owner: Id,
     /// The value is built only where it is needed.
     pub(crate) is_late: bool,
-    /// A pointer into a packed struct, or into memory that is less aligned than its type.
-    pub(crate) is_unaligned: bool,
 }
 
 pub(crate) struct Lifter<'a> {

@@ -3,6 +3,7 @@
 //! Opcodes and enumerants travel as numbers, with rspirv's enums as their names, so that extensions
 //! which rspirv does not know pass through like any other.
 
+mod accesses;
 mod builder;
 pub mod debug;
 mod decode;
@@ -19,8 +20,8 @@ mod print;
 pub mod requirements;
 mod spelling;
 mod target;
-mod volatile;
 
+pub use accesses::Accesses;
 pub use builder::{Builder, Code, Section};
 pub use decode::{Instruction, MAX_ID, Module};
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Severity};
@@ -34,7 +35,6 @@ pub use rspirv::dr::Operand;
 pub use rspirv::spirv;
 pub use spelling::closest;
 pub use target::{Avoided, Device, Environment, Limits, Quirk, Quirks, Target, Triple, Version};
-pub use volatile::volatile_pointers;
 
 /// The number that names a result within one module.
 pub type Id = u32;

@@ -112,5 +112,5 @@ fn all_of_opencl_std() {
         (0..256).filter_map(|number| module::grammar::extended("OpenCL.std", number)).count()
     );
     lifted("%x = OpExtInst %float %std fmin_common %a_float %a_float; %y = OpExtInst %half2 %std fmax_common %a_half2 %a_half2")
-        .has(&["call nnan ninf float @llvm.minnum.f32(", "call nnan ninf <2 x half> @llvm.maxnum.v2f16("]);
+        .has(&["call float @llvm.minnum.f32(", "call <2 x half> @llvm.maxnum.v2f16("]);
 }

@@ -21,6 +21,7 @@ fn opencl_c_1_2_gets_its_order_from_fences() {
             "fence seq_cst",
             "mem_fence",
             "barrier",
+            "load atomic",
             "atomic_add",
             "atomic_xchg",
             "atomic_fetch_add_explicit",
@@ -34,7 +35,7 @@ fn opencl_c_1_2_gets_its_order_from_fences() {
         calls("%x = OpAtomicIAdd %int %a_local_int %int_2 %int_16 %int_1"),
         ["mem_fence", "atomic_add", "mem_fence"]
     );
-    assert_eq!(calls("%x = OpAtomicLoad %int %a_global_int %int_1 %int_2"), ["atomic_add", "fence seq_cst"]);
+    assert_eq!(calls("%x = OpAtomicLoad %int %a_global_int %int_1 %int_2"), ["load atomic", "fence seq_cst"]);
     assert_eq!(calls("OpAtomicStore %a_global_int %int_1 %int_4 %int_1"), ["fence seq_cst", "atomic_xchg"]);
     assert_eq!(
         calls("OpControlBarrier %int_2 %int_1 %int_528"),

@@ -4,7 +4,7 @@ mod sketch;
 
 use spirvpasses::lift::{self, Environment, Format, Options};
 use spirvpasses::{Error, ErrorKind};
-use testkit::Listing;
+use testkit::{Argument, Device, Launch, Listing, Scalar};
 
 pub use sketch::assembly;
 
@@ -66,6 +66,29 @@ fn inline(line: &str, numbered: &[(&str, &str)], own: &str) -> String {
         rest = &rest[end..];
     }
     result + rest
+}
+
+/// Lifts `text`, lets LLVM make the most of it, and writes it as SPIR-V again.
+#[track_caller]
+pub fn optimized(text: &str) -> Vec<u8> {
+    let ir = lift::lift(&module(text), &Options::default()).unwrap_or_else(|error| panic!("{error}"));
+    let opt = testkit::run("opt", &["-O2"], &ir.bytes);
+    assert_eq!(opt.status, Some(0), "{}", opt.stderr);
+    let compiled = spirvpasses::compile(&opt.stdout, &spirvpasses::Options::new());
+    let again = compiled.unwrap_or_else(|error| panic!("{error}")).binary();
+    testkit::validate(&again);
+    again
+}
+
+/// Runs `code` when it has been [`optimized`]. It gives `%z`, of the type `%result`, which must be `expected`.
+#[track_caller]
+pub fn expect_optimized<T: Scalar + PartialEq + std::fmt::Debug>(result: &str, code: &str, expected: &[T]) {
+    let spirv = optimized(&format!("{code}; %out = OpFunctionParameter %global_{result}; OpStore %out %z"));
+    let Some(device) = Device::get() else { return };
+    // A store of poison is deleted, and so leaves these.
+    let out = Argument::Buffer(vec![0x55; size_of_val(expected)]);
+    let output = device.build(&spirv).unwrap().run("k", Launch::ONE, &[out]);
+    assert_eq!(testkit::from_bytes::<T>(&output[0]), expected, "{code}");
 }
 
 /// Asserts that lifting fails for this cause, at an instruction that has `opcode`.

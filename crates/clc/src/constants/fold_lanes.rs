@@ -1,4 +1,4 @@
-//! Folds the OpSpecConstantOp instructions on numbers. An undefined result is zero.
+//! Folds the OpSpecConstantOp instructions on numbers. A conversion saturates, and any other undefined result is zero.
 
 use module::spirv::Op;
 
@@ -46,8 +46,13 @@ fn lane(op: Op, from: Num, left: u64, right: u64, to: Num) -> Option<u64> {
             // Going through a double would round twice.
             Some(float_bits(to, if to.bits == 32 { (value as f32).into() } else { value as f64 }))
         }
-        (Kind::Float, Kind::Integer) if op == Op::ConvertFToS => Some(float_value(from, left) as i64 as u64),
-        (Kind::Float, Kind::Integer) if op == Op::ConvertFToU => Some(float_value(from, left) as u64),
+        (Kind::Float, Kind::Integer) if op == Op::ConvertFToS => {
+            let most = (to.all_ones() >> 1) as i64;
+            Some((float_value(from, left) as i64).clamp(-most - 1, most) as u64)
+        }
+        (Kind::Float, Kind::Integer) if op == Op::ConvertFToU => {
+            Some((float_value(from, left) as u64).min(to.all_ones()))
+        }
         (Kind::Float, Kind::Float) if op == Op::FNegate && is_same => Some(left ^ 1 << (from.bits - 1)),
         (Kind::Float, Kind::Float) => {
             Some(float_bits(to, float(op, float_value(from, left), float_value(from, right))?))

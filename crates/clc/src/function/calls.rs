@@ -26,10 +26,9 @@ impl Body<'_, '_> {
                     None
                 }
                 Some(ty) => {
-                    let access = Access {
-                        alignment: program.alignment(parameter.id)?.or(Some(1)),
-                        is_volatile: false,
-                    };
+                    let is_unsure = program.annotations.accesses.may_be_unaligned(id);
+                    let stated = program.alignment(parameter.id)?.filter(|_| !is_unsure);
+                    let access = Access { alignment: stated.or(Some(1)), is_volatile: false };
                     Some(self.read(id, ty, access)?)
                 }
                 None => Some(self.typed(id, parameter.ty)?.to_string()),

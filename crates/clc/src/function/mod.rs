@@ -52,8 +52,6 @@ impl Value {
 /// What a pointer inherits from the one that it was computed from.
 #[derive(Clone, Copy, Default)]
 struct Origin {
-    /// It may lie inside a packed struct, or is decorated with less than its natural alignment.
-    may_be_unaligned: bool,
     /// The variable outside functions and the offset in it, if both are known.
     target: Option<(Id, i64)>,
 }
@@ -146,14 +144,7 @@ impl Body<'_, '_> {
         self.line(format_args!("}}{tail}"));
     }
 
-    fn bind(&mut self, id: Id, mut value: Value) {
-        let (program, types) = (self.program, &self.program.types);
-        if let Some(pointer) = value.ty.pointer()
-            && let Ok(Some(alignment)) = program.alignment(id)
-        {
-            let natural = types.layout(types.pointee(pointer));
-            value.origin.may_be_unaligned |= natural.is_ok_and(|natural| alignment < natural.alignment);
-        }
+    fn bind(&mut self, id: Id, value: Value) {
         self.values.insert(id, value);
     }
 

@@ -5,7 +5,7 @@ use module::{Diagnostic, Id, Instruction};
 
 use super::Program;
 use crate::Result;
-use crate::types::{Part, Parts, Ty};
+use crate::types::{Part, Ty};
 
 /// The operands of any of the access chain instructions.
 pub struct Chain<'m> {
@@ -58,7 +58,6 @@ pub struct Path {
     pub start: Ty,
     pub steps: Vec<Step>,
     pub end: Ty,
-    pub enters_packed_struct: bool,
 }
 
 impl Path {
@@ -81,7 +80,7 @@ impl Program<'_> {
         let types = &self.types;
         let base = base.pointer().ok_or_else(|| Diagnostic::invalid("the base is not a pointer"))?;
         let start = chain.base_type.map_or(Ok(types.pointee(base)), |ty| types.get(ty))?;
-        let mut path = Path { start, steps: Vec::new(), end: start, enters_packed_struct: false };
+        let mut path = Path { start, steps: Vec::new(), end: start };
         if let Some(index) = chain.element.filter(|&index| self.known(index) != Some(0)) {
             path.steps.push(Step::Element { index, stride: types.layout(start)?.size });
         }
@@ -97,8 +96,6 @@ impl Program<'_> {
                 }
             } else {
                 let part = types.part(composite, self.literal_integer(index)?)?;
-                path.enters_packed_struct |=
-                    matches!(types.body(composite)?.parts, Parts::Members { is_packed: true, .. });
                 path.end = part.ty;
                 Step::Member(part)
             };

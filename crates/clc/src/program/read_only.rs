@@ -63,9 +63,8 @@ impl<'m> Program<'m> {
     fn source_of_read(&self, instruction: Instruction<'m>) -> Option<(Id, bool)> {
         let is_global = |ty: Ty| ty.pointer().is_some_and(|pointer| pointer.space == Space::Global);
         match (instruction.op()?, instruction.operands) {
-            (Op::Load, &[pointer, ..]) | (Op::CopyMemory | Op::CopyMemorySized, &[_, pointer, ..]) => {
-                Some((pointer, false))
-            }
+            (Op::Load | Op::AtomicLoad, &[pointer, ..])
+            | (Op::CopyMemory | Op::CopyMemorySized, &[_, pointer, ..]) => Some((pointer, false)),
             _ if !self.types.get(instruction.result_type).is_ok_and(is_global) => None,
             (Op::Bitcast | Op::CopyObject, &[pointer]) => Some((pointer, true)),
             _ => Some((Chain::of(instruction)?.base, true)),

@@ -6,7 +6,7 @@ use ir::{Attribute, Function, Global, Linkage, Metadata, Slot, Type, Value};
 use module::grammar::{Enumerant, OperandKind};
 use module::requirements::Requirements;
 use module::spirv::{Decoration as D, FunctionControl, FunctionParameterAttribute as Kind};
-use module::{Id, Version, extension};
+use module::{Id, extension};
 use passes::metadata::lists;
 
 use super::decorations::suitable;
@@ -175,8 +175,6 @@ impl<'c> Emitter<'c> {
         let alignment =
             number("align").filter(|&bytes| bytes > implied && !function.has_attribute(slot, "byval"));
         wanted.extend(alignment.map(|bytes| Decorated::new(D::Alignment, &[bytes])));
-        let reach = number("dereferenceable").filter(|_| self.target.version >= Version::V1_1);
-        wanted.extend(reach.map(|bytes| Decorated::new(D::MaxByteOffset, &[bytes])));
     }
 
     pub(crate) fn variable_hints(&mut self, id: Id, variable: Global<'c>) {

@@ -6,7 +6,7 @@
 use std::ffi::{c_int, c_uint};
 
 use llvm_sys::LLVMOpcode;
-use llvm_sys::core::LLVMBuildFence;
+use llvm_sys::core::{LLVMBuildFence, LLVMSetOrdering};
 use llvm_sys::prelude::*;
 
 use super::{Builder, UNNAMED};
@@ -104,6 +104,13 @@ impl<'c> Builder<'c> {
     /// `u32::MAX` in `mask` picks poison.
     pub fn try_shuffle(&self, first: Value<'c>, second: Value<'c>, mask: &[u32]) -> Option<Value<'c>> {
         self.insert_valid(llvm!(SpvTryShuffle(first.raw(), second.raw(), mask.as_ptr().cast(), mask.len())))
+    }
+
+    /// An atomic load that orders nothing else.
+    pub fn relaxed_load(&self, ty: Type<'c>, address: Value<'c>, alignment: u32) -> crate::Instruction<'c> {
+        let load = self.load(ty, address, alignment);
+        llvm!(LLVMSetOrdering(load.raw(), Ordering::Monotonic.raw()));
+        load
     }
 
     /// A sequentially consistent `fence` for the whole system.

@@ -88,10 +88,11 @@ impl<'a> Lifter<'a> {
         }
     }
 
+    /// With its padding, as `sizeof` counts: three lanes have the size of four.
     pub(crate) fn size_of(&self, instruction: Instruction<'a>) -> Result<Value<'a>> {
         let ty = self.ty(instruction.result_type)?;
         require(ty.is_int(), &[ty])?;
-        Ok(ty.uint(self.output.layout().store_size(self.pointee_of(instruction.operands[0])?)))
+        Ok(ty.uint(self.output.layout().size(self.pointee_of(instruction.operands[0])?)))
     }
 
     fn pipe_storage(&mut self, instruction: Instruction<'a>) -> Value<'a> {

@@ -186,13 +186,6 @@ impl<'a> Lifter<'a> {
         if let Some(bytes) = self.stated_alignment(id)? {
             function.set_attribute(slot, "align", Attribute::Number(bytes.into()));
         }
-        let reach = match survey.literal(id, Decoration::MaxByteOffsetId) {
-            Some(constant) => self.literal(constant)?,
-            None => survey.literal(id, Decoration::MaxByteOffset).unwrap_or(0).into(),
-        };
-        if reach != 0 {
-            function.set_attribute(slot, "dereferenceable", Attribute::Number(reach));
-        }
         Ok(())
     }
 }

@@ -40,15 +40,6 @@ impl<'a> Lifter<'a> {
         Ok(bytes.and_then(alignment))
     }
 
-    /// An access that states no alignment assumes that of its type, which the memory of `id` may not have.
-    pub(crate) fn note_low_alignment(&mut self, id: Id, contents: Type<'a>) {
-        // A bad AlignmentId is reported where the alignment is set.
-        if let Ok(Some(bytes)) = self.stated_alignment(id) {
-            self.slot(id).is_unaligned =
-                contents.is_sized() && bytes < self.output.layout().alignment(contents);
-        }
-    }
-
     pub(crate) fn local_variable(&mut self, variable: Instruction<'a>) -> Result<Value<'a>> {
         if variable.operands[0] != StorageClass::Function as u32 {
             return Err(Diagnostic::invalid(
@@ -59,7 +50,6 @@ impl<'a> Lifter<'a> {
         let alloca = self.temporary(ty)?;
         if let Some(bytes) = self.stated_alignment(variable.result)? {
             alloca.set_alignment(bytes);
-            self.note_low_alignment(variable.result, ty);
         }
         if let Some(initializer) = initializer(variable) {
             let value = self.value(initializer)?;
@@ -101,7 +91,6 @@ impl<'a> Lifter<'a> {
             Some(name) => self.imported_variable(&name, ty, space)?,
             None => self.named_variable(variable, ty, space)?,
         };
-        self.note_low_alignment(id, ty);
         self.define(variable, *global)
     }
 
@@ -155,7 +144,7 @@ impl<'a> Lifter<'a> {
             Some(value) => Some(self.constant_as(value, ty, "the initializer")?),
             None if is_imported => None,
             None if space == space::LOCAL || !self.facts(self.contents(variable)?)?.has_null => {
-                Some(ty.poison())
+                Some(ty.undef())
             }
             None => Some(ty.zero()),
         };

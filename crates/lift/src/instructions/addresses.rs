@@ -85,7 +85,7 @@ impl<'a> Lifter<'a> {
         if !chain.has_element {
             indices.push(self.i32(0));
         }
-        let (mut reached, mut is_packed) = (source, false);
+        let mut reached = source;
         for &id in ids {
             let mut index = self.value(id)?;
             if !indices.is_empty() {
@@ -97,7 +97,6 @@ impl<'a> Lifter<'a> {
                     .ok_or_else(|| Diagnostic::invalid(format!("%{id} picks no member of {reached}")))?;
                 if reached.kind() == TypeKind::Struct {
                     index = self.i32(member as u32);
-                    is_packed |= reached.is_packed();
                 } else if reached.is_vector() {
                     self.expect_addressable_lanes(reached)?;
                 }
@@ -105,8 +104,6 @@ impl<'a> Lifter<'a> {
             }
             indices.push(index);
         }
-        self.inherit_alignment(instruction.result, base_id);
-        self.slot(instruction.result).is_unaligned |= is_packed;
         self.builder.try_gep(source, base, &indices, chain.is_in_bounds).ok_or_else(|| {
             mismatch(&[base].iter().chain(&indices).take(8).map(|operand| operand.ty()).collect::<Vec<_>>())
         })
@@ -138,12 +135,6 @@ impl<'a> Lifter<'a> {
                 _ => None,
             }
         })
-    }
-
-    /// The pointer `to` is no better aligned than `from`, from which it is derived.
-    #[inline]
-    pub(super) fn inherit_alignment(&mut self, to: Id, from: Id) {
-        self.slot(to).is_unaligned = self.slot(from).is_unaligned;
     }
 
     /// In elements, or for untyped pointers in bytes.

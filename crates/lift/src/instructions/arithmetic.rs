@@ -1,8 +1,8 @@
 //! Arithmetic, bitwise and logical operations, and comparisons.
 
-use ir::{FloatPredicate, IntPredicate, Opcode, Value};
-use module::Instruction;
+use ir::{FloatPredicate, IntPredicate, Metadata, Opcode, Value};
 use module::spirv::{Decoration, Op};
+use module::{Id, Instruction};
 
 use crate::build::require;
 use crate::{Lifter, Result};
@@ -113,16 +113,39 @@ impl<'a> Lifter<'a> {
     ) -> Result<Value<'a>> {
         match native {
             Native::Binary(opcode) if opcode.is_float_binary() => {
-                self.with_fast_math(instruction, self.binary(opcode, left, right)?, left)
+                let built = self.binary(opcode, left, right)?;
+                if opcode == Opcode::FDiv {
+                    self.allow_division_error(instruction.result, built);
+                }
+                self.with_fast_math(instruction, built, left)
+            }
+            Native::Binary(opcode @ (Opcode::UDiv | Opcode::SDiv | Opcode::URem | Opcode::SRem)) => {
+                self.divide(opcode, left, right)
             }
             Native::Binary(opcode) => self.integer_binary(instruction, opcode, left, right),
             Native::Shift(opcode) => {
-                self.integer_binary(instruction, opcode, left, self.resize(right, left.ty(), false)?)
+                require(left.ty().is_int(), &[left.ty()])?;
+                let count = self.resize(self.below(right, left.ty().bits())?, left.ty(), false)?;
+                self.integer_binary(instruction, opcode, left, count)
             }
             Native::IntComparison(predicate) => self.icmp(predicate, left, right),
             Native::FloatComparison(predicate) => {
                 self.with_fast_math(instruction, self.fcmp(predicate, left, right)?, left)
             }
+        }
+    }
+
+    /// LLVM's division is correctly rounded unless `!fpmath` says otherwise. By OpenCL's SPIR-V environment, "Relative
+    /// Error as ULPs", so is that of halves and doubles, and any with a rounding mode.
+    fn allow_division_error(&self, id: Id, quotient: Value<'a>) {
+        const FLOAT_ULPS: f32 = 2.5;
+        let float = self.context.float(32);
+        let stated = self.survey.literal(id, Decoration::FPMaxErrorDecorationINTEL).map(f32::from_bits);
+        let allowed = stated.or((quotient.ty().scalar() == float).then_some(FLOAT_ULPS));
+        let is_rounded = self.survey.has(id, Decoration::FPRoundingMode);
+        if let Some(ulps) = allowed.filter(|&ulps| ulps > 0.5 && ulps.is_finite() && !is_rounded) {
+            quotient
+                .set_metadata("fpmath", self.context.metadata_node(&[Metadata::of(float.real(ulps.into()))]));
         }
     }
 
@@ -163,7 +186,7 @@ impl<'a> Lifter<'a> {
     /// The remainder, plus the divisor where their signs differ.
     fn signed_modulo(&mut self, instruction: Instruction<'a>) -> Result<Value<'a>> {
         let [dividend, divisor] = self.operands(instruction)?;
-        let remainder = self.binary(Opcode::SRem, dividend, divisor)?;
+        let remainder = self.divide(Opcode::SRem, dividend, divisor)?;
         let signs = self.binary(Opcode::Xor, remainder, divisor)?;
         let signs_differ = self.icmp(IntPredicate::Slt, signs, signs.ty().zero())?;
         let is_off = self.binary(Opcode::And, signs_differ, self.is_not_zero(remainder)?)?;

@@ -1,7 +1,8 @@
 //! Calls of the module's own functions, and hints that are intrinsics.
 
+use builtins::space;
 use ir::{Function, Type, TypeKind, Value};
-use module::spirv::Op;
+use module::spirv::{FunctionParameterAttribute, Op};
 use module::{Diagnostic, Id, Instruction};
 
 use crate::build::{has_members, require};
@@ -37,7 +38,7 @@ const RESTORED: [&str; 19] = [
 impl<'a> Lifter<'a> {
     pub(super) fn function_call(&mut self, instruction: Instruction<'a>) -> Result<Value<'a>> {
         let (id, callee) = (instruction.operands[0], self.function(instruction.operands[0])?);
-        let arguments = self.values(&instruction.operands[1..])?;
+        let mut arguments = self.values(&instruction.operands[1..])?;
         let parameters = callee.signature().parameters();
         if arguments.len() != parameters.len() {
             let cause = format!("the function takes {} arguments, not {}", parameters.len(), arguments.len());
@@ -48,6 +49,14 @@ impl<'a> Lifter<'a> {
         }
         if let Some(intrinsic) = self.emulated_intrinsic(id, callee, &arguments) {
             return self.copy_members(*self.builder.call(intrinsic, &arguments), callee.signature().result());
+        }
+        let declared = self.survey.outline(id).map_or(&[][..], |outline| &outline.parameters);
+        for ((argument, &id), parameter) in arguments.iter_mut().zip(&instruction.operands[1..]).zip(declared)
+        {
+            let is_copied = self.survey.has_attribute(parameter.result, FunctionParameterAttribute::ByVal);
+            if is_copied && argument.ty() == self.context.pointer(space::PRIVATE) {
+                *argument = self.by_value(id, parameter.result)?;
+            }
         }
         let call = self.builder.call(callee, &arguments);
         call.repeat_callee_attributes();

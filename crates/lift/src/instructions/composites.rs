@@ -31,19 +31,17 @@ impl<'a> Lifter<'a> {
             Op::VectorExtractDynamic => match (self.loaded_built_in(operands[0]), self.value(operands[1])?) {
                 (Some(variable), index) => self.call_built_in(variable, Some(index))?,
                 (None, index) => {
-                    self.value(operands[0]).and_then(|vector| self.extract_lane(vector, index))?
+                    let vector = self.value(operands[0])?;
+                    self.extract_lane(vector, self.below(index, vector.ty().lanes())?)?
                 }
             },
             Op::VectorInsertDynamic => {
                 let [vector, lane, index] = self.operands(instruction)?;
-                self.insert_lane(vector, lane, index)?
+                self.insert_lane(vector, lane, self.below(index, vector.ty().lanes())?)?
             }
             Op::VectorShuffle => self.vector_shuffle(instruction)?,
             Op::CompositeConstruct | Op::CompositeConstructReplicateEXT => self.construct(instruction, op)?,
-            Op::CopyObject => {
-                self.inherit_alignment(instruction.result, operands[0]);
-                self.value(operands[0])?
-            }
+            Op::CopyObject => self.value(operands[0])?,
             _ => return Ok(None),
         }))
     }
@@ -60,7 +58,9 @@ impl<'a> Lifter<'a> {
         let (first_lanes, second_lanes) = (first.ty().lanes(), second.ty().lanes());
         let lanes = first_lanes.max(second_lanes);
         let mask = instruction.operands[2..].iter().map(|&lane| match lane {
-            _ if lane < first_lanes || lane == u32::MAX => Ok(lane),
+            // The lane is undefined, but LLVM's would be poison. Mostly the second vector is undefined too.
+            u32::MAX => Ok(lanes),
+            _ if lane < first_lanes => Ok(lane),
             _ if lane < first_lanes + second_lanes => Ok(lane - first_lanes + lanes),
             _ => Err(Diagnostic::invalid(format!("the vectors have no lane {lane}"))),
         });

@@ -10,6 +10,7 @@ use module::spirv::Op;
 use module::{Diagnostic, Id, Instruction};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::undefined::settled;
 use crate::build::require;
 use crate::declarations::number_from;
 use crate::lifter::expect_type;
@@ -136,7 +137,7 @@ impl<'a> Lifter<'a> {
         let built = match op {
             Op::Branch => self.builder.branch(self.body.flow.edge_to(operands[0], &mut hints)?),
             Op::BranchConditional => {
-                let condition = self.value(operands[0])?;
+                let condition = settled(self.value(operands[0])?);
                 expect_type("the condition", condition, self.context.int(1))?;
                 let yes = self.body.flow.edge_to(operands[1], &mut hints)?;
                 let branch =
@@ -164,7 +165,7 @@ impl<'a> Lifter<'a> {
     }
 
     fn switch(&mut self, operands: &[u32], hints: &mut Option<Metadata<'a>>) -> Result<ir::Instruction<'a>> {
-        let selector = self.value(operands[0])?;
+        let selector = settled(self.value(operands[0])?);
         let ty = selector.ty();
         require(self.survey.definition(self.type_id(operands[0])).opcode() == Op::TypeInt, &[ty])?;
         require(ty.kind() == TypeKind::Int, &[ty])?;
@@ -216,7 +217,7 @@ impl<'a> Lifter<'a> {
             if self.slot(id).is_late {
                 self.builder.position_before(from.terminator());
             }
-            let value = self.value(id)?;
+            let value = settled(self.value(id)?);
             expect_type("an entry", value, phi.ty())?;
             self.survey.budget.spend(count.into())?;
             (0..count).for_each(|_| phi.add_incoming(value, from));

@@ -46,13 +46,9 @@ impl<'a> Lifter<'a> {
             }
             (_, Some(cast)) => {
                 require(value.ty().scalar().is_pointer() || to.scalar().is_pointer(), &[value.ty(), to])?;
-                self.inherit_alignment(instruction.result, instruction.operands[0]);
                 self.cast(cast, value, to)?
             }
-            (Bitcast, _) => {
-                self.inherit_alignment(instruction.result, instruction.operands[0]);
-                self.reinterpret(value, to)?
-            }
+            (Bitcast, _) => self.reinterpret(value, to)?,
             (QuantizeToF16, _) => self.quantize(value)?,
             _ => self.convert_number(instruction, op, value, to)?,
         }))
@@ -98,8 +94,7 @@ impl<'a> Lifter<'a> {
             (Some(sign), Some(_)) => self.resize(value, to, sign == Sign::Signed),
             (Some(Sign::Signed), None) => self.cast(Opcode::SIToFP, value, to),
             (Some(Sign::Unsigned), None) => self.cast(Opcode::UIToFP, value, to),
-            (None, Some(Sign::Signed)) => self.cast(Opcode::FPToSI, value, to),
-            (None, Some(Sign::Unsigned)) => self.cast(Opcode::FPToUI, value, to),
+            (None, Some(sign)) => self.float_to_integer(value, to, sign == Sign::Signed),
             (None, None) => self.resize_float(value, to),
         }
     }

@@ -11,7 +11,7 @@ use crate::declarations::alignment;
 use crate::{Lifter, Result};
 
 /// How one pointer is accessed.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Access {
     alignment: Option<u32>,
     is_volatile: bool,
@@ -25,9 +25,8 @@ impl<'a> Lifter<'a> {
         let mask = MemoryAccess::from_bits_retain(words.first().copied().unwrap_or(0));
         let stated = if mask.contains(MemoryAccess::ALIGNED) { alignment(words[1]) } else { None };
         Access {
-            alignment: stated.or(self.slots[pointer as usize].is_unaligned.then_some(1)),
-            is_volatile: mask.contains(MemoryAccess::VOLATILE)
-                || self.survey.volatile_pointers.contains(&pointer),
+            alignment: stated.or(self.survey.accesses.may_be_unaligned(pointer).then_some(1)),
+            is_volatile: mask.contains(MemoryAccess::VOLATILE) || self.survey.accesses.is_volatile(pointer),
             is_nontemporal: mask.contains(MemoryAccess::NONTEMPORAL),
         }
     }
@@ -100,16 +99,42 @@ impl<'a> Lifter<'a> {
         // One set of memory operands holds for both pointers.
         let second = Some(after_memory_operands(words)).filter(|rest| !rest.is_empty()).unwrap_or(words);
         let (write, read) = (self.access(operands[0], words), self.access(operands[1], second));
+        let copy = self.copy((target, write), (source, read), bytes, natural);
+        if second == words {
+            self.scopes_from_operands(*copy, words);
+        }
+        Ok(*copy)
+    }
+
+    /// `natural` is the alignment of a side that has no other.
+    fn copy(
+        &self,
+        (target, write): (Value<'a>, Access),
+        (source, read): (Value<'a>, Access),
+        bytes: Value<'a>,
+        natural: u32,
+    ) -> ir::Instruction<'a> {
         let aligned = |pointer, access: Access| (pointer, access.alignment.unwrap_or(natural));
         let copy = self.builder.memcpy(aligned(target, write), aligned(source, read), bytes);
         if write.is_volatile || read.is_volatile {
             const IS_VOLATILE: u32 = 3;
             copy.set_operand(IS_VOLATILE, self.context.int(1).uint(1));
         }
-        if second == words {
-            self.scopes_from_operands(*copy, words);
+        copy
+    }
+
+    /// What to pass for the ByVal `parameter`. LLVM's own copy is not volatile, and takes its source to be aligned.
+    pub(super) fn by_value(&mut self, argument: Id, parameter: Id) -> Result<Value<'a>> {
+        let (pointer, read) = (self.pointer(argument)?, self.access(argument, &[]));
+        if read == Access::default() {
+            return Ok(pointer);
         }
-        Ok(*copy)
+        let (ty, layout) = (self.pointee_of(parameter)?, self.output.layout());
+        let copy = self.temporary(ty)?;
+        copy.set_alignment(copy.alignment().max(self.stated_alignment(parameter)?.unwrap_or(1)));
+        let bytes = layout.size_type().uint(layout.store_size(ty));
+        self.copy((*copy, Access::default()), (pointer, read), bytes, layout.alignment(ty));
+        self.in_space(*copy, pointer.ty().space())
     }
 
     /// Variable-length arrays.
@@ -126,7 +151,6 @@ impl<'a> Lifter<'a> {
         };
         require(length.ty().kind() == TypeKind::Int, &[length.ty()])?;
         let stated = self.stated_alignment(instruction.result)?;
-        self.note_low_alignment(instruction.result, element);
         Ok(*self.builder.alloca(
             element,
             Some(length),

@@ -13,9 +13,10 @@ mod lifetimes;
 mod loops;
 mod matrices;
 mod memory;
+mod undefined;
 
 use ir::{Builder, FastMath, Function, Type, Value};
-use module::spirv::{FunctionParameterAttribute, Op};
+use module::spirv::Op;
 use module::{Id, Instruction};
 use rustc_hash::FxHashMap;
 
@@ -76,7 +77,7 @@ impl<'a> Lifter<'a> {
             ..Body::default()
         };
         for (value, &parameter) in function.parameters().zip(&outline.parameters) {
-            self.at(parameter, |lifter| lifter.define_parameter(parameter, value))?;
+            self.at(parameter, |lifter| lifter.define(parameter, value))?;
         }
         self.begin_debug_function(outline.header);
         self.lift_up_to_label(outline.header.end())?;
@@ -91,14 +92,6 @@ impl<'a> Lifter<'a> {
         self.output.erase(prologue_end);
         self.body = Body::default();
         Ok(())
-    }
-
-    fn define_parameter(&mut self, parameter: Instruction<'a>, value: Value<'a>) -> Result<()> {
-        let id = parameter.result;
-        if value.ty().is_pointer() && self.survey.has_attribute(id, FunctionParameterAttribute::ByVal) {
-            self.note_low_alignment(id, self.pointee_of(id)?);
-        }
-        self.define(parameter, value)
     }
 
     fn lift_up_to_label(&mut self, offset: usize) -> Result<()> {

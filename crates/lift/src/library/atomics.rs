@@ -52,6 +52,11 @@ impl<'a> Lifter<'a> {
         let only_moves = matches!(op, Op::AtomicLoad | Op::AtomicStore | Op::AtomicExchange);
         let is_for_floats = matches!(op, Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT);
         let space = pointer.ty().space();
+        if op == Op::AtomicLoad && space == space::CONSTANT {
+            // Nothing stores there, so there is nothing to order either.
+            let ty = self.sized(instruction.result_type)?;
+            return Ok(Some(*self.builder.load(ty, pointer, self.output.layout().alignment(ty))));
+        }
         if ty.is_vector() || !is_opencl(ty) || (ty.is_int() && ty.bits() < 32) || space == space::CONSTANT {
             return Ok(None);
         }
@@ -60,9 +65,20 @@ impl<'a> Lifter<'a> {
         let atomic = Atomic { op, ty, sign, pointer, scope: operands[1], semantics, data };
         let has_legacy = matches!(space, space::GLOBAL | space::LOCAL) && ty.bits() >= 32 && !is_for_floats;
         match has_legacy && self.settings.environment == Environment::OpenCl12 {
+            true if op == Op::AtomicLoad => self.relaxed_load(atomic, operands[0]).map(Some),
             true => self.legacy_atomic(atomic),
             false => self.c11_atomic(atomic),
         }
+    }
+
+    /// Each function of OpenCL C 1.2 writes, which read-only memory does not allow. So this is LLVM's own load.
+    fn relaxed_load(&mut self, atomic: Atomic<'a>, pointer: Id) -> Result<Value<'a>> {
+        let Atomic { ty, scope, semantics, .. } = atomic;
+        self.fence_if(Semantics::RELEASE | ALWAYS_ORDERED, scope, semantics)?;
+        let load = self.builder.relaxed_load(ty, atomic.pointer, ty.bits() / 8);
+        load.set_volatile(self.survey.accesses.is_volatile(pointer));
+        self.fence_if(Semantics::ACQUIRE | ALWAYS_ORDERED, scope, semantics)?;
+        Ok(*load)
     }
 
     /// These functions are relaxed, so fences around them give the order.
@@ -71,7 +87,6 @@ impl<'a> Lifter<'a> {
         let is_float_exchange = atomic.op == Op::AtomicExchange && ty == self.context.float(32);
         let held = if is_float_exchange { ty } else { ty.as_int() };
         let (op, data) = match atomic.op {
-            Op::AtomicLoad => (Op::AtomicIAdd, List::from_slice(&[held.zero()])),
             Op::AtomicStore => (Op::AtomicExchange, atomic.data),
             Op::AtomicFlagTestAndSet => (Op::AtomicExchange, List::from_slice(&[held.uint(1)])),
             Op::AtomicFlagClear => (Op::AtomicExchange, List::from_slice(&[held.zero()])),

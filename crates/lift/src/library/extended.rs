@@ -4,7 +4,7 @@ use builtins::friendly::{Conversion, extended_name};
 use builtins::opencl::math::{OVERLOADED, Pointee, function_name, pointer_operand};
 use builtins::opencl::memory::VECTOR_ACCESSES;
 use builtins::{Number, Signature, Type as Spelling, space};
-use ir::{FastMath, Type, Value};
+use ir::{Type, Value};
 use module::grammar::{self, OPENCL_STD, OperandKind};
 use module::spirv::{FPRoundingMode, OpenclStd100Op as Std};
 use module::{Diagnostic, Id, Instruction};
@@ -76,8 +76,9 @@ impl<'a> Lifter<'a> {
             && arguments.iter().all(|argument| is_plain(argument.value.ty()));
         let effect = if pointer_operand(number).is_some() { Effect::Memory } else { Effect::None };
         let call = match number {
-            Std::fmin_common if has_opencl => self.unchecked_extreme("minnum", &arguments)?,
-            Std::fmax_common if has_opencl => self.unchecked_extreme("maxnum", &arguments)?,
+            // A NaN or an infinity gives some value, where `nnan` and `ninf` would give poison.
+            Std::fmin_common if has_opencl => self.float_intrinsic("minnum", &[first, arguments[1].value])?,
+            Std::fmax_common if has_opencl => self.float_intrinsic("maxnum", &[first, arguments[1].value])?,
             _ if has_opencl => {
                 let name = opencl_name(number, if ty.is_void() { first.ty() } else { ty }, literal);
                 self.call_mangled(&name, ty, arguments, effect)?
@@ -132,13 +133,6 @@ impl<'a> Lifter<'a> {
     pub(super) fn element_spelling(&self, id: Id) -> Option<Spelling> {
         let element = self.ty(self.infer_pointee(id)?).ok().filter(|&element| is_opencl(element))?;
         Sign::Signed.spell(element).ok()
-    }
-
-    /// `min` and `max` of floats, whose result is undefined for NaNs and infinities.
-    fn unchecked_extreme(&self, intrinsic: &str, arguments: &[Argument<'a>]) -> Result<Value<'a>> {
-        let call = self.float_intrinsic(intrinsic, &[arguments[0].value, arguments[1].value])?;
-        call.as_instruction().inspect(|call| call.add_fast_math(FastMath::NO_NANS | FastMath::NO_INFINITIES));
-        Ok(call)
     }
 
     fn printf(&mut self, ty: Type<'a>, operands: &[Id]) -> Result<Value<'a>> {

@@ -5,9 +5,10 @@ mod kernels;
 
 use std::borrow::Cow;
 
+use module::grammar::preview;
 use module::spirv::Op;
 use module::{Diagnostic, Id, Instruction};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 pub(crate) use decorations::Applied;
 pub(crate) use kernels::EntryPoint;
@@ -40,7 +41,8 @@ pub(crate) struct Survey<'a> {
     /// Types, constants, variables and whatever else stands outside functions.
     pub(crate) declarations: Vec<Instruction<'a>>,
     pub(crate) functions: Vec<Outline<'a>>,
-    pub(crate) volatile_pointers: FxHashSet<Id>,
+    pub(crate) accesses: module::Accesses,
+    has_arithmetic_poison: bool,
     decorated: Decorations<'a>,
     kernels: Kernels<'a>,
     function_positions: FxHashMap<Id, usize>,
@@ -63,7 +65,8 @@ impl<'a> Survey<'a> {
             entry_points: Vec::new(),
             declarations: Vec::new(),
             functions: Vec::new(),
-            volatile_pointers: module::volatile_pointers(input),
+            accesses: module::Accesses::of(input),
+            has_arithmetic_poison: false,
             decorated: Decorations::default(),
             kernels: Kernels::default(),
             function_positions: FxHashMap::default(),
@@ -95,7 +98,10 @@ impl<'a> Survey<'a> {
         match instruction.op() {
             Some(Nop | Line | NoLine | SourceContinued | ModuleProcessed | MemberName) => {}
             Some(ExtInstImport | DecorationGroup) => {}
-            Some(Capability) => self.capabilities.push(operands[0]),
+            Some(Capability) => {
+                self.has_arithmetic_poison |= operands[0] == preview::capability::POISON_FREEZE;
+                self.capabilities.push(operands[0])
+            }
             Some(Extension) => self.extensions.push(instruction),
             Some(MemoryModel) if self.memory_model.is_none() => self.memory_model = Some(instruction),
             Some(Source | SourceExtension | String) => self.source.push(instruction),
@@ -147,6 +153,12 @@ impl<'a> Survey<'a> {
     /// For an entry point that only forwards, this is the function that it calls.
     pub(crate) fn outline(&self, function: Id) -> Option<&Outline<'a>> {
         self.function_positions.get(&function).map(|&position| &self.functions[position])
+    }
+
+    /// Whether instructions give poison, as LLVM's do. SPV_KHR_poison_freeze asks for the mode on all kernels or none.
+    #[inline]
+    pub(crate) fn has_arithmetic_poison(&self) -> bool {
+        self.has_arithmetic_poison
     }
 
     pub(crate) fn is_called(&self, function: Id) -> bool {

@@ -11,6 +11,7 @@ use crate::Extension;
 pub mod capability {
     pub const FLOAT6: u32 = 4228;
     pub const FLOAT4: u32 = 4229;
+    pub const POISON_FREEZE: u32 = 5156;
     pub const TOKEN_TYPE: u32 = 6112;
     pub const DEVICE_BARRIER: u32 = 6185;
     pub const FLOAT4_INTEL: u32 = 6212;

@@ -117,11 +117,12 @@ impl Body<'_, '_> {
     }
 
     pub fn is_volatile(&self, pointer: Id, access: Access) -> bool {
-        access.is_volatile || self.program.annotations.volatile_pointers.contains(&pointer)
+        access.is_volatile || self.program.annotations.accesses.is_volatile(pointer)
     }
 
     fn place(&self, pointer: Id, ty: Ty, access: Access) -> Result<Place> {
         let is_volatile = self.is_volatile(pointer, access);
+        let may_be_unaligned = self.program.annotations.accesses.may_be_unaligned(pointer);
         let (types, (pointer, value)) = (&self.program.types, self.pointer(pointer)?);
         if let Some(variable) =
             value.text.strip_prefix('&').filter(|_| types.pointee(pointer) == ty && !is_volatile)
@@ -135,7 +136,7 @@ impl Body<'_, '_> {
         let alignment = match (access.alignment, unit) {
             (Some(promised), Ty::Aggregate(_)) => promised.min(natural.max(WIDEST_COPY)),
             (Some(promised), _) => promised.min(natural),
-            (None, _) if value.origin.may_be_unaligned => 1,
+            (None, _) if may_be_unaligned => 1,
             (None, _) => natural,
         };
         let volatile = if is_volatile { "volatile " } else { "" };

@@ -26,7 +26,6 @@ impl Body<'_, '_> {
             false => self.wrapping_address(&base, &path, result)?,
         };
         let mut origin = base.origin;
-        origin.may_be_unaligned |= path.enters_packed_struct;
         origin.target = origin
             .target
             .zip(offset)

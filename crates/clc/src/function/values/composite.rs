@@ -129,8 +129,9 @@ impl Body<'_, '_> {
         let ty =
             ty.number().filter(|ty| ty.is_vector()).ok_or_else(|| mismatch("the operand is not a vector"))?;
         let lane = self.program.types.alias(ty.stored_lane().into(), ty.lane().size())?;
-        let (index, mask) = (self.integer(index)?, ty.lanes.next_power_of_two() - 1);
-        Ok((ty, format!("((private {lane} *)&{vector})[{index} & {mask}]")))
+        // The room of a fourth lane holds no value.
+        let within = if ty.lanes == 3 { "% 3".into() } else { format!("& {}", ty.lanes - 1) };
+        Ok((ty, format!("((private {lane} *)&{vector})[{} {within}]", self.integer(index)?)))
     }
 
     pub fn extract_dynamic(&mut self, instruction: Instruction<'_>) -> Result<String> {

@@ -28,7 +28,10 @@ impl Body<'_, '_> {
         let (operand, value) = self.lanes_like(instruction.operands[0], held(from_kind), result)?;
         let (from, to) = (operand.with_kind(from_kind), result.with_kind(to_kind));
         let decorations = self.program.annotations.of(instruction.result);
-        let is_saturated = decorations.is_saturated || matches!(op, Op::SatConvertSToU | Op::SatConvertUToS);
+        // Out of range, a float must still give some integer. Clang makes poison of any other conversion.
+        let is_saturated = decorations.is_saturated
+            || from_kind == Float
+            || matches!(op, Op::SatConvertSToU | Op::SatConvertUToS);
         let suffix = Conversion {
             saturated: is_saturated && to_kind != Float,
             rounding: decorations.rounding.filter(|_| from_kind == Float || to_kind == Float),

@@ -60,7 +60,8 @@ impl Body<'_, '_> {
         let ty = word.ty.signed_if(matches!(op, Op::AtomicSMin | Op::AtomicSMax));
         let (pointer, mut order) = (word.pointer(ty), word.order);
         let (op, operand) = match op {
-            Op::AtomicLoad if word.is_legacy => (Op::AtomicIAdd, ty.splat("0")),
+            // Each function of 1.2 writes, which read-only memory does not allow.
+            Op::AtomicLoad if word.is_legacy => return Ok(format!("*{pointer}")),
             Op::AtomicStore if word.is_legacy => (Op::AtomicExchange, operand.into()),
             _ => (op, word.ty.reinterpret(operand, ty)),
         };

@@ -29,7 +29,6 @@ impl Update {
             float.reinterpret(&format!("{open}{old}{between}{operand})"), *bits)
         };
         match op {
-            Op::AtomicLoad => old.into(),
             Op::AtomicCompareExchange => format!("{old} == {comparand} ? {operand} : {old}"),
             Op::AtomicIAdd => format!("{old} + {operand}"),
             Op::AtomicISub => format!("{old} - {operand}"),
@@ -59,7 +58,10 @@ impl Body<'_, '_> {
         let (ty, update) = self.update(instruction, op)?;
         let pointee = self.program.types.pointee(pointer);
         matched(pointee == ty || pointee == Ty::Void, "the pointer points to another type")?;
-        ensure(pointer.space != Space::Constant, "constant memory has no atomics")?;
+        ensure(
+            pointer.space != Space::Constant || op == Op::AtomicLoad,
+            "constant memory cannot be written",
+        )?;
         let is_comparing = update.op == Op::AtomicCompareExchange;
         let failure = if is_comparing { Order::of(self.semantics(operands[3])?) } else { Order::default() };
         let mut order = Order::of(self.semantics(operands[2])?);
@@ -68,7 +70,7 @@ impl Body<'_, '_> {
         order.is_sequential |= failure.is_sequential;
         let reach = if pointer.space == Space::Local { Reach::WorkGroup } else { self.reach(operands[1])? };
 
-        let old = if pointer.space == Space::Private {
+        let old = if matches!(pointer.space, Space::Private | Space::Constant) {
             self.update_unshared(operands[0], &update)?
         } else {
             let is_legacy = self.has_legacy_atomics(pointer.space, order, reach)?;
@@ -88,12 +90,14 @@ impl Body<'_, '_> {
         }
     }
 
-    /// Returns the bits from before. No other work-item sees private memory, so plain accesses do.
+    /// Returns the bits from before. No other work-item changes private or constant memory, so plain accesses do.
     fn update_unshared(&mut self, pointer: Id, update: &Update) -> Result<String> {
         let alias = self.program.types.alias(update.bits.into(), update.bits.size())?;
         let place = format!("*{}", self.pointing_to(pointer, alias)?);
         let old = self.temporary(update.bits, &place);
-        self.line(format_args!("{place} = {};", update.apply(&old)));
+        if update.op != Op::AtomicLoad {
+            self.line(format_args!("{place} = {};", update.apply(&old)));
+        }
         Ok(old)
     }
 
