@@ -3,7 +3,7 @@
 use testkit::{Argument, Launch};
 
 use crate::assembly::{
-    expect, expect_of, function, kernel, put, translate, translate_binary, unchecked, writing,
+    expect, expect_of, function, kernel, put, refusal, translate, translate_binary, unchecked, writing,
 };
 
 #[test]
@@ -83,6 +83,46 @@ fn irreducible_graphs_run_as_an_interpreter_says() {
         let program = translate_binary(&unchecked(&text), &Default::default());
         expect_of(&program, Launch::ONE, &[], &expected);
     }
+}
+
+#[test]
+fn only_a_loop_with_several_entries_gets_a_dispatcher() {
+    let source = |entries: &str| {
+        let body = format!(
+            "%start = OpLoad %uint %out; %odd = OpIEqual %bool %start %uint_0; OpBranchConditional %odd {entries}
+            %outer = OpLabel; OpBranch %inner; %inner = OpLabel; OpBranchConditional %odd %inner %latch
+            %latch = OpLabel; OpBranchConditional %odd %outer %end; %end = OpLabel"
+        );
+        translate(&writing(&body)).source
+    };
+    assert!(!source("%outer %end").contains("dispatch"));
+    for entries in ["%outer %inner", "%outer %latch"] {
+        assert_eq!(source(entries).matches("goto dispatch;").count(), 2, "{}", source(entries));
+    }
+}
+
+#[test]
+fn an_abort_ends_its_work_item_through_every_caller() {
+    const ABORT: &str = "OpCapability AbortKHR; OpExtension \"SPV_KHR_abort\"\n";
+    let check = function(
+        "check",
+        "uint",
+        &[("n", "uint")],
+        "%bad = OpIEqual %bool %n %uint_2; OpBranchConditional %bad %stop %go
+        %stop = OpLabel; OpAbortKHR %uint %n; %go = OpLabel; OpReturnValue %n",
+    );
+    let outer = function(
+        "outer",
+        "void",
+        &[("to", "g_uint"), ("m", "uint")],
+        "%same = OpFunctionCall %uint %check %m; OpStore %to %m; OpReturn",
+    );
+    let body = "%a = OpFunctionCall %void %outer %out %uint_1; %b = OpFunctionCall %void %outer %out %uint_2
+        OpStore %out %uint_3";
+    expect(&format!("{ABORT}{}{check}{outer}", writing(body)), &[1]);
+    let waiting = writing(&format!("{body}; OpControlBarrier %uint_2 %uint_2 %uint_272"));
+    let error = refusal(&format!("{ABORT}{waiting}{check}{outer}"));
+    assert!(error.to_string().contains("an abort in code that also has a barrier"), "{error}");
 }
 
 #[test]

@@ -232,3 +232,26 @@ fn integer_dot_products() {
     }
     sheet.run();
 }
+
+#[test]
+fn with_arithmetic_poison_a_bad_divisor_is_harmless() {
+    let mut sheet = Sheet::with(
+        "OpCapability PoisonFreezeKHR; OpExtension \"SPV_KHR_poison_freeze\"; OpExecutionMode %test ArithmeticPoisonKHR
+        %none = OpPoisonKHR %uint",
+    );
+    let minus = |value: u64| value.wrapping_neg() & 0xffff_ffff;
+    let (left, right) =
+        (sheet.input("uint4", &[1 << 31, 7, 7, 7]), sheet.input("uint4", &[minus(1), 0, minus(1), 2]));
+    for (op, expected) in
+        [("SDiv", [minus(7), 3]), ("SRem", [0, 1]), ("SMod", [0, 1]), ("UDiv", [0, 3]), ("UMod", [7, 1])]
+    {
+        let all = sheet.op("uint4", &format!("{op} {left} {right}"));
+        let frozen = sheet.op("uint4", &format!("FreezeKHR {all}"));
+        sheet.check("uint2", &format!("VectorShuffle {frozen} {frozen} 2 3"), &expected);
+        let quotient = sheet.op("uint", &format!("{op} %uint_1 %none"));
+        let frozen = sheet.op("uint", &format!("FreezeKHR {quotient}"));
+        sheet.check("uint", &format!("ISub {frozen} {frozen}"), &[0]);
+    }
+    sheet.check("uchar", "SDiv %uchar_7 %uchar_n1", &[249]);
+    sheet.run();
+}

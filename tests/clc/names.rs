@@ -130,3 +130,18 @@ fn a_kernel_cannot_hide_the_barrier_that_starts_another() {
     );
     assert_ne!(crate::assembly::expect(&text, &[0]).kernel_name("barrier"), Some("barrier"));
 }
+
+#[test]
+fn linked_modules_share_a_variable_that_each_defines() {
+    let program = crate::assembly::expect(
+        &format!(
+            "OpExtension \"SPV_KHR_linkonce_odr\"; OpDecorate %count LinkageAttributes \"count\" LinkOnceODR
+            %count = OpVariable %g_uint CrossWorkgroup %uint_5\n{}",
+            crate::assembly::writing(
+                "%old = OpAtomicIIncrement %uint %count %uint_1 %uint_0; OpStore %out %old"
+            )
+        ),
+        &[5],
+    );
+    assert!(program.source.contains("__attribute__((weak)) global any_uint_t count ="), "{}", program.source);
+}

@@ -85,3 +85,13 @@ fn handles() {
         "target(\"spirv.CooperativeMatrixKHR\", half, 3, 8, 16, 2)",
     );
 }
+
+#[test]
+fn a_stated_layout_must_be_the_natural_one() {
+    let record = |offset| format!("%t = OpTypeStruct %char %int; OpMemberDecorate %t 1 Offset {offset}");
+    let row = |stride| format!("%t = OpTypeArray %int3 %int_2; OpDecorate %t ArrayStride {stride}");
+    lifted(&record(4));
+    lifted(&row(16));
+    refused(&record(8), spirvpasses::ErrorKind::Unsupported, "layout", "OpTypeStruct");
+    refused(&row(12), spirvpasses::ErrorKind::Unsupported, "layout", "OpTypeArray");
+}

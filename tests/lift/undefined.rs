@@ -92,3 +92,38 @@ fn a_division_has_the_error_that_opencl_allows() {
             .lacks(&["llvm.sqrt"]);
     }
 }
+
+const POISON: &str = "OpCapability PoisonFreezeKHR; OpExtension \"SPV_KHR_poison_freeze\"; OpExecutionMode %k ArithmeticPoisonKHR";
+
+#[test]
+fn a_module_that_knows_poison_gets_the_plain_instructions() {
+    lifted(&format!(
+        "{POISON}; %x = OpFunctionParameter %int; %a = OpShiftLeftLogical %int %x %x; %b = OpConvertFToS %int %a_float
+         %none = OpPoisonKHR %int2; %c = OpFreezeKHR %int2 %none; %d = OpSDiv %int %x %int_3"
+    ))
+    .has(&["shl i32 %0, %0", "fptosi float", "freeze <2 x i32> poison", "sdiv i32 %0, 3"])
+    .lacks(&["spirv.ExecutionMode"]);
+}
+
+#[test]
+fn there_a_bad_divisor_only_gives_poison() {
+    let operands = "%left = OpConstantComposite %int4 %int_2147483648 %int_7 %int_7 %int_7; %none = OpPoisonKHR %int4
+        %some = OpConstantComposite %int4 %int_4294967295 %int_0 %int_4294967295 %int_2
+        %right = OpVectorShuffle %int4 %some %none 0 1 2 3; %worse = OpVectorShuffle %int4 %some %none 4 5 2 3";
+    for (op, expected) in
+        [("SDiv", [-7, 3]), ("SRem", [0, 1]), ("SMod", [0, 1]), ("UDiv", [0, 3]), ("UMod", [7, 1])]
+    {
+        for divisor in ["right", "worse"] {
+            let code =
+                format!("%all = Op{op} %int4 %left %{divisor}; %z = OpVectorShuffle %int2 %all %all 2 3");
+            expect_optimized("int2", &format!("{POISON}; {operands}; {code}"), &expected);
+        }
+    }
+}
+
+#[test]
+fn nothing_follows_an_abort() {
+    let code = "%t = OpTypeFunction %void; %f = OpFunction %void DontInline %t; %start = OpLabel; OpAbortKHR %int %int_1
+        OpFunctionEnd; OpStore %out %int_7; %r = OpFunctionCall %void %f; %z = OpCopyObject %int %int_8";
+    expect_optimized("int", code, &[7]);
+}

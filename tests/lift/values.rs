@@ -216,3 +216,28 @@ fn a_built_in_variable_is_read_through_any_pointer() {
         %word = OpBitcast %input_int %at; %z = OpLoad %int %word";
     expect(&binary("long", "long", "int", code), &[16i64, 0], &[1i32]);
 }
+
+#[test]
+fn an_integer_texel_takes_its_sign_from_the_format() {
+    let spirv = optimized(
+        "%image = OpTypeImage %void 2D 0 0 0 0 Unknown ReadOnly; %target = OpTypeImage %void 2D 0 0 0 0 Unknown WriteOnly
+         %from = OpFunctionParameter %image; %to = OpFunctionParameter %target; %at = OpConstantNull %int2
+         %texel = OpImageRead %int4 %from %at; OpBranch %next
+         %next = OpLabel; %same = OpPhi %int4 %texel %entry; OpImageWrite %to %at %same",
+    );
+    let Some(device) = Device::get() else { return };
+    let (program, texel) = (device.build(&spirv).unwrap(), [-5, 6, i32::MIN, 8]);
+    // CL_SIGNED_INT32 and CL_UNSIGNED_INT32.
+    for channel_type in [0x10d9, 0x10dc] {
+        let image = |texel: [i32; 4]| Argument::Image {
+            width: 1,
+            height: 1,
+            channel_type,
+            texels: testkit::to_bytes(&texel),
+        };
+        assert_eq!(
+            from_bytes::<i32>(&program.run("k", Launch::ONE, &[image(texel), image([0; 4])])[1]),
+            texel
+        );
+    }
+}

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use module::grammar::preview::capability::POISON_FREEZE;
 use module::spirv::{BuiltIn, Decoration, FPRoundingMode, FunctionParameterAttribute, LinkageType, Op};
 use module::{Accesses, Id, Instruction, Module, literal_string};
 use rustc_hash::FxHashMap;
@@ -60,6 +61,8 @@ pub struct Annotations<'m> {
     pub external_names: Vec<String>,
     pub accesses: Accesses,
     pub forbids_contraction: bool,
+    /// Whether a bad operand gives poison where it would be undefined behaviour, as SPV_KHR_poison_freeze has it.
+    pub has_arithmetic_poison: bool,
     /// Whether some function rounds, flushes or computes otherwise than OpenCL C.
     pub has_float_controls: bool,
 }
@@ -75,6 +78,7 @@ impl<'m> Annotations<'m> {
 
     fn note(&mut self, instruction: Instruction<'m>) {
         match (instruction.op(), instruction.operands) {
+            (Some(Op::Capability), &[POISON_FREEZE]) => self.has_arithmetic_poison = true,
             (Some(Op::Name), [target, name @ ..]) => _ = self.names.insert(*target, name),
             (Some(Op::MemberName), [ty, index, name @ ..]) => {
                 _ = self.member_names.insert((*ty, *index), name)
@@ -111,12 +115,11 @@ impl<'m> Annotations<'m> {
             Some(Decoration::CPacked) => decorations.is_packed = true,
             Some(Decoration::FPRoundingMode) => decorations.rounding = FPRoundingMode::from_u32(first),
             Some(Decoration::NoContraction) => self.forbids_contraction = true,
-            // After the width, zero is RTE, Preserve and IEEE.
-            Some(
-                Decoration::FunctionRoundingModeINTEL
-                | Decoration::FunctionDenormModeINTEL
-                | Decoration::FunctionFloatingPointModeINTEL,
-            ) => self.has_float_controls |= parameters.get(1) != Some(&0),
+            // After the width, zero is RTE, IEEE and Preserve. Only a double is sure to keep its denormals.
+            Some(Decoration::FunctionRoundingModeINTEL | Decoration::FunctionFloatingPointModeINTEL) => {
+                self.has_float_controls |= parameters.get(1) != Some(&0)
+            }
+            Some(Decoration::FunctionDenormModeINTEL) => self.has_float_controls |= parameters != [64, 0],
             Some(Decoration::SaturatedConversion) => decorations.is_saturated = true,
             Some(Decoration::SpecId) => decorations.spec_id = Some(first),
             Some(Decoration::FuncParamAttr) => match FunctionParameterAttribute::from_u32(first) {

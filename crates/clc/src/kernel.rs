@@ -48,6 +48,8 @@ fn declare_variable(program: &Program<'_>, id: Id, code: &mut String, starts: &m
     *code += &program.object_declaration(id, ty, variable.space, name)?;
     if let Some(built_in) = variable.built_in {
         let _ = write!(code, " = {}", program.built_in_value(built_in, ty)?);
+    } else if id == program.abort_flag() {
+        *code += " = 0";
     } else if let Some(initializer) = variable.initializer.filter(|_| program.has_defined_start(variable)) {
         let constant = program.constant(initializer)?;
         let value = match (&constant.data, ty) {

@@ -44,7 +44,10 @@ fn the_core_instructions_of_opencl_c_1_2() {
             "async_work_group_strided_copy($local int4*, $global int4*, 1, 1, 0)",
         ),
         ("ImageRead %float4 %a_i1 %a_int", "read_imagef(i1, 1)"),
-        ("ImageRead %int4 %a_ib %a_int", "read_imagei(ib, 1)"),
+        (
+            "ImageRead %int4 %a_ib %a_int",
+            "get_image_channel_data_type(ib); read_imagei(ib, 1); read_imageui(ib, 1)",
+        ),
         ("ImageRead %int4 %a_i2a %a_int3 ZeroExtend", "read_imageui(i2a, $int4)"),
         ("ImageRead %half4 %inner %a_int2 Nontemporal", "read_imageh(i2, $int2)"),
         (

@@ -122,7 +122,7 @@ impl<'m> Program<'m> {
         let (op, ty) = (instruction.op().unwrap_or(Nop), self.types.get(instruction.result_type)?);
         let data = match (op, instruction.operands) {
             _ if matches!(ty, Ty::Inexpressible(_)) => Data::Zero,
-            (Undef | ConstantNull, _) => Data::Zero,
+            _ if op == ConstantNull || is_undefined(instruction) => Data::Zero,
             (ConstantTrue | ConstantFalse | SpecConstantTrue | SpecConstantFalse, _) => {
                 ensure(ty == Num::BOOL.into(), "the type is not bool")?;
                 Data::Bits(matches!(op, ConstantTrue | SpecConstantTrue).into())
@@ -179,6 +179,10 @@ impl<'m> Program<'m> {
         };
         Ok(Data::Parts((0..).zip(ids).map(part).collect::<Result<_>>()?))
     }
+}
+
+pub fn is_undefined(instruction: Instruction<'_>) -> bool {
+    instruction.opcode() == Op::Undef || instruction.opcode() == module::grammar::preview::opcode::POISON
 }
 
 fn specialized(bytes: &[u8], number: Num) -> Result<Data> {

@@ -41,6 +41,10 @@ impl Body<'_, '_> {
             let texts =
                 arguments.iter().filter_map(|argument| argument.as_deref().or_else(|| handles.next()));
             format!("{}({})", callee.name, texts.collect::<Vec<_>>().join(", "))
-        })
+        })?;
+        if callee.passed.contains(&program.abort_flag()) {
+            self.line(format_args!("if ({}) {}", self.abort_flag(), self.early_return()?));
+        }
+        Ok(())
     }
 }

@@ -1,5 +1,9 @@
 //! Blocks as labels, branches as `goto`, and phis as copies on the edges. Any graph can be written so.
+//!
+//! A loop with several entries never ends on Mesa. In a function that has one, every jump backwards goes through one
+//! `switch` at the start, which is then the header of its only loop.
 
+use module::grammar::preview::opcode;
 use module::spirv::Op;
 use module::{Diagnostic, Id, Instruction};
 use rustc_hash::FxHashSet;
@@ -25,6 +29,7 @@ impl Body<'_, '_> {
                 self.define(phi, "").map_err(|fault| fault.at(module.place(phi)))?;
             }
         }
+        self.write_dispatcher();
         for index in 0..self.graph.blocks.len() {
             let Block { label, offset, is_jumped_to, .. } = self.graph.blocks[index];
             if is_jumped_to {
@@ -50,6 +55,49 @@ impl Body<'_, '_> {
         self.program.name(id, "block")
     }
 
+    /// The statement that starts the way to `to`. Without a loop of several entries, that is the whole way.
+    fn jump(&self, from: Id, to: Id) -> String {
+        match self.graph.is_dispatched(from, to) {
+            true => format!("{{ {} = {to}; goto {}; }}", self.next_block(), self.dispatcher()),
+            false => format!("goto {};", self.label(to)),
+        }
+    }
+
+    fn next_block(&self) -> String {
+        self.program.names.unclaimed("next_block".into())
+    }
+
+    fn dispatcher(&self) -> String {
+        self.program.names.unclaimed("dispatch".into())
+    }
+
+    /// The one loop header of a function whose graph is irreducible.
+    fn write_dispatcher(&mut self) {
+        let targets: Vec<Id> = self.graph.dispatched().collect();
+        if targets.is_empty() {
+            return;
+        }
+        self.declaration("uint", &self.next_block(), "0");
+        *self.code += &(self.dispatcher() + ":\n");
+        self.open(format_args!("switch ({})", self.next_block()));
+        for target in targets {
+            self.line(format_args!("case {target}: goto {};", self.label(target)));
+        }
+        self.close("");
+    }
+
+    pub(super) fn abort_flag(&self) -> String {
+        format!("*{}", self.program.variables[&self.program.abort_flag()].name)
+    }
+
+    /// A `return` whose value does not matter.
+    pub(super) fn early_return(&self) -> Result<String> {
+        match self.function.result {
+            Ty::Void => Ok("return;".into()),
+            ty => Ok(format!("return {};", self.program.zero(ty)?)),
+        }
+    }
+
     /// Writes `instruction` if it ends a block.
     fn terminator(&mut self, instruction: Instruction<'_>, position: Position) -> Result<bool> {
         let result = self.function.result;
@@ -68,10 +116,13 @@ impl Body<'_, '_> {
             (Some(Op::ReturnValue), &[value]) => {
                 self.line(format_args!("return {};", self.typed(value, result)?))
             }
-            // C has no portable way to say that a place is not reached, and returning is one thing it may do.
-            (Some(Op::Unreachable), _) if result != Ty::Void => {
-                self.line(format_args!("return {};", self.program.zero(result)?))
+            // OpenCL has no way to hand the message to the host. Each caller returns too when it sees the flag.
+            _ if instruction.opcode() == opcode::ABORT => {
+                self.line(format_args!("{} = 1;", self.abort_flag()));
+                self.line(self.early_return()?);
             }
+            // C has no portable way to say that a place is not reached, and returning is one thing it may do.
+            (Some(Op::Unreachable), _) if result != Ty::Void => self.line(self.early_return()?),
             (Some(Op::Return | Op::Unreachable), _) => {
                 matched(result == Ty::Void, "the function must return a value")?;
                 if position.next.is_some() || self.code.ends_with(":;\n") {
@@ -107,7 +158,7 @@ impl Body<'_, '_> {
 
     fn guarded_edge(&mut self, guard: &str, from: Id, to: Id) -> Result<()> {
         if self.graph.phis_of(to).is_empty() {
-            self.line(format_args!("{guard} goto {};", self.label(to)));
+            self.line(format_args!("{guard} {}", self.jump(from, to)));
             return Ok(());
         }
         self.open(guard);
@@ -137,7 +188,7 @@ impl Body<'_, '_> {
         }
         copies.into_iter().for_each(|(target, source)| self.line(format_args!("{target} = {source};")));
         if from.next != Some(to) {
-            self.line(format_args!("goto {};", self.label(to)));
+            self.line(self.jump(from.label, to));
         }
         limits::check_output(self.code.len())
     }

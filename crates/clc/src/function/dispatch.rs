@@ -1,6 +1,7 @@
 //! Sends each instruction to its family.
 
 use module::Instruction;
+use module::grammar::preview::opcode;
 use module::spirv::{Op, OpenclStd100Op};
 
 use super::{Body, no_equivalent};
@@ -11,7 +12,11 @@ impl Body<'_, '_> {
     /// Writes any instruction but a label or a terminator.
     pub(super) fn instruction(&mut self, instruction: Instruction<'_>) -> Result<()> {
         use Op::*;
-        let op = instruction.op().ok_or_else(|| no_equivalent(instruction))?;
+        let op = match instruction.opcode() {
+            opcode::FREEZE => return self.freeze(instruction),
+            opcode::POISON => Undef,
+            other => other.op().ok_or_else(|| no_equivalent(instruction))?,
+        };
         if self.program.types.has_handles && self.move_handle(instruction, op)? {
             return Ok(());
         }

@@ -3,10 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use module::grammar::preview::opcode;
 use module::spirv::Op;
 use module::{Diagnostic, Id, Instruction};
 use rustc_hash::FxHashMap;
 
+use super::reducible::is_reducible;
 use crate::program::{Function, Program};
 use crate::types::{Num, Ty};
 use crate::{Result, ensure};
@@ -21,6 +23,8 @@ pub struct Block {
     pub phis: Vec<Id>,
     /// Whether any edge is a `goto`.
     pub is_jumped_to: bool,
+    /// Whether an edge comes from itself or a later block.
+    is_returned_to: bool,
 }
 
 #[derive(Default)]
@@ -29,6 +33,7 @@ pub struct Graph {
     pub positions: FxHashMap<Id, usize>,
     /// For each phi and predecessor, the value.
     pub incoming: FxHashMap<(Id, Id), Id>,
+    is_irreducible: bool,
 }
 
 /// The value and the target of each case.
@@ -54,6 +59,7 @@ fn successors(program: &Program<'_>, instruction: Instruction<'_>) -> Result<Opt
         (Some(Op::Return | Op::ReturnValue | Op::Unreachable | Op::Kill | Op::TerminateInvocation), _) => {
             Vec::new()
         }
+        _ if instruction.opcode() == opcode::ABORT => Vec::new(),
         _ => return Ok(None),
     }))
 }
@@ -92,12 +98,30 @@ impl Graph {
     }
 
     fn mark_jumps(&mut self) {
-        for position in 0..self.blocks.len() {
-            for target in std::mem::take(&mut self.blocks[position].successors) {
-                let target = self.positions[&target];
+        let positions =
+            |block: &Block| block.successors.iter().map(|target| self.positions[target]).collect();
+        let successors: Vec<Vec<usize>> = self.blocks.iter().map(positions).collect();
+        for (position, targets) in successors.iter().enumerate() {
+            for &target in targets {
                 self.blocks[target].is_jumped_to |= target != position + 1 || self.blocks[position].is_switch;
+                self.blocks[target].is_returned_to |= target <= position;
             }
         }
+        self.is_irreducible =
+            self.blocks.iter().any(|block| block.is_returned_to) && !is_reducible(&successors);
+    }
+
+    /// Whether the edge goes through the function's dispatcher.
+    pub fn is_dispatched(&self, from: Id, to: Id) -> bool {
+        self.is_irreducible && self.positions[&to] <= self.positions[&from]
+    }
+
+    /// The labels of the blocks that such edges lead to.
+    pub fn dispatched(&self) -> impl Iterator<Item = Id> {
+        self.blocks
+            .iter()
+            .filter(|block| self.is_irreducible && block.is_returned_to)
+            .map(|block| block.label)
     }
 
     pub fn phis_of(&self, label: Id) -> &[Id] {

@@ -11,6 +11,7 @@ mod memory;
 mod opaque;
 mod operands;
 mod outer;
+mod reducible;
 mod signature;
 mod values;
 mod work_items;

@@ -79,13 +79,22 @@ impl Program<'_> {
         let is_passed =
             |id: &Id| self.variables.get(id).is_some_and(|variable| variable.home == Home::Kernel);
         let mut passed: Vec<Id> = uses.iter().copied().filter(is_passed).collect();
+        passed.extend(&function.passed);
+        let mut waits_for_others = function.waits_for_others;
         for (callee, _) in &function.calls {
+            waits_for_others |= self.functions[callee].waits_for_others;
             self.budget.spend(self.functions[callee].passed.len())?;
             passed.extend(&self.functions[callee].passed);
         }
         passed.sort_unstable();
         passed.dedup();
-        self.functions.entry(id).and_modify(|function| (function.uses, function.passed) = (uses, passed));
+        // An abort can only return, and the rest of the group would wait for that work-item for ever.
+        if waits_for_others && passed.contains(&self.abort_flag()) {
+            return Err(inexpressible("an abort in code that also has a barrier or a function of a group"));
+        }
+        self.functions.entry(id).and_modify(|function| {
+            (function.uses, function.passed, function.waits_for_others) = (uses, passed, waits_for_others)
+        });
         self.order.push(id);
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Kernels and their execution modes.
 
+use module::grammar::preview::mode::ARITHMETIC_POISON;
 use module::spirv::{ExecutionMode, Op};
 use module::{Diagnostic, Id, Instruction};
 use rustc_hash::FxHashMap;
@@ -91,15 +92,16 @@ impl Program<'_> {
             (Some(ContractionOff), _) => self.forbids_contraction = true,
             // It may forbid contraction, and the rest of what it says only permits.
             (Some(FPFastMathDefault), _) => self.forbids_contraction = true,
+            (Some(RoundingModeRTE | SignedZeroInfNanPreserve | FloatingPointModeIEEEINTEL), _) => {}
+            // A device may flush the denormals of any narrower type, and source cannot ask whether it does.
+            (Some(DenormPreserve), &[64]) => {}
+            _ if instruction.operands[1] == ARITHMETIC_POISON => {}
             (
                 Some(
-                    RoundingModeRTE | SignedZeroInfNanPreserve | DenormPreserve | FloatingPointModeIEEEINTEL,
-                ),
-                _,
-            ) => {}
-            (
-                Some(
-                    mode @ (DenormFlushToZero
+                    mode @ (Initializer
+                    | Finalizer
+                    | DenormPreserve
+                    | DenormFlushToZero
                     | RoundingModeRTZ
                     | RoundingModeRTPINTEL
                     | RoundingModeRTNINTEL
@@ -109,13 +111,8 @@ impl Program<'_> {
                 ),
                 _,
             ) => return Err(inexpressible(format_args!("the execution mode {mode:?}"))),
-            (mode, _) => {
-                let cause = match mode {
-                    Some(Initializer | Finalizer) => {
-                        "the driver will not run this kernel by itself; the host must"
-                    }
-                    _ => "OpenCL C has no attribute for this execution mode; it is left out",
-                };
+            _ => {
+                let cause = "OpenCL C has no attribute for this execution mode; it is left out";
                 self.warnings.push(Diagnostic::warning(cause).at(self.module.place(instruction)));
             }
         }

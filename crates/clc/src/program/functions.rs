@@ -1,6 +1,7 @@
 //! One survey of each function: its signature, what it calls, and which addresses and atomics it uses.
 
 use module::grammar::OPENCL_STD;
+use module::grammar::preview::opcode;
 use module::spirv::{FunctionControl, Op};
 use module::{Diagnostic, Id, Instruction};
 
@@ -31,6 +32,17 @@ pub struct Function {
     pub uses: Vec<Id>,
     /// The kernel's variables whose addresses follow the parameters.
     pub passed: Vec<Id>,
+    /// Whether it has a barrier or another step that all work-items of a group must take. Ordering adds its callees'.
+    pub waits_for_others: bool,
+}
+
+fn is_collective(instruction: Instruction<'_>) -> bool {
+    let name = instruction.form.name;
+    let is_for_all = name.starts_with("Group") && !name.starts_with("GroupNonUniform");
+    is_for_all
+        || name.starts_with("Subgroup")
+        || name == "ControlBarrier"
+        || name == "UntypedGroupAsyncCopyKHR"
 }
 
 impl<'m> Program<'m> {
@@ -51,6 +63,7 @@ impl<'m> Program<'m> {
             blocks: Vec::new(),
             uses: Vec::new(),
             passed: Vec::new(),
+            waits_for_others: false,
         };
         loop {
             let instruction = rest.next().filter(|instruction| instruction.opcode() != Op::Function);
@@ -86,12 +99,17 @@ impl<'m> Program<'m> {
             Label => _ = function.body.get_or_insert(instruction.offset),
             Line | NoLine => return Ok(()),
             _ if self.is_debug_info(instruction) => return Ok(()),
+            _ if instruction.opcode() == opcode::ABORT => {
+                self.declare_abort_flag();
+                function.passed = vec![self.abort_flag()];
+            }
             FunctionCall => function.calls.push((instruction.operands[0], instruction.offset)),
             _ => function
                 .blocks
                 .extend(crate::function::block_operands(instruction).map(|operands| operands[0])),
         }
         ensure(function.body.is_some(), "the instruction is outside a block")?;
+        function.waits_for_others |= is_collective(instruction);
         self.has_narrow_atomics |= self.is_narrow_atomic(instruction);
         self.visit_ids(instruction, |id| {
             if self.constants.get(&id).is_some_and(|constant| constant.is_computed) {

@@ -5,19 +5,26 @@ use module::{Diagnostic, Id};
 
 use super::{Home, Program};
 use crate::names::{can_spell, is_built_in};
+use crate::types::Space;
 use crate::{Result, ensure, inexpressible};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Linkage {
-    /// LinkOnceODR is this too, since every module that uses such a definition has a copy.
+    /// LinkOnceODR is this too where no copy can differ from another, since every module that needs one has it.
     Internal,
+    /// A LinkOnceODR variable that can be written, of which all modules must share one.
+    Shared,
     Export,
     Import,
 }
 
 impl Linkage {
     pub fn keyword(self) -> &'static str {
-        if self == Self::Internal { "static " } else { "" }
+        match self {
+            Self::Internal => "static ",
+            Self::Shared => "__attribute__((weak)) ",
+            Self::Export | Self::Import => "",
+        }
     }
 }
 
@@ -86,6 +93,11 @@ impl Program<'_> {
         Ok(())
     }
 
+    fn is_writable_variable(&self, id: Id) -> bool {
+        self.variables.get(&id).is_some_and(|found| found.space == Space::Global)
+            && !self.annotations.of(id).is_constant
+    }
+
     /// How `id` links, and under which name. `obstacle` is why it cannot be exported.
     fn link(
         &mut self,
@@ -115,6 +127,7 @@ impl Program<'_> {
                     }
                 }
             }
+            LinkageType::LinkOnceODR if is_free && self.is_writable_variable(id) => Linkage::Shared,
             _ => Linkage::Internal,
         };
         if linkage == Linkage::Internal {

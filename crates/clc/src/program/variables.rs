@@ -6,8 +6,8 @@ use module::{Diagnostic, Id, Instruction};
 
 use super::{Linkage, Program};
 use crate::Result;
-use crate::constants::{Constant, Data, retyped};
-use crate::types::{Space, Ty};
+use crate::constants::{Constant, Data, is_undefined, retyped};
+use crate::types::{Num, Space, Ty};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Home {
@@ -77,10 +77,23 @@ impl Program<'_> {
         Ok(())
     }
 
+    /// The id, which no instruction has, of the variable that says that the work-item has aborted.
+    pub fn abort_flag(&self) -> Id {
+        self.module.id_bound() as Id
+    }
+
+    pub(super) fn declare_abort_flag(&mut self) {
+        let (id, ty, space, home) = (self.abort_flag(), Num::UINT.into(), Space::Private, Home::Kernel);
+        let name = self.name(id, "aborted");
+        let flag =
+            Variable { name, ty, space, home, initializer: None, built_in: None, linkage: Linkage::Internal };
+        self.variables.insert(id, flag);
+    }
+
     pub fn has_defined_start(&self, variable: &Variable) -> bool {
         variable
             .initializer
             .and_then(|id| self.module.definition(id))
-            .is_some_and(|start| start.opcode() != Op::Undef)
+            .is_some_and(|start| !is_undefined(start))
     }
 }

@@ -8,6 +8,7 @@ use builtins::opencl::images::Sampler;
 use builtins::variables::Variable;
 use ir::{Instruction, Type, Value};
 use module::Operand::{IdRef, LiteralBit32};
+use module::grammar::preview::opcode;
 use module::grammar::{self, Enumerant, Form, LogicalOperand, OPENCL_STD, OperandKind, OperandQuantifier};
 use module::requirements::Requirements;
 use module::spirv::{Decoration, MemoryAccess, Op};
@@ -21,6 +22,10 @@ use crate::{Result, Typed};
 /// Whether an instruction belongs in a block, and neither ends it nor needs a label or a function as operand.
 fn is_callable(form: &Form) -> bool {
     use Op::*;
+    // The first ends a block, and the others need an execution mode on every kernel.
+    if [opcode::ABORT, opcode::POISON, opcode::FREEZE].contains(&form.opcode) {
+        return false;
+    }
     form.opcode.op().is_none_or(|op| {
         let is_declaration = op.is_type() || op.is_constant() || op.is_annotation() || op.is_debug();
         let is_structure = matches!(op, Variable | Function | FunctionParameter | FunctionEnd | FunctionCall);

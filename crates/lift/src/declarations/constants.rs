@@ -36,6 +36,9 @@ impl<'a> Lifter<'a> {
             Constant | SpecConstant => self.number(instruction)?,
             ConstantNull => self.null(instruction.result_type)?,
             Undef => self.sized(instruction.result_type)?.undef(),
+            _ if instruction.opcode() == grammar::preview::opcode::POISON => {
+                self.sized(instruction.result_type)?.poison()
+            }
             SizeOf => self.size_of(instruction)?,
             ConstantFunctionPointerINTEL => {
                 let (function, ty) =

@@ -2,7 +2,7 @@
 
 use builtins::small_floats::ENCODINGS;
 use builtins::space;
-use ir::{List, Type};
+use ir::{List, Type, TypeKind};
 use module::grammar::{self, Enumerant, OperandKind};
 use module::spirv::{Decoration, FPEncoding, Op, StorageClass};
 use module::{Diagnostic, Id, Instruction};
@@ -123,7 +123,32 @@ impl<'a> Lifter<'a> {
             _ => self.handle_type(instruction, op)?,
         };
         limits::TYPE_DEPTH.check(facts.depth.into())?;
+        self.expect_natural_layout(instruction.result, facts.ty)?;
         self.types.insert(instruction.result, facts);
+        Ok(())
+    }
+
+    fn expect_natural_layout(&self, id: Id, ty: Type<'a>) -> Result<()> {
+        let (survey, layout) = (self.survey, self.output.layout());
+        let is_misplaced = |member: u64| {
+            let mut decorations = survey.member_decorations(id, member as u32).iter();
+            let stated = decorations.find(|applied| applied.is(Decoration::Offset));
+            stated.is_some_and(|stated| u64::from(stated.parameters[0]) != layout.offset(ty, member))
+        };
+        let differs = match ty.kind() {
+            TypeKind::Array => survey
+                .literal(id, Decoration::ArrayStride)
+                .is_some_and(|stride| u64::from(stride) != layout.size(ty.element())),
+            TypeKind::Struct => {
+                survey.has_member_decorations() && ty.is_sized() && (0..ty.length()).any(is_misplaced)
+            }
+            _ => false,
+        };
+        if differs {
+            return Err(Diagnostic::unsupported(
+                "an Offset or an ArrayStride differs from OpenCL C's layout",
+            ));
+        }
         Ok(())
     }
 

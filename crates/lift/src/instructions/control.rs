@@ -19,6 +19,8 @@ use crate::{Lifter, Result};
 
 struct Label<'a> {
     block: Block<'a>,
+    /// Where its terminator is, which is another block if an instruction had to branch.
+    end: Block<'a>,
     edges_in: u64,
     is_waiting: bool,
     /// For a loop's header, what its back edges carry.
@@ -58,7 +60,7 @@ impl<'a> Flow<'a> {
     pub(super) fn new(survey: &Survey<'a>, function: Function<'a>, outline: &Outline<'a>) -> Self {
         let labels = outline.labels.iter().map(|&id| {
             let block = function.add_block(&survey.name(id).unwrap_or_default());
-            (id, Label { block, edges_in: 0, is_waiting: false, loop_hints: None })
+            (id, Label { block, end: block, edges_in: 0, is_waiting: false, loop_hints: None })
         });
         Self { labels: labels.collect(), entry: outline.labels[0], ..Self::default() }
     }
@@ -160,8 +162,42 @@ impl<'a> Lifter<'a> {
             }
         };
         hints.inspect(|&hints| built.set_metadata("llvm.loop", hints));
-        self.body.flow.is_open = false;
+        let flow = &mut self.body.flow;
+        flow.labels.entry(flow.current).and_modify(|label| label.end = built.block());
+        flow.is_open = false;
         Ok(*built)
+    }
+
+    /// OpenCL has no way to hand the message to the host, so it is left out.
+    pub(super) fn abort(&mut self, instruction: Instruction<'a>) -> Result<Value<'a>> {
+        // A trap reads no memory, so LLVM would delete the stores before it.
+        self.builder.full_fence();
+        self.builder.intrinsic("trap", &[], &[]);
+        self.terminator(instruction, Op::Unreachable)
+    }
+
+    /// Builds `arm` once for each value of `condition`, and goes on after both with what the taken one gave.
+    pub(crate) fn either(
+        &mut self,
+        condition: Value<'a>,
+        mut arm: impl FnMut(&mut Self, bool) -> Result<Value<'a>>,
+    ) -> Result<Value<'a>> {
+        let function = self.builder.block().function();
+        let [yes, no, join] = [(); 3].map(|()| function.add_block(""));
+        self.builder.branch_if(condition, yes, no);
+        let mut build = |block, is_taken| -> Result<_> {
+            self.builder.position_at_end(block);
+            let value = arm(self, is_taken)?;
+            Ok((value, self.builder.branch(join).block()))
+        };
+        let ends = [build(yes, true)?, build(no, false)?];
+        self.builder.position_at_end(join);
+        if ends[0].0.ty().is_void() {
+            return Ok(ends[0].0);
+        }
+        let phi = self.builder.phi(ends[0].0.ty());
+        ends.into_iter().for_each(|(value, from)| phi.add_incoming(value, from));
+        Ok(*phi)
     }
 
     fn switch(&mut self, operands: &[u32], hints: &mut Option<Metadata<'a>>) -> Result<ir::Instruction<'a>> {
@@ -213,7 +249,7 @@ impl<'a> Lifter<'a> {
             if std::mem::replace(&mut edge.served, instruction.result) == instruction.result {
                 continue;
             }
-            let (count, from) = (edge.count, flow.labels[&source].block);
+            let (count, from) = (edge.count, flow.labels[&source].end);
             if self.slot(id).is_late {
                 self.builder.position_before(from.terminator());
             }

@@ -16,6 +16,7 @@ mod memory;
 mod undefined;
 
 use ir::{Builder, FastMath, Function, Type, Value};
+use module::grammar::preview::opcode;
 use module::spirv::Op;
 use module::{Id, Instruction};
 use rustc_hash::FxHashMap;
@@ -176,6 +177,9 @@ impl<'a> Lifter<'a> {
             FPGARegALTERA => self.fpga_register(instruction)?,
             FDiv if self.is_rounded_for_opencl(instruction) => self.friendly_call(instruction)?,
             Undef => self.sized(instruction.result_type)?.undef(),
+            _ if instruction.opcode() == opcode::POISON => self.sized(instruction.result_type)?.poison(),
+            _ if instruction.opcode() == opcode::FREEZE => self.freeze(instruction)?,
+            _ if instruction.opcode() == opcode::ABORT => self.abort(instruction)?,
             SizeOf => self.size_of(instruction)?,
             _ => {
                 return match self.compute_op(instruction, op)? {

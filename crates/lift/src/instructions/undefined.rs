@@ -4,6 +4,7 @@
 //! kept in range instead, which costs less than a `freeze` that is written as SPIR-V again.
 
 use ir::{IntPredicate, Opcode, Value, ValueKind};
+use module::Instruction;
 
 use crate::build::require;
 use crate::{Lifter, Result};
@@ -33,6 +34,12 @@ pub(super) fn settled(value: Value<'_>) -> Value<'_> {
 }
 
 impl<'a> Lifter<'a> {
+    pub(super) fn freeze(&mut self, instruction: Instruction<'a>) -> Result<Value<'a>> {
+        let [value] = self.operands(instruction)?;
+        require(value.ty().is_sized(), &[value.ty()])?;
+        Ok(self.builder.freeze(value))
+    }
+
     /// A shift's count or a lane's index, with any value below `limit` in place of one that is not.
     pub(super) fn below(&self, amount: Value<'a>, limit: u32) -> Result<Value<'a>> {
         let ty = amount.ty();

@@ -3,8 +3,8 @@
 //! OpenCL C has no sampled images, so an OpSampledImage is postponed and its users take the two parts.
 
 use builtins::opencl::images::{FUNCTIONS, Function};
-use ir::{Opcode, Type, Value};
-use module::spirv::{ImageOperands, Op};
+use ir::{IntPredicate, Opcode, Type, Value};
+use module::spirv::{ImageChannelDataType, ImageOperands, Op};
 use module::{Id, Instruction};
 
 use super::spelling::{ImageShape, is_opencl};
@@ -88,7 +88,10 @@ impl<'a> Lifter<'a> {
             }
             ImageQuerySizeLod if !self.value(instruction.operands[1])?.is_zero() => Ok(None),
             ImageQuerySize | ImageQuerySizeLod => self.image_size(instruction, image, shape).map(Some),
-            _ => self.image_property(instruction, op, image),
+            _ => {
+                let ty = self.result_type(instruction)?;
+                self.property(op, &image)?.map(|answer| self.resize(answer, ty, false)).transpose()
+            }
         }
     }
 
@@ -112,13 +115,15 @@ impl<'a> Lifter<'a> {
             ImageOperands::SAMPLE if shape.is_multisampled => &extras,
             _ => return Ok(None),
         };
-        let sign = Sign::unsigned_if(mask.contains(ImageOperands::ZERO_EXTEND));
-        let function =
-            sign.number(texel).map(if written.is_some() { Function::Write } else { Function::Read });
-        let has_coordinate = is_opencl(coordinate.ty()) && coordinate.ty().bits() == 32;
-        let Some(name) = name_in(&FUNCTIONS, |row| Some(row) == function).filter(|_| has_coordinate) else {
-            return Ok(None);
+        let name = |sign: Sign| {
+            let function =
+                sign.number(texel).map(if written.is_some() { Function::Write } else { Function::Read });
+            name_in(&FUNCTIONS, |row| Some(row) == function)
         };
+        let has_coordinate = is_opencl(coordinate.ty()) && coordinate.ty().bits() == 32;
+        if !has_coordinate || name(Sign::Signed).is_none() {
+            return Ok(None);
+        }
         let mut arguments = vec![image];
         if let Some(sampler) = sampler {
             arguments.push(self.handle_argument(sampler, Op::TypeSampler)?);
@@ -131,13 +136,34 @@ impl<'a> Lifter<'a> {
             arguments.push(self.number_argument(self.fit_lanes(extra, lanes)?, Sign::Signed)?);
         }
         let texel_lanes = if shape.is_depth { 1 } else { 4 };
-        if let Some(written) = written {
-            arguments.push(self.number_argument(self.fit_lanes(written, texel_lanes)?, sign)?);
-            return self.call_mangled(name, self.context.void(), arguments, Effect::Memory).map(Some);
-        }
-        let read =
-            self.call_mangled(name, texel.scalar().vector_or_scalar(texel_lanes), arguments, Effect::Memory)?;
-        self.fit_lanes(read, texel.lanes()).map(Some)
+        let written = written.map(|written| self.fit_lanes(written, texel_lanes)).transpose()?;
+        let call = |lifter: &mut Self, is_signed: bool| {
+            let (sign, mut arguments) = (Sign::unsigned_if(!is_signed), arguments.clone());
+            arguments.extend(written.map(|written| lifter.number_argument(written, sign)).transpose()?);
+            let returned = if written.is_some() {
+                lifter.context.void()
+            } else {
+                texel.scalar().vector_or_scalar(texel_lanes)
+            };
+            lifter.call_mangled(name(sign).unwrap_or_default(), returned, arguments, Effect::Memory)
+        };
+        // OpenCL C leaves the function of the wrong sign undefined, and without an operand the image's format decides.
+        let result =
+            if texel.is_int() && !mask.intersects(ImageOperands::SIGN_EXTEND | ImageOperands::ZERO_EXTEND) {
+                let is_signed = self.has_signed_format(&arguments[0])?;
+                self.either(is_signed, call)?
+            } else {
+                call(self, !mask.contains(ImageOperands::ZERO_EXTEND))?
+            };
+        if written.is_some() { Ok(Some(result)) } else { self.fit_lanes(result, texel.lanes()).map(Some) }
+    }
+
+    fn has_signed_format(&mut self, image: &Argument<'a>) -> Result<Value<'a>> {
+        const FIRST: u32 = ImageChannelDataType::SignedInt8 as u32;
+        const LAST: u32 = ImageChannelDataType::SignedInt32 as u32;
+        let format = self.property(Op::ImageQueryFormat, image)?.expect("a query in the table");
+        let past_first = self.binary(Opcode::Sub, format, self.i32(FIRST))?;
+        self.icmp(IntPredicate::Ule, past_first, self.i32(LAST - FIRST))
     }
 
     /// Cuts a scalar or a vector to `lanes` lanes, or pads it with zeros.
@@ -175,21 +201,17 @@ impl<'a> Lifter<'a> {
         if ty.is_vector() { self.compose(ty, &lanes) } else { Ok(lanes[0]) }
     }
 
-    fn image_property(
-        &mut self,
-        instruction: Instruction<'a>,
-        op: Op,
-        image: Argument<'a>,
-    ) -> Result<Option<Value<'a>>> {
+    /// What the query `op` answers, in 32 bits.
+    fn property(&mut self, op: Op, image: &Argument<'a>) -> Result<Option<Value<'a>>> {
         let query = FUNCTIONS.iter().find_map(|row| match row.1 {
             Function::Query { op: queried, bias } if queried == op => Some((row.1, bias)),
             _ => None,
         });
         let Some((function, bias)) = query else { return Ok(None) };
-        let mut answer = self.query(function, &image, self.context.int(32))?;
+        let mut answer = self.query(function, image, self.context.int(32))?;
         if bias != 0 {
             answer = self.binary(Opcode::Sub, answer, self.i32(bias))?;
         }
-        self.resize(answer, self.result_type(instruction)?, false).map(Some)
+        Ok(Some(answer))
     }
 }

@@ -3,7 +3,7 @@
 use builtins::hints::float_controls::Control;
 use builtins::hints::spellings;
 use ir::{Function, Metadata, Slot, Type};
-use module::grammar::preview::mode::NAMED_SUBGROUP_SIZE;
+use module::grammar::preview::mode::{ARITHMETIC_POISON, NAMED_SUBGROUP_SIZE};
 use module::grammar::{self, Enumerant, OperandKind};
 use module::spirv::ExecutionMode as Mode;
 use module::{Diagnostic, Instruction};
@@ -45,6 +45,8 @@ impl<'a> Lifter<'a> {
             Some(Mode::ContractionOff) => all.forbids_contraction = true,
             Some(Mode::Initializer) => all.initializers.push(kernel),
             Some(Mode::Finalizer) => all.finalizers.push(kernel),
+            // The instructions have this meaning in LLVM anyway.
+            _ if number == ARITHMETIC_POISON => {}
             _ if number == NAMED_SUBGROUP_SIZE => kernel
                 .set_metadata(spellings::SUB_GROUP_SIZE, self.numbers(&[spellings::PRIMARY_SUB_GROUP_SIZE])),
             Some(Mode::VecTypeHint) => {

@@ -39,6 +39,9 @@ pub mod encoding {
 pub mod opcode {
     use crate::Opcode;
 
+    pub const ABORT: Opcode = Opcode(5121);
+    pub const POISON: Opcode = Opcode(5158);
+    pub const FREEZE: Opcode = Opcode(5159);
     pub const TYPE_TOKEN: Opcode = Opcode(6113);
     pub const CLAMP_CONVERT_F_TO_F: Opcode = Opcode(6216);
     pub const STOCHASTIC_ROUND_F_TO_F: Opcode = Opcode(6217);
@@ -60,6 +63,7 @@ pub mod decoration {
 
 /// Execution modes that code refers to.
 pub mod mode {
+    pub const ARITHMETIC_POISON: u32 = 5157;
     pub const FAST_COMPOSITE_KERNEL: u32 = 6088;
     pub const NAMED_SUBGROUP_SIZE: u32 = 6446;
 }
@@ -90,6 +94,9 @@ const INT16: u32 = 22;
 #[rustfmt::skip]
 pub(super) static INSTRUCTIONS: &[(u16, &str, &str, u32)] = &[
     (4195, "BitcastExtractEXT", "TRii", 4232),
+    (5121, "AbortKHR", "ii", 5120),
+    (5158, "PoisonKHR", "TR", POISON_FREEZE),
+    (5159, "FreezeKHR", "TRi", POISON_FREEZE),
     (5946, "ReadPipeBlockingALTERA", "iiii", 5945),
     (5947, "WritePipeBlockingALTERA", "iiii", 5945),
     (6086, "TypeBufferSurfaceINTEL", "R?a", 5617),

@@ -5,7 +5,7 @@ use module::spirv::Op;
 
 use crate::Result;
 use crate::constants::number_literal;
-use crate::function::{Body, matched, mismatch};
+use crate::function::{Body, Text, matched, mismatch};
 use crate::syntax::primary;
 use crate::types::{Kind, Num};
 
@@ -36,7 +36,10 @@ impl Body<'_, '_> {
         if op == Op::SNegate {
             return Ok(format!("-{}", self.typed(instruction.operands[0], ty)?));
         }
-        let (left, right) = self.pair(instruction, ty)?;
+        let (mut left, mut right) = self.pair(instruction, ty)?;
+        if self.program.annotations.has_arithmetic_poison && !matches!(op, Op::IAdd | Op::ISub | Op::IMul) {
+            (left, right) = self.harmless_division(op, ty, left, right);
+        }
         let signed = |operator| format!("{} {operator} {}", ty.as_signed(&left), ty.as_signed(&right));
         Ok(match op {
             Op::IAdd => format!("{left} + {right}"),
@@ -53,6 +56,21 @@ impl Body<'_, '_> {
                 from_signed(ty, &format!("{remainder} + ({differs} ? {divisor} : {zero})"))
             }
         })
+    }
+
+    /// With ArithmeticPoisonKHR a division by zero, or one that overflows, only gives poison. C must not see either,
+    /// so both divide by one instead.
+    fn harmless_division(&mut self, op: Op, ty: Num, left: Text, right: Text) -> (Text, Text) {
+        let one = number_literal(ty, &[1]);
+        let is_bad = match op {
+            Op::UDiv | Op::UMod => format!("{right} < {one}"),
+            _ => format!("({ty})({right} + {one}) <= {one}"),
+        };
+        let divisor = self.temporary(ty, &format!("{is_bad} ? {one} : {right}")).into();
+        match op {
+            Op::SDiv => (self.temporary(ty, &format!("{is_bad} ? -{left} : {left}")).into(), divisor),
+            _ => (left, divisor),
+        }
     }
 
     fn float_arithmetic(&mut self, instruction: Instruction<'_>, op: Op) -> Result<String> {

@@ -67,6 +67,15 @@ impl Body<'_, '_> {
         self.define(instruction, &text).map(drop)
     }
 
+    /// Nothing here gives poison but memory that was never written. No compiler looks through a volatile read.
+    pub fn freeze(&mut self, instruction: Instruction<'_>) -> Result<()> {
+        let (types, ty) = (&self.program.types, self.result_type(instruction)?);
+        let (spelled, alias) = (types.spell(ty)?, types.alias(ty, types.layout(ty)?.alignment)?);
+        let place = format!("*(volatile private {alias} *)&{}", self.temporary(spelled, ""));
+        self.line(format_args!("{place} = {};", self.typed(instruction.operands[0], ty)?));
+        self.define(instruction, &place).map(drop)
+    }
+
     /// `value` as `to`, where at most one of them is a pointer.
     pub fn bitcast(&self, value: &Value, to: Ty) -> Result<String> {
         let types = &self.program.types;
