@@ -111,18 +111,20 @@ fn assert_exact(avoided: &str, cases: &[Case]) {
         let ir = testkit::clang(&source(cases), &[level]);
         let assembly = Assembly::of(&valid(&ir, &options));
         assert!(avoided.split(',').all(|name| !assembly.capabilities().contains(name)));
-        let Some(program) = built(&ir, &options) else { return };
-        let results =
-            from_bytes::<u16>(&program.run("k", Launch { global: &[COUNT], local: &[64] }, &arguments)[0]);
-        assert_eq!(results.len(), expected.len());
-        for (at, (&result, &expected)) in results.iter().zip(&expected).enumerate() {
-            let (given, code) = (&all[at / cases.len()], cases[at % cases.len()].0);
-            assert!(
-                result == expected || value(result).is_nan() && value(expected).is_nan(),
-                "{level}: {code} of {:x?} and {:e} gives {result:#x}, not {expected:#x}",
-                given.halves,
-                given.double
+        for program in built(&ir, &options) {
+            let results = from_bytes::<u16>(
+                &program.run("k", Launch { global: &[COUNT], local: &[64] }, &arguments)[0],
             );
+            assert_eq!(results.len(), expected.len());
+            for (at, (&result, &expected)) in results.iter().zip(&expected).enumerate() {
+                let (given, code) = (&all[at / cases.len()], cases[at % cases.len()].0);
+                assert!(
+                    result == expected || value(result).is_nan() && value(expected).is_nan(),
+                    "{level}: {code} of {:x?} and {:e} gives {result:#x}, not {expected:#x}",
+                    given.halves,
+                    given.double
+                );
+            }
         }
     }
 }

@@ -37,30 +37,31 @@ fn check(options: &Options) {
              }}\n"
         );
     }
-    let Some(program) = built(testkit::clang(&source, &["-O1", "-Dcl_khr_extended_bit_ops"]), options) else {
-        return;
-    };
-    for ((name, bits), (lanes, _)) in types.iter().flat_map(|ty| shapes.iter().map(move |shape| (ty, shape)))
-    {
-        let fields: Vec<_> =
-            (0..=*bits).flat_map(|offset| (0..=bits - offset).map(move |count| [offset, count])).collect();
-        let arguments = [
-            Argument::zeros(32 * fields.len()),
-            Argument::buffer(&fields.concat()),
-            Argument::value(BASE),
-            Argument::value(INSERTED),
-        ];
-        let results = program.run(
-            &format!("on_{name}{lanes}"),
-            Launch { global: &[fields.len()], local: &[1] },
-            &arguments,
-        );
-        for ([offset, count], found) in fields.into_iter().zip(from_bytes::<u64>(&results[0]).chunks(4)) {
-            assert_eq!(
-                found,
-                reference(*bits, offset, count),
-                "{name}{lanes}, offset {offset}, count {count}"
+    for program in built(testkit::clang(&source, &["-O1", "-Dcl_khr_extended_bit_ops"]), options) {
+        for ((name, bits), (lanes, _)) in
+            types.iter().flat_map(|ty| shapes.iter().map(move |shape| (ty, shape)))
+        {
+            let fields: Vec<_> = (0..=*bits)
+                .flat_map(|offset| (0..=bits - offset).map(move |count| [offset, count]))
+                .collect();
+            let arguments = [
+                Argument::zeros(32 * fields.len()),
+                Argument::buffer(&fields.concat()),
+                Argument::value(BASE),
+                Argument::value(INSERTED),
+            ];
+            let results = program.run(
+                &format!("on_{name}{lanes}"),
+                Launch { global: &[fields.len()], local: &[1] },
+                &arguments,
             );
+            for ([offset, count], found) in fields.into_iter().zip(from_bytes::<u64>(&results[0]).chunks(4)) {
+                assert_eq!(
+                    found,
+                    reference(*bits, offset, count),
+                    "{name}{lanes}, offset {offset}, count {count}"
+                );
+            }
         }
     }
 }

@@ -37,20 +37,21 @@ fn check(body: &str, expected: impl Fn([u64; 3]) -> u64) {
         // Only the variables' own pointer types mention Input, so nothing is derived from one.
         let assembly = Assembly::of(&valid(&ir, &Options::new()));
         assert!(assembly.count("Input") <= assembly.count("BuiltIn") + 2);
-        let Some(program) = built(&ir, &Options::new()) else { return };
-        let launch =
-            Launch { global: &SIZES.map(|size| size as usize), local: &SIZES.map(|size| size as usize) };
-        let results = program.run(
-            "k",
-            launch,
-            &[Argument::zeros(8 * 24), Argument::buffer(&[REAL]), Argument::value(1u64)],
-        );
-        let ids = (0..24).map(|item| [item % 2, item / 2 % 3, item / 6]);
-        assert_eq!(
-            from_bytes::<u64>(&results[0]),
-            ids.map(&expected).collect::<Vec<_>>(),
-            "address space {space}"
-        );
+        for program in built(&ir, &Options::new()) {
+            let launch =
+                Launch { global: &SIZES.map(|size| size as usize), local: &SIZES.map(|size| size as usize) };
+            let results = program.run(
+                "k",
+                launch,
+                &[Argument::zeros(8 * 24), Argument::buffer(&[REAL]), Argument::value(1u64)],
+            );
+            let ids = (0..24).map(|item| [item % 2, item / 2 % 3, item / 6]);
+            assert_eq!(
+                from_bytes::<u64>(&results[0]),
+                ids.map(&expected).collect::<Vec<_>>(),
+                "address space {space}"
+            );
+        }
     }
 }
 

@@ -9,9 +9,10 @@ const GROUP: Launch = Launch { global: &[4], local: &[4] };
 
 #[track_caller]
 fn check(ir: &[u8], kernel: &str, arguments: &[Argument], expected: &[i32]) {
-    let Some(program) = built(ir, &Options::new()) else { return };
-    let arguments = [&[Argument::zeros(4 * expected.len())], arguments].concat();
-    assert_eq!(from_bytes::<i32>(&program.run(kernel, GROUP, &arguments)[0]), expected);
+    for program in built(ir, &Options::new()) {
+        let arguments = [&[Argument::zeros(4 * expected.len())], arguments].concat();
+        assert_eq!(from_bytes::<i32>(&program.run(kernel, GROUP, &arguments)[0]), expected);
+    }
 }
 
 /// C++ through clang, unoptimized and optimized.
@@ -99,9 +100,13 @@ fn sycl_passes_its_lambda_by_value() {
     std::fs::write(&reader_path, reader).unwrap();
     for ir in device_code(&["-xc++", "--target=spirv64", "-Xclang", "-fsycl-is-device"], source) {
         let linked = succeed("llvm-link", &["--suppress-warnings", "-", reader_path.to_str().unwrap()], &ir);
-        let Some(program) = built(linked, &Options::new()) else { return };
-        program.run("_ZTS4Fill", GROUP, &[Argument::value(7)]);
-        assert_eq!(from_bytes::<i32>(&program.run("read", Launch::ONE, &[Argument::zeros(16)])[0]), [7; 4]);
+        for program in built(linked, &Options::new()) {
+            program.run("_ZTS4Fill", GROUP, &[Argument::value(7)]);
+            assert_eq!(
+                from_bytes::<i32>(&program.run("read", Launch::ONE, &[Argument::zeros(16)])[0]),
+                [7; 4]
+            );
+        }
     }
 }
 

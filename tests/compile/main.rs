@@ -16,7 +16,7 @@ mod pointers;
 mod tool;
 
 use spirvpasses::Options;
-use testkit::{Device, Program};
+use testkit::{Built, build_everywhere};
 
 /// A module that `spirv-val` has accepted.
 #[track_caller]
@@ -26,18 +26,18 @@ fn valid(ir: impl AsRef<[u8]>, options: &Options) -> Vec<u8> {
     spirv
 }
 
-/// `None` if there is no device to build on.
+/// A program for each driver that runs kernels. IGC has built it too.
 #[track_caller]
-fn built(ir: impl AsRef<[u8]>, options: &Options) -> Option<Program<'static>> {
-    let spirv = valid(ir, options);
-    Some(Device::get()?.build(&spirv).unwrap_or_else(|log| panic!("the driver refuses the module: {log}")))
+fn built(ir: impl AsRef<[u8]>, options: &Options) -> Vec<Built> {
+    valid(&ir, options);
+    build_everywhere(|_device| valid(&ir, options))
 }
 
 /// OpenCL C, built once as clang writes it unoptimized and once optimized.
 #[track_caller]
-fn built_from_source(source: &str, flags: &[&str], options: &Options) -> Vec<Program<'static>> {
+fn built_from_source(source: &str, flags: &[&str], options: &Options) -> Vec<Built> {
     ["-O0", "-O2"]
         .iter()
-        .filter_map(|level| built(testkit::clang(source, &[flags, &[level]].concat()), options))
+        .flat_map(|level| built(testkit::clang(source, &[flags, &[level]].concat()), options))
         .collect()
 }

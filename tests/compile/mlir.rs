@@ -46,17 +46,18 @@ fn a_gpu_kernel_runs() {
     );
     let ir =
         succeed("mlir-translate", &["--mlir-to-llvmir"], plain.trim_end().trim_end_matches('}').as_bytes());
-    let Some(program) = crate::built(ir, &Options::new().triple("spirv64")) else { return };
-    // A memory reference is passed as two pointers, an offset, a size and a stride.
-    let squares = Argument::buffer(&[0f32, 1., 4., 9., 16., 25., 36., 49.]);
-    let arguments = [
-        Argument::zeros(4),
-        squares,
-        Argument::value(0u64),
-        Argument::value(8u64),
-        Argument::value(1u64),
-        Argument::Local(32),
-    ];
-    let results = program.run("k", Launch { global: &[8], local: &[8] }, &arguments);
-    assert_eq!(from_bytes::<f32>(&results[1]), [50., 36., 28., 18., 14., 8., 8., 6.]);
+    for program in crate::built(ir, &Options::new().triple("spirv64")) {
+        // A memory reference is passed as two pointers, an offset, a size and a stride.
+        let squares = Argument::buffer(&[0f32, 1., 4., 9., 16., 25., 36., 49.]);
+        let arguments = [
+            Argument::zeros(4),
+            squares,
+            Argument::value(0u64),
+            Argument::value(8u64),
+            Argument::value(1u64),
+            Argument::Local(32),
+        ];
+        let results = program.run("k", Launch { global: &[8], local: &[8] }, &arguments);
+        assert_eq!(from_bytes::<f32>(&results[1]), [50., 36., 28., 18., 14., 8., 8., 6.]);
+    }
 }

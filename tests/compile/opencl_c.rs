@@ -219,23 +219,12 @@ fn images_are_sampled_read_written_and_queried() {
     }
 }
 
-/// The driver prints from inside the process, so the test runs itself again to capture that.
 #[test]
 fn printf_prints() {
-    if std::env::var_os("PRINT_FROM_KERNEL").is_some() {
-        let source =
-            r#"kernel void k(int n) { printf("<%s %d %.1f %v2hld>\n", "text", n, 1.5f, (int2)(n, 4)); }"#;
-        return built_from_source(source, &[], &Options::new())
-            .iter()
-            .for_each(|program| _ = program.run("k", Launch::ONE, &[Argument::value(3)]));
-    }
-    if testkit::Device::get().is_some() {
-        let itself = std::env::current_exe().unwrap();
-        let printed = testkit::succeed(
-            "env",
-            &["PRINT_FROM_KERNEL=1", itself.to_str().unwrap(), "--exact", "opencl_c::printf_prints"],
-            b"",
-        );
-        assert_eq!(String::from_utf8_lossy(&printed).matches("<text 3 1.5 3,4>\n").count(), 2);
+    let source =
+        r#"kernel void k(int n) { printf("<%s %d %.1f %v2hld>\n", "text", n, 1.5f, (int2)(n, 4)); }"#;
+    for program in built_from_source(source, &[], &Options::new()) {
+        program.run("k", Launch::ONE, &[Argument::value(3)]);
+        assert_eq!(program.printed().matches("<text 3 1.5 3,4>\n").count(), 1);
     }
 }

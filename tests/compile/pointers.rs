@@ -8,12 +8,13 @@ use crate::built;
 /// Runs `@k(ptr addrspace(1) %out, …)` and compares `%out`.
 #[track_caller]
 fn check(ir: &str, items: usize, arguments: &[Argument], expected: &[u32]) {
-    let Some(program) = built(ir, &Options::new()) else { return };
-    let arguments = [&[Argument::zeros(4 * expected.len())], arguments].concat();
-    assert_eq!(
-        from_bytes::<u32>(&program.run("k", Launch { global: &[items], local: &[items] }, &arguments)[0]),
-        expected
-    );
+    for program in built(ir, &Options::new()) {
+        let arguments = [&[Argument::zeros(4 * expected.len())], arguments].concat();
+        assert_eq!(
+            from_bytes::<u32>(&program.run("k", Launch { global: &[items], local: &[items] }, &arguments)[0]),
+            expected
+        );
+    }
 }
 
 #[test]

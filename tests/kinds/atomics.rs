@@ -4,7 +4,7 @@
 //! values left, with the first one. A lost or torn update breaks that.
 
 use spirvpasses::Options;
-use testkit::{Argument, Launch, from_bytes, to_bytes};
+use testkit::{Argument, Built, Launch, from_bytes, to_bytes};
 
 use crate::support::{assert_leaves, build, valid};
 
@@ -113,7 +113,12 @@ impl Cell {
         options: &Options,
         operand: fn(usize) -> i64,
     ) {
-        let Some(program) = build(&self.module(operations), options) else { return };
+        for program in build(&self.module(operations), options) {
+            self.contend(&program, operations, operand);
+        }
+    }
+
+    fn contend(&self, program: &Built, operations: &[Operation], operand: fn(usize) -> i64) {
         let run = |kernel: &str, cells: &[u8], values: &[i64]| {
             let launch = Launch { global: &[values.len()], local: &[4] };
             let after =

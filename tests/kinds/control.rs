@@ -63,9 +63,10 @@ fn a_trap_ends_only_its_own_work_item() {
             store i32 %value, ptr addrspace(1) %slot
             ret void
         }";
-    let Some(program) = build(ir, &version(4)) else { return };
-    let memory = program.run("test", Launch { global: &[4], local: &[4] }, &[Argument::zeros(16)]);
-    assert_eq!(from_bytes::<u32>(&memory[0]), [100, 7, 102, 7]);
+    for program in build(ir, &version(4)) {
+        let memory = program.run("test", Launch { global: &[4], local: &[4] }, &[Argument::zeros(16)]);
+        assert_eq!(from_bytes::<u32>(&memory[0]), [100, 7, 102, 7]);
+    }
 }
 
 /// A split moves the upper or the lower part of a block, whichever is shorter.

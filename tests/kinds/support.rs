@@ -1,7 +1,7 @@
 //! Compiles, validates and runs; and checks tables of instructions against their values.
 
 use spirvpasses::{Options, compile};
-use testkit::{Argument, Device, Launch, Program, from_bytes, validate};
+use testkit::{Argument, Built, Launch, build_everywhere, from_bytes, validate};
 
 #[track_caller]
 pub fn valid(ir: &str, options: &Options) -> Vec<u8> {
@@ -14,18 +14,18 @@ pub fn version(minor: u8) -> Options {
     Options::new().version(format!("1.{minor}").parse().unwrap())
 }
 
-/// `None` if there is no device.
+/// A program for each driver that runs kernels. IGC has built it too.
 #[track_caller]
-pub fn build(ir: &str, options: &Options) -> Option<Program<'static>> {
-    let binary = valid(ir, options);
-    Some(Device::get()?.build(&binary).unwrap_or_else(|log| panic!("the driver refuses it: {log}")))
+pub fn build(ir: &str, options: &Options) -> Vec<Built> {
+    valid(ir, options);
+    build_everywhere(|_device| valid(ir, options))
 }
 
 /// Runs `@test` once, as the oldest and the newest version that drivers take, and checks its first argument.
 #[track_caller]
 pub fn assert_leaves(ir: &str, arguments: &[Argument], expected: &[u8]) {
     valid(ir, &version(6));
-    for program in [0, 4].into_iter().filter_map(|minor| build(ir, &version(minor))) {
+    for program in [0, 4].into_iter().flat_map(|minor| build(ir, &version(minor))) {
         assert_eq!(program.run("test", Launch::ONE, arguments)[0], expected);
     }
 }
@@ -48,7 +48,7 @@ pub fn assert_values<Text: AsRef<str>>(globals: &str, cases: &[(Text, Text)]) {
     }
     module += &format!("define spir_kernel void @test(ptr addrspace(1) %out) {{\n{calls}ret void\n}}\n");
     valid(&module, &version(6));
-    for program in [0, 4].into_iter().filter_map(|minor| build(&module, &version(minor))) {
+    for program in [0, 4].into_iter().flat_map(|minor| build(&module, &version(minor))) {
         let memory = program.run("test", Launch::ONE, &[Argument::zeros(lanes * LANE_BYTES)]);
         let mut results = from_bytes::<u128>(&memory[0]).into_iter();
         let wrong = cases.iter().filter_map(|&(code, expected)| {

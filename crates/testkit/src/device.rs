@@ -1,4 +1,4 @@
-//! Runs kernels on the first OpenCL device.
+//! Runs kernels on the first OpenCL device, in this process.
 
 #![allow(unsafe_code)]
 
@@ -37,15 +37,19 @@ pub struct Device {
 impl Device {
     /// The device, or `None` after saying that the test is left out.
     pub fn get() -> Option<&'static Self> {
+        if Self::first().is_none() {
+            crate::leave_out("no OpenCL device");
+        }
+        Self::first()
+    }
+
+    pub(crate) fn first() -> Option<&'static Self> {
         static DEVICE: LazyLock<Option<Device>> = LazyLock::new(|| {
             let id = *get_all_devices(CL_DEVICE_TYPE_ALL).ok()?.first()?;
             let context = Context::from_device(&opencl3::device::Device::new(id)).ok()?;
             let queue = CommandQueue::create_default_with_properties(&context, 0, 0).ok()?;
             Some(Device { context, queue: Mutex::new(queue) })
         });
-        if DEVICE.is_none() {
-            crate::leave_out("no OpenCL device");
-        }
         DEVICE.as_ref()
     }
 
@@ -113,7 +117,7 @@ impl Program<'_> {
         self.try_run(kernel, launch, arguments).unwrap_or_else(|cause| panic!("running {kernel}: {cause}"))
     }
 
-    fn try_run(
+    pub(crate) fn try_run(
         &self,
         name: &str,
         launch: Launch<'_>,
@@ -134,6 +138,8 @@ impl Program<'_> {
             unsafe { bound.read(&queue, bytes)? };
         }
         queue.finish()?;
+        // SAFETY: a null pointer stands for all streams. A driver may leave what a kernel prints in C's buffer.
+        unsafe { libc::fflush(null_mut()) };
         Ok(contents)
     }
 

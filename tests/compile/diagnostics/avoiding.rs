@@ -27,16 +27,15 @@ fn an_avoided_capability_is_lowered_where_it_can_be() {
             "{capability}"
         );
     }
-    let Some(program) =
+    for program in
         crate::built(calling("get_global_id(0)"), &Options::new().avoid_capabilities("Linkage").unwrap())
-    else {
-        return;
-    };
-    let arguments = [testkit::Argument::zeros(8), testkit::Argument::value(0u32)];
-    assert_eq!(
-        program.run("k", testkit::Launch { global: &[2], local: &[1] }, &arguments)[0],
-        [0, 0, 0, 0, 1, 0, 0, 0]
-    );
+    {
+        let arguments = [testkit::Argument::zeros(8), testkit::Argument::value(0u32)];
+        assert_eq!(
+            program.run("k", testkit::Launch { global: &[2], local: &[1] }, &arguments)[0],
+            [0, 0, 0, 0, 1, 0, 0, 0]
+        );
+    }
 }
 
 #[test]
