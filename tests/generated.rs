@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use generator::{Campaign, Route, Tools};
+use generator::{Campaign, Feature, Route, Tools};
 use testkit::Device;
 
 /// Small enough that a short run meets every version and data layout.
@@ -12,12 +12,13 @@ const BATCH_SIZE: u64 = 50;
 fn assert_agreement(routes: &[Route], seeds: Range<u64>) {
     let directory = Path::new(env!("CARGO_BIN_EXE_spirv-llc")).with_file_name("");
     assert!(
-        directory.join("run-on-driver").exists(),
+        directory.join("driver-worker").exists(),
         "run `cargo build` first, for the plugin and the runner"
     );
     let (tools, routes, count) = (Tools { directory }, routes.into(), seeds.end - seeds.start);
+    let without = vec![Feature::Traps];
     let campaign =
-        Campaign { tools, routes, seeds, batch_size: BATCH_SIZE, first_variant: 0, max_failures: 1 };
+        Campaign { tools, routes, without, seeds, batch_size: BATCH_SIZE, first_variant: 0, max_failures: 1 };
     assert_eq!(campaign.run(|failure| panic!("{failure}")).programs, count);
 }
 

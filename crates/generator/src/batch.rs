@@ -5,9 +5,12 @@ use std::ops::Range;
 use crate::program::Program;
 
 /// How many times each program runs, on other inputs.
-pub const ROWS: usize = 16;
-/// It takes one row of memory and calls every program.
-pub const KERNEL: &str = "run";
+pub(crate) const ROWS: usize = 16;
+/// It takes one row of memory and calls every program that is for one work-item.
+pub(crate) const KERNEL: &str = "run";
+
+const GROUP_BUILT_INS: &str =
+    "declare spir_func i64 @_Z12get_local_idj(i32)\ndeclare spir_func void @_Z7barrierj(i32) convergent\n";
 
 /// That of the SPIR targets, and one that aligns `i128` and vectors as front ends for CPUs do.
 const LAYOUTS: [&str; 2] = [
@@ -42,20 +45,44 @@ impl Batch<'_> {
             .collect()
     }
 
+    /// Those that take all the rows, and a work-item for each.
+    pub(crate) fn group_kernels(self) -> Vec<String> {
+        self.programs.iter().filter(|program| program.recipe.is_group).map(group_kernel).collect()
+    }
+
     /// The module as LLVM IR.
     pub fn text(self) -> String {
         let layout = LAYOUTS[usize::from(self.variant % 3 == 2)];
         let mut text =
             format!("target datalayout = \"{layout}\"\ntarget triple = \"spirv64-unknown-unknown\"\n");
         text.extend(self.programs.iter().map(|program| program.text.as_str()));
-        text += &format!("define spir_kernel void @{KERNEL}(ptr addrspace(1) %row) {{\n");
-        for (program, Range { start, .. }) in self.programs.iter().zip(self.regions()) {
-            text += &format!("  %at{start} = getelementptr i8, ptr addrspace(1) %row, i64 {start}\n");
-            text += &format!(
-                "  call spir_func void {}(ptr addrspace(1) %at{start})\n",
+        let (regions, mut calls) = (self.regions(), String::new());
+        let row_bytes = regions.last().map_or(0, |last| last.end);
+        for (program, Range { start, .. }) in self.programs.iter().zip(regions) {
+            let call = format!(
+                "  %at{start} = getelementptr i8, ptr addrspace(1) %row, i64 {start}
+  call spir_func void {}(ptr addrspace(1) %at{start})\n",
                 program.recipe.function()
             );
+            if !program.recipe.is_group {
+                calls += &call;
+                continue;
+            }
+            let (name, attributes) = (group_kernel(program), program.recipe.attributes());
+            text += &format!(
+                "define spir_kernel void @{name}(ptr addrspace(1) %rows){attributes} {{
+{}  %item = call spir_func i64 @_Z12get_local_idj(i32 0)
+  %row = getelementptr [{row_bytes} x i8], ptr addrspace(1) %rows, i64 %item
+{call}  ret void\n}}\n",
+                program.prologue
+            );
         }
-        text + "  ret void\n}\n"
+        format!(
+            "{text}define spir_kernel void @{KERNEL}(ptr addrspace(1) %row) {{\n{calls}  ret void\n}}\n{GROUP_BUILT_INS}"
+        )
     }
+}
+
+fn group_kernel(program: &Program) -> String {
+    format!("group{}", program.recipe.seed)
 }

@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::ops::Range;
 
 use crate::batch::{Batch, ROWS};
+use crate::features::Feature;
 use crate::program::{Program, Recipe};
 use crate::routes::{Route, Tools};
 
@@ -11,6 +12,8 @@ pub struct Campaign {
     pub tools: Tools,
     /// Those that are compared with [`Route::Host`].
     pub routes: Vec<Route>,
+    /// Beside what the routes' devices lack.
+    pub without: Vec<Feature>,
     pub seeds: Range<u64>,
     pub batch_size: u64,
     /// Decides the version and the data layout of the first batch; each later one takes the next.
@@ -36,11 +39,13 @@ pub struct Summary {
 impl Campaign {
     pub fn run(&self, mut report: impl FnMut(Failure)) -> Summary {
         let mut summary = Summary::default();
+        let lacking = self.routes.iter().flat_map(|route| route.lacks());
+        let without: Vec<_> = lacking.chain(&self.without).copied().collect();
         for (variant, first) in
             (self.first_variant..).zip(self.seeds.clone().step_by(self.batch_size as usize))
         {
             let seeds = first..self.seeds.end.min(first + self.batch_size);
-            let programs: Vec<_> = seeds.map(|seed| Recipe::new(seed).grow()).collect();
+            let programs: Vec<_> = seeds.map(|seed| Recipe::new(seed, &without).grow()).collect();
             let mut failures = Vec::new();
             let wanted = self.max_failures - summary.failures;
             self.search(Batch { programs: &programs, variant }, &self.routes, wanted, &mut failures);
@@ -67,7 +72,7 @@ impl Campaign {
         for &route in routes {
             let Ok(expected) = &expected else { break };
             match self.tools.run(route, batch) {
-                Ok(_) if route == Route::Newest => {}
+                Ok(_) if !route.runs() => {}
                 Ok(actual) => {
                     for (program, cause) in differences(batch, expected, &actual) {
                         let is_known = |known: &Failure| known.programs[0].recipe.seed == program.recipe.seed;
@@ -113,14 +118,18 @@ fn differences<'p>(batch: Batch<'p>, expected: &[u8], actual: &[u8]) -> Vec<(&'p
         .collect()
 }
 
-/// Describes the first row in which a program's memory differs.
+/// Describes the first row in which a program's memory is neither of the two outcomes that a trap allows.
 fn difference(expected: &[u8], actual: &[u8], region: Range<usize>, program: &Program) -> Option<String> {
-    let rows = expected.chunks(expected.len() / ROWS).zip(actual.chunks(expected.len() / ROWS));
-    rows.zip(&program.rows).find_map(|((expected, actual), before)| {
-        let (expected, actual) = (&expected[region.clone()], &actual[region.clone()]);
-        let first = expected.iter().zip(actual).position(|(expected, actual)| expected != actual)?;
-        let [before, expected, actual] = [before, expected, actual].map(|bytes| dump_around(bytes, first));
-        Some(format!("byte {first} differs\nbefore:   {before}\nexpected: {expected}\nactual:   {actual}"))
+    let row_bytes = actual.len() / ROWS;
+    (0..ROWS).find_map(|row| {
+        let [finished, stopped, actual] = [(expected, row), (expected, ROWS + row), (actual, row)]
+            .map(|(memory, row)| &memory[row * row_bytes..][region.clone()]);
+        let first = finished.iter().zip(actual).position(|(expected, actual)| expected != actual)?;
+        let dumps = [&program.rows[row], finished, actual].map(|bytes| dump_around(bytes, first));
+        let [before, expected, found] = dumps;
+        (actual != stopped).then(|| {
+            format!("byte {first} of row {row} differs\nbefore:   {before}\nexpected: {expected}\nactual:   {found}")
+        })
     })
 }
 

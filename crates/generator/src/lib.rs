@@ -5,6 +5,7 @@
 
 mod batch;
 mod campaign;
+mod features;
 mod operations;
 mod program;
 mod random;
@@ -12,7 +13,16 @@ mod routes;
 mod types;
 mod writer;
 
-pub use batch::{Batch, KERNEL, ROWS};
+pub use batch::Batch;
 pub use campaign::{Campaign, Failure, Summary};
+pub use features::Feature;
 pub use program::{Program, Recipe};
 pub use routes::{Route, Tools};
+
+/// A variant's name as the command line has it: `LongAtomics` gives `long-atomics`.
+fn hyphenated(variant: impl std::fmt::Debug) -> String {
+    let name = format!("{variant:?}");
+    let letters =
+        name.chars().flat_map(|letter| letter.is_uppercase().then_some('-').into_iter().chain([letter]));
+    letters.skip(1).collect::<String>().to_lowercase()
+}

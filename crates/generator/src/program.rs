@@ -1,6 +1,7 @@
 //! One program: a tree of operations, each of which follows from its own seed.
 
 use crate::batch::ROWS;
+use crate::features::Feature;
 use crate::random::Random;
 use crate::types::Type;
 use crate::writer::{MAX_ALIGNMENT, Writer};
@@ -18,6 +19,10 @@ pub(crate) struct Node {
 #[derive(Clone, Debug)]
 pub struct Recipe {
     pub seed: u64,
+    pub(crate) without: Vec<Feature>,
+    /// Whether it has a kernel of its own, in which the work-items of one group take a row each.
+    pub(crate) is_group: bool,
+    pub(crate) is_unoptimized: bool,
     pub(crate) root: Node,
     /// The seeds of the nodes that inputs stand in for.
     pub(crate) pruned: Vec<u64>,
@@ -29,6 +34,8 @@ pub struct Program {
     pub recipe: Recipe,
     /// The function, after the globals and functions that it uses.
     pub(crate) text: String,
+    /// What a group's kernel does before it calls the function.
+    pub(crate) prologue: String,
     /// The memory before each run.
     pub(crate) rows: [Vec<u8>; ROWS],
     /// Operands before their users.
@@ -36,10 +43,19 @@ pub struct Program {
 }
 
 impl Recipe {
-    pub fn new(seed: u64) -> Self {
-        let random = Random::new(seed);
-        let root = Node { seed: random.word(), ty: random.ty(2), depth: random.between(1, 2) };
-        Self { seed, root, pruned: Vec::new() }
+    pub fn new(seed: u64, without: &[Feature]) -> Self {
+        let random = Random::without(seed, without);
+        let [is_group, is_unoptimized] = [Feature::Groups, Feature::Unoptimized]
+            .map(|feature| random.one_in(5) && !without.contains(&feature));
+        let depth = if is_group { 2 } else { random.between(1, 2) };
+        let root = Node { seed: random.word(), ty: random.ty(2), depth };
+        Self { seed, without: without.into(), is_group, is_unoptimized, root, pruned: Vec::new() }
+    }
+
+    /// Those of all its functions, each after a space.
+    pub(crate) fn attributes(&self) -> String {
+        let attributes = [(self.is_group, " convergent"), (self.is_unoptimized, " noinline optnone")];
+        attributes.iter().filter(|entry| entry.0).map(|entry| entry.1).collect()
     }
 
     pub(crate) fn function(&self) -> String {
@@ -57,8 +73,8 @@ impl Recipe {
         );
         let size = writer.reserve(0, MAX_ALIGNMENT) as usize;
         let rows = writer.rows.take().map(|row| row[..size].into());
-        let (text, nodes) = (writer.globals.take(), writer.nodes.take());
-        Program { recipe: self, text, rows, nodes }
+        let (text, prologue, nodes) = (writer.globals.take(), writer.prologue.take(), writer.nodes.take());
+        Program { recipe: self, text, prologue, rows, nodes }
     }
 }
 

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use cli::tools::Value::{Switch, Text};
 use cli::tools::{Group, Role, Tool, flag};
 use cli::{Answer, CommandLine};
-use spirvpasses_generator::{Campaign, Route, Tools};
+use spirvpasses_generator::{Campaign, Feature, Route, Tools};
 
 static TOOL: Tool = Tool {
     name: "fuzz-programs",
@@ -30,7 +30,12 @@ static TOOL: Tool = Tool {
             flag(
                 "routes",
                 Text("LIST"),
-                "of legalized, driver, newest (the default three), portable, source, lifted and extended",
+                "of legalized, driver, newest (the default three), portable, source, lifted, extended, rusticl, rusticl-unstable and igc",
+            ),
+            flag(
+                "without",
+                Text("LIST"),
+                "of nulls, generic, mixed, irreducible, groups, traps, unoptimized, globals, tables, atomics, long-atomics and fma",
             ),
             flag("max-failures", Text("N"), "when to stop (default: 20)"),
             flag("out", Text("DIRECTORY"), "where the shrunk failures go (default: target/failures)"),
@@ -44,6 +49,7 @@ static TOOL: Tool = Tool {
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let (mut first, mut count, mut batch_size, mut first_variant, mut max_failures) = (0, 20_000, 100, 0, 20);
     let (mut routes, mut out) = (Route::USUAL.to_vec(), PathBuf::from("target/failures"));
+    let (mut without, all_routes) = (Vec::new(), [&Route::USUAL[..], &Route::OPTIONAL].concat());
     let line = CommandLine::parse(&TOOL, std::env::args_os().skip(1));
     match (line.answer, line.fault) {
         (Some(Answer::Help(text)), _) => {
@@ -62,15 +68,23 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
             "batch" => batch_size = value.parse::<std::num::NonZero<u64>>()?.get(),
             "variant" => first_variant = value.parse()?,
             "max-failures" => max_failures = value.parse::<std::num::NonZero<usize>>()?.get(),
-            "routes" => routes = value.split(',').map(route_named).collect::<Result<_, _>>()?,
+            "routes" => routes = named(&value, &all_routes, Route::name)?,
+            "without" => without = named(&value, &Feature::ALL, Feature::name)?,
             "out" => out = flag.path(),
             _ => return Err(flag.unhandled().to_string().into()),
         }
     }
     std::fs::create_dir_all(&out)?;
     let tools = Tools { directory: std::env::current_exe()?.with_file_name("") };
-    let campaign =
-        Campaign { tools, routes, seeds: first..first + count, batch_size, first_variant, max_failures };
+    let campaign = Campaign {
+        tools,
+        routes,
+        without,
+        seeds: first..first + count,
+        batch_size,
+        first_variant,
+        max_failures,
+    };
     let summary = campaign.run(|failure| {
         let path = out.join(format!("{}-{}.ll", failure.route.name(), failure.programs[0].recipe.seed));
         println!("{}: {}", path.display(), failure.cause.lines().next().unwrap_or_default());
@@ -82,7 +96,9 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     Ok(if summary.failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn route_named(name: &str) -> Result<Route, String> {
-    let mut all = Route::USUAL.into_iter().chain(Route::OPTIONAL);
-    all.find(|route| route.name() == name).ok_or_else(|| format!("there is no route '{name}'; see --help"))
+fn named<T: Copy>(list: &str, all: &[T], name_of: fn(T) -> String) -> Result<Vec<T>, String> {
+    let find = |name| all.iter().copied().find(|&item| name_of(item) == name);
+    list.split(',')
+        .map(|name| find(name).ok_or_else(|| format!("there is no '{name}'; see --help")))
+        .collect()
 }

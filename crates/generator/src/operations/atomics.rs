@@ -1,7 +1,8 @@
-//! What atomic operations compute. Only one work-item runs, so contention is left to other tests.
+//! What atomic operations compute. Each cell belongs to one work-item; `groups` has the contention.
 
 use super::floats::without_negative_zero;
 use super::memory::variable;
+use crate::features::Feature;
 use crate::types::{Shape, Type, int};
 use crate::writer::{Value, Writer};
 
@@ -11,6 +12,7 @@ const ON_FLOATS: &str = "xchg fadd fsub fmax fmin fmaximum fminimum";
 const ORDERINGS: &str = "monotonic acquire release acq_rel seq_cst";
 
 pub(super) fn access(w: &Writer<'_>, ty: Shape) -> Option<Value> {
+    w.needs(Feature::Atomics).filter(|()| ty.bytes() < 8 || w.has(Feature::LongAtomics))?;
     if ![8, 16, 32, 64].contains(&(ty.bits() * ty.lanes()))
         || ty.is_vector() && !(ty.is_float() && ty.lanes() > 1)
     {

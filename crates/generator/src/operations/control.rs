@@ -1,5 +1,6 @@
 //! Selects, branches, switches, loops and calls, with values of any type.
 
+use crate::features::Feature;
 use crate::types::{Type, int, list, pointer};
 use crate::writer::{Value, Writer};
 
@@ -11,7 +12,7 @@ pub(super) fn select(w: &Writer<'_>, ty: &Type) -> Option<Value> {
 /// A block that computes a value and goes to `join`. Returns its entry in the phi there.
 fn arm(w: &Writer<'_>, label: &str, ty: &Type, join: &str) -> String {
     w.start_block(label);
-    let value = w.scoped(|| w.operand(ty));
+    let value = w.apart(|| w.scoped(|| w.operand(ty)));
     w.line(format!("br label %{join}"));
     format!("[ {}, %{} ]", value.name, w.block())
 }
@@ -70,10 +71,7 @@ pub(super) fn repeat(w: &Writer<'_>, ty: &Type) -> Option<Value> {
     let older = phi(&second, &newer.name);
     w.offer(&newer);
     w.offer(&older);
-    // A kernel cannot allocate more memory each time round.
-    let stack = w.call(pointer(0), "stacksave", &[]);
-    let computed = w.operand(ty);
-    w.call_void("stackrestore", &[&stack]);
+    let computed = w.apart(|| w.each_round(|| w.operand(ty)));
     w.line(format!("br label %{latch}"));
     w.start_block(&latch);
     w.line(format!("{next} = select {}, {computed}, {older}", w.input(&int(1).into())));
@@ -81,6 +79,41 @@ pub(super) fn repeat(w: &Writer<'_>, ty: &Type) -> Option<Value> {
     w.line(format!("br {}, label %{exit}, label %{head}", w.compare("eq", &index, &last)));
     w.start_block(&exit);
     Some(Value::new(ty, next))
+}
+
+/// An irreducible loop: a ring of blocks, each of which can be the first and the last.
+pub(super) fn tangle(w: &Writer<'_>, ty: &Type) -> Option<Value> {
+    w.needs(Feature::Irreducible)?;
+    let (count, first, steps) = (w.between(2, 3), w.operand(ty), w.bounded(int(32), 6));
+    let ring: Vec<_> =
+        (0..count).map(|_| ["ring", "onward", "%next", "%left"].map(|stem| w.fresh(stem))).collect();
+    let (start, before, exit) = (w.bounded(int(8), count), w.block(), w.fresh("exit"));
+    let cases: String =
+        (1..ring.len()).map(|index| format!("i8 {index}, label %{} ", ring[index][0])).collect();
+    w.line(format!("switch {start}, label %{} [ {cases}]", ring[0][0]));
+    for (index, [head, onward, next, left]) in ring.iter().enumerate() {
+        let [_, from, given, remaining] = &ring[(index + ring.len() - 1) % ring.len()];
+        let phi = |start: &Value, again: &str| {
+            w.emit(&start.ty, format!("phi {} [ {}, %{before} ], [ {again}, %{from} ]", start.ty, start.name))
+        };
+        w.start_block(head);
+        let (value, steps) = (phi(&first, given), phi(&steps, remaining));
+        w.observe(&steps);
+        let computed = w.scoped(|| {
+            w.offer(&value);
+            w.apart(|| w.each_round(|| w.operand(ty)))
+        });
+        w.line(format!("br label %{onward}"));
+        w.start_block(onward);
+        w.line(format!("{next} = select {}, {computed}, {value}", w.input(&int(1).into())));
+        w.line(format!("{left} = sub {steps}, 1"));
+        let (is_done, following) =
+            (w.compare("eq", &steps, &Value::zero(int(32))), &ring[(index + 1) % ring.len()][0]);
+        w.line(format!("br {is_done}, label %{exit}, label %{following}"));
+    }
+    w.start_block(&exit);
+    let entries = ring.iter().map(|[_, onward, next, _]| format!("[ {next}, %{onward} ]"));
+    Some(w.emit(ty, format!("phi {ty} {}", list(entries))))
 }
 
 /// An attribute that holds for every value, but fits only the type as it is written.

@@ -1,5 +1,6 @@
 //! The operations on floats whose results are exactly defined.
 
+use crate::features::Feature;
 use crate::types::{Scalar, Shape, Type, int};
 use crate::writer::{Value, Writer};
 
@@ -94,7 +95,7 @@ pub(super) fn parts(w: &Writer<'_>, ty: Shape) -> Option<Value> {
 pub(super) fn product_and_sum(w: &Writer<'_>, ty: Shape) -> Option<Value> {
     let [left, right, addend] = [(); 3].map(|()| w.operand(ty));
     let fused = || w.call(ty, "fma", &[&left, &right, &addend]);
-    Some(w.settle(match w.one_in(2) {
+    Some(w.settle(match w.one_in(2) && w.has(Feature::Fma) {
         true if ty.scalar == Scalar::BFloat => {
             w.with_equivalent(fused, || fused_in_double(w, [&left, &right, &addend]))
         }

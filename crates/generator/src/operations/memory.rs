@@ -1,20 +1,38 @@
 //! Variables in each address space, and where their members lie.
 
 use super::aggregates::small_around;
+use crate::batch::ROWS;
+use crate::features::Feature;
 use crate::types::{Type, int, list, pointer};
 use crate::writer::{NOT_ON_HOST, Value, Writer};
 
 /// An uninitialized variable in private, global or local memory, sometimes behind a generic pointer.
 pub(super) fn variable(w: &Writer<'_>, ty: &Type, alignment: u32) -> Value {
-    let address = match w.pick(&[0, 0, 1, 3]) {
-        0 => w.emit(pointer(0), format!("alloca {ty}, i32 {}, align {alignment}", w.pick(&[1, 1, 2]))),
-        space => {
-            let name = w.symbol("variable");
-            w.define(format!("{name} = internal addrspace({space}) global {ty} undef, align {alignment}"));
-            Value::new(pointer(space), name)
-        }
-    };
-    if w.one_in(4) { w.cast("addrspacecast", &address, pointer(4)) } else { address }
+    let space = w.pick(&[0, 0, if w.has(Feature::Globals) { 1 } else { 3 }, 3]);
+    let address = variable_in(w, space, ty, alignment);
+    if w.one_in(4) && w.has(Feature::Generic) {
+        w.cast("addrspacecast", &address, pointer(4))
+    } else {
+        address
+    }
+}
+
+/// Each work-item of a group gets its own.
+pub(super) fn variable_in(w: &Writer<'_>, space: u32, ty: &Type, alignment: u32) -> Value {
+    if space == 0 {
+        return w.emit(pointer(0), format!("alloca {ty}, i32 {}, align {alignment}", w.pick(&[1, 1, 2])));
+    }
+    let variable = Value::new(pointer(space), w.symbol("variable"));
+    let padded = format!("{{ {ty}, [0 x <{alignment} x i8>] }}");
+    let whole = if w.is_group() { format!("[{ROWS} x {padded}]") } else { ty.to_string() };
+    w.define(format!(
+        "{} = internal addrspace({space}) global {whole} undef, align {alignment}",
+        variable.name
+    ));
+    match w.is_group() {
+        true => w.emit(&variable.ty, format!("getelementptr {padded}, {variable}, {}", w.item())),
+        false => variable,
+    }
 }
 
 /// The address of a member. Its offset is observed, which holds the driver to the data layout.
@@ -62,9 +80,11 @@ pub(super) fn round_trip(w: &Writer<'_>, ty: &Type) -> Option<Value> {
 
 /// Reads a global with an initializer: directly, through an alias, or through an address in another global.
 pub(super) fn initialized(w: &Writer<'_>, ty: &Type) -> Option<Value> {
+    w.needs(Feature::Tables)?;
     let (outer, path) = small_around(w, ty).filter(|(outer, _)| !outer.has_pointers())?;
     let (space, length) = (w.pick(&[0, 1, 2]), w.between(1, 3));
-    let (array, is_mutable) = (Type::Array(length, outer.clone().into()), space != 2 && w.one_in(2));
+    let is_mutable = space != 2 && w.one_in(2) && w.has(Feature::Globals) && !w.is_group();
+    let array = Type::Array(length, outer.clone().into());
     let (name, kind) = (w.symbol("table"), if is_mutable { "global" } else { "constant" });
     w.define(format!("{name} = internal addrspace({space}) {kind} {array} {}", w.constant(&array)));
     let table = Value::new(pointer(space), name);

@@ -7,12 +7,16 @@ mod atomics;
 mod control;
 mod conversions;
 mod floats;
+mod groups;
 mod integers;
+mod journeys;
 mod masked;
 mod memory;
+mod nulls;
 mod pointers;
 mod predicated;
 mod reductions;
+mod spaces;
 mod transfers;
 mod vectors;
 
@@ -93,7 +97,14 @@ const OPERATIONS: &[(u32, Operation)] = &[
     (1, Any(control::branch)),
     (1, Any(control::switch)),
     (1, Any(control::repeat)),
+    (1, Any(control::tangle)),
     (1, Any(control::call)),
+    (2, Any(nulls::test)),
+    (2, Any(spaces::access)),
+    (8, Any(groups::exchange)),
+    (3, Any(groups::count)),
+    (6, Any(groups::rounds)),
+    (12, Any(groups::trap)),
 ];
 
 pub(crate) fn compute(writer: &Writer<'_>, ty: &Type) -> Value {

@@ -7,25 +7,38 @@ use std::cell::Cell;
 
 pub(crate) use numbers::MAX_OFFSET;
 
+use crate::features::Feature;
+
 /// SplitMix64, which gives unrelated streams even for consecutive seeds.
-pub(crate) struct Random(Cell<u64>);
+pub(crate) struct Random {
+    state: Cell<u64>,
+    /// The address space of generic pointers, or that of global ones in a program that has none.
+    pub(crate) generic_space: u32,
+}
 
 impl Random {
     pub(crate) fn new(seed: u64) -> Self {
-        Self(Cell::new(seed))
+        Self::without(seed, &[])
+    }
+
+    pub(crate) fn without(seed: u64, features: &[Feature]) -> Self {
+        Self {
+            state: Cell::new(seed),
+            generic_space: if features.contains(&Feature::Generic) { 1 } else { 4 },
+        }
     }
 
     /// Takes the choices of `action` from `seed`, and then goes on as if there had been none.
     pub(crate) fn with_seed<T>(&self, seed: u64, action: impl FnOnce() -> T) -> T {
-        let outer = self.0.replace(seed);
+        let outer = self.state.replace(seed);
         let result = action();
-        self.0.set(outer);
+        self.state.set(outer);
         result
     }
 
     pub(crate) fn word(&self) -> u64 {
-        let mut word = self.0.get().wrapping_add(0x9E37_79B9_7F4A_7C15);
-        self.0.set(word);
+        let mut word = self.state.get().wrapping_add(0x9E37_79B9_7F4A_7C15);
+        self.state.set(word);
         word = (word ^ word >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
         word = (word ^ word >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
         word ^ word >> 31

@@ -1,4 +1,4 @@
-//! Defines, for the host, the `__spirv_` built-ins that legalization calls.
+//! Defines, for the host, the built-ins that programs and legalization call.
 
 use crate::types::list;
 
@@ -33,7 +33,7 @@ const ATOMICS: [(&str, &str); 10] = [
 
 /// Replaces the declarations of built-ins in a module's text.
 pub(super) fn define_all(module: &str) -> Result<String, String> {
-    let define = |line: &str| match line.strip_prefix("declare spir_func ") {
+    let define = |line: &str| match line.strip_prefix("declare ").filter(|rest| rest.contains("@_")) {
         Some(declaration) => {
             definition(declaration).ok_or_else(|| format!("the host lacks a built-in: {line}"))
         }
@@ -48,7 +48,7 @@ fn definition(declaration: &str) -> Option<String> {
     let types: Vec<_> = rest.rsplit_once(')')?.0.split(", ").collect();
     let parameters: Vec<_> = types.iter().enumerate().map(|(index, ty)| format!("{ty} %p{index}")).collect();
     let name = builtins::demangle(symbol)?.name;
-    let body = body(name.strip_prefix("__spirv_")?.trim_start_matches("ocl_"), result, &parameters)?;
+    let body = body(name.trim_start_matches("__spirv_").trim_start_matches("ocl_"), result, &parameters)?;
     let returned = if result == "void" { "" } else { "%r" };
     Some(format!("define {result} @{symbol}({}) {{\n{body}\nret {result} {returned}\n}}", list(&parameters)))
 }
@@ -80,6 +80,14 @@ fn body(name: &str, ty: &str, parameters: &[String]) -> Option<String> {
             )
         }
         "frexp" => frexp(ty, parameters[1].strip_suffix(" %p1")?),
+        "get_local_id" | "BuiltInLocalInvocationId" => {
+            format!(
+                "%item = call i64 @host_item()\n%is.x = icmp eq {first}, 0\n%r = select i1 %is.x, i64 %item, i64 0"
+            )
+        }
+        "barrier" | "ControlBarrier" => {
+            "%place = call ptr @llvm.returnaddress(i32 0)\ncall void @host_barrier(ptr %place)".into()
+        }
         "MemoryBarrier" => "fence seq_cst".into(),
         "AtomicLoad" => format!("%r = load {ty}, {first}"),
         "AtomicStore" => format!("store {}, {first}", parameters[3]),

@@ -6,13 +6,18 @@ mod host_builtins;
 use std::ffi::OsStr;
 use std::path::PathBuf;
 
-use crate::batch::Batch;
+use testkit::{Argument, Built, Driver, Launch};
+
+use crate::batch::{Batch, KERNEL, ROWS};
+use crate::features::Feature;
 
 const SECONDS_PER_STEP: &str = "120";
 /// The status of `timeout` when the time is up.
 const TIMED_OUT: i32 = 124;
 /// Intel's driver would also compile each function for 16 work-items at once, which is slow and can crash it.
-const NO_VECTORIZER: &str = "CL_CONFIG_CPU_VECTORIZER_MODE=1";
+const DRIVER: Driver = Driver::Unvectorized;
+/// SYCL and HIP turn it on at -O0.
+const OPTNONE: &str = "+SPV_EXT_optnone";
 
 /// The extensions of [`Route::Extended`].
 const OTHER_FORMS: &str = "+SPV_INTEL_arbitrary_precision_integers,+SPV_EXT_long_vector,+SPV_KHR_untyped_pointers,\
@@ -36,14 +41,42 @@ pub enum Route {
     Lifted,
     /// Likewise, but written the first time with the extensions that keep odd types and untyped pointers.
     Extended,
+    /// On Mesa's driver, compiled for that device.
+    Rusticl,
+    /// Likewise, on the Mesa of Debian unstable.
+    RusticlUnstable,
+    /// Only built, by Intel's GPU compiler.
+    Igc,
 }
 
 impl Route {
     pub const USUAL: [Self; 3] = [Self::Legalized, Self::Driver, Self::Newest];
-    pub const OPTIONAL: [Self; 4] = [Self::Portable, Self::Source, Self::Lifted, Self::Extended];
+    pub const OPTIONAL: [Self; 7] = [
+        Self::Portable,
+        Self::Source,
+        Self::Lifted,
+        Self::Extended,
+        Self::Rusticl,
+        Self::RusticlUnstable,
+        Self::Igc,
+    ];
 
     pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
+        crate::hyphenated(self)
+    }
+
+    pub(crate) fn runs(self) -> bool {
+        !matches!(self, Self::Newest | Self::Igc)
+    }
+
+    /// What its device cannot do, and `spirv-llc` cannot stand in for.
+    pub(crate) fn lacks(self) -> &'static [Feature] {
+        match self {
+            Self::Rusticl => &[Feature::Globals, Feature::LongAtomics],
+            // Debian's libclc 22 has no `fma` on float that links.
+            Self::RusticlUnstable => &[Feature::Globals, Feature::LongAtomics, Feature::Fma],
+            _ => &[],
+        }
     }
 }
 
@@ -55,50 +88,51 @@ pub struct Tools {
 type Output = Result<Vec<u8>, String>;
 
 impl Tools {
-    /// The memory after the run, or what went wrong.
+    /// The memory after the run, or what went wrong. The host gives [two outcomes](host::run).
     pub(crate) fn run(&self, route: Route, batch: Batch<'_>) -> Output {
-        let (text, version, memory) = (batch.text(), batch.version(), batch.memory());
-        let compile = |ir: &[u8]| self.compile(ir, &version, "-all");
-        let after = match route {
-            Route::Host => host::run(&text, &memory),
+        let (text, version) = (batch.text(), batch.version());
+        let compile =
+            |ir: &[u8], extensions: &str| self.compile(ir, &version, &format!("--spirv-ext={extensions}"));
+        let on = |driver: Driver, spirv: Vec<u8>| match driver.build(&spirv, "")? {
+            Some(built) => launch(&built, batch),
+            None => Ok(Vec::new()),
+        };
+        let on_device = |driver: Driver| {
+            let flag = format!("--spirv-device={}", driver.device().unwrap_or_default());
+            on(driver, self.compile(text.as_bytes(), &version, &flag)?)
+        };
+        match route {
+            Route::Host => host::run(&text, batch),
             Route::Legalized => {
                 let passes = format!("spirv-legalize<version={version}>,spirv-check<version={version}>");
-                let legal = String::from_utf8_lossy(&self.opt(&passes, &text)?).into_owned();
-                host::run(&host_builtins::define_all(&legal)?, &memory)
+                let both = host::run(&String::from_utf8_lossy(&self.opt(&passes, &text)?), batch)?;
+                Ok(both[..both.len() / 2].into())
             }
-            Route::Driver => self.on_driver("spv", &compile(text.as_bytes())?, &memory),
+            Route::Driver => on(DRIVER, compile(text.as_bytes(), OPTNONE)?),
+            Route::Igc => on(Driver::Igc, compile(text.as_bytes(), OPTNONE)?),
+            Route::Rusticl => on_device(Driver::Rusticl),
+            Route::RusticlUnstable => on_device(Driver::RusticlUnstable),
             Route::Newest => {
                 let (version, extensions) =
                     (5 + batch.variant % 2, ["-all", "all"][batch.variant as usize / 2 % 2]);
-                return self
-                    .compile(text.as_bytes(), &format!("1.{version}"), extensions)
-                    .map(|_| Vec::new());
+                self.compile(text.as_bytes(), &format!("1.{version}"), &format!("--spirv-ext={extensions}"))
             }
             Route::Portable => {
                 let legal = self.opt(&format!("spirv-legalize<portable;version={version}>"), &text)?;
                 let flags = ["-O0", &format!("-mtriple=spirv64v{version}"), "-filetype=obj"];
-                self.on_driver("spv", &validated(step("llc", &flags, &legal)?, &version)?, &memory)
+                on(DRIVER, validated(step("llc", &flags, &legal)?, &version)?)
             }
             Route::Source => {
-                let source =
-                    step(self.directory.join("spirv-clc"), &["-", "-o", "-"], &compile(text.as_bytes())?)?;
-                self.on_driver("cl", &source, &memory)
+                let spirv = compile(text.as_bytes(), "-all")?;
+                let source = step(self.directory.join("spirv-clc"), &["-", "-o", "-"], &spirv)?;
+                launch(&DRIVER.build_source(&source, "-cl-std=CL2.0")?, batch)
             }
             Route::Lifted | Route::Extended => {
-                let reader = self.directory.join("spirv-translate");
-                let extensions = if route == Route::Extended { OTHER_FORMS } else { "-all" };
-                let lifted = step(
-                    reader,
-                    &["-r", "-", "-o", "-"],
-                    &self.compile(text.as_bytes(), &version, extensions)?,
-                )?;
-                self.on_driver("spv", &compile(&lifted)?, &memory)
+                let spirv =
+                    compile(text.as_bytes(), if route == Route::Extended { OTHER_FORMS } else { "-all" })?;
+                let lifted = step(self.directory.join("spirv-translate"), &["-r", "-", "-o", "-"], &spirv)?;
+                on(DRIVER, compile(&lifted, "-all")?)
             }
-        }?;
-        if after.len() == memory.len() {
-            Ok(after)
-        } else {
-            Err("the run returned only part of its memory".into())
         }
     }
 
@@ -107,21 +141,22 @@ impl Tools {
         step("opt", &[&plugin, &format!("-passes={passes}"), "-S"], text.as_bytes())
     }
 
-    fn compile(&self, ir: &[u8], version: &str, extensions: &str) -> Output {
-        let flags =
-            [&format!("-mtriple=spirv64v{version}"), &format!("--spirv-ext={extensions}"), "-filetype=obj"];
+    fn compile(&self, ir: &[u8], version: &str, flag: &str) -> Output {
+        let flags = [&format!("-mtriple=spirv64v{version}"), flag, "-filetype=obj"];
         validated(step(self.directory.join("spirv-llc"), &flags, ir)?, version)
     }
+}
 
-    fn on_driver(&self, ending: &str, program: &[u8], memory: &[u8]) -> Output {
-        with_file(&format!("program.{ending}"), program, |path| {
-            step(
-                "env",
-                &[NO_VECTORIZER, &self.directory.join("run-on-driver").to_string_lossy(), path],
-                memory,
-            )
-        })
-    }
+/// Runs the shared kernel on each row, and then each group's kernel on them all.
+fn launch(built: &Built, batch: Batch<'_>) -> Output {
+    let run = |kernel: &str, items: usize, memory: Vec<u8>| -> Output {
+        let launch = Launch { global: &[items], local: &[items] };
+        Ok(built.try_run(kernel, launch, &[Argument::Buffer(memory)])?.swap_remove(0))
+    };
+    let before = batch.memory();
+    let rows: Result<Vec<_>, _> =
+        before.chunks(before.len() / ROWS).map(|row| run(KERNEL, 1, row.into())).collect();
+    batch.group_kernels().iter().try_fold(rows?.concat(), |memory, kernel| run(kernel, ROWS, memory))
 }
 
 fn validated(spirv: Vec<u8>, version: &str) -> Output {

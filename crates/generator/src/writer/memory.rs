@@ -49,6 +49,13 @@ impl Writer<'_> {
         }
     }
 
+    /// A small number as an input, which is the same in every row.
+    pub(crate) fn opaque(&self, shape: Shape, byte: u8) -> Value {
+        let start = self.reserve(1, 1);
+        self.rows.borrow_mut().iter_mut().for_each(|row| row[start as usize] = byte);
+        self.cast("zext", &self.emit(int(8), format!("load i8, {}", self.address(start))), shape)
+    }
+
     /// Writes a value to memory, where the routes are compared.
     pub(crate) fn observe(&self, value: &Value) {
         let Some(shape) = value.ty.shape() else {

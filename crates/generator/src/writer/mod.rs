@@ -1,5 +1,6 @@
 //! Writes the text of one program, operation by operation.
 
+mod flow;
 mod instructions;
 mod memory;
 mod value;
@@ -12,6 +13,7 @@ pub(crate) use memory::MAX_ALIGNMENT;
 pub(crate) use value::Value;
 
 use crate::batch::ROWS;
+use crate::features::Feature;
 use crate::operations;
 use crate::program::{Node, Recipe};
 use crate::random::Random;
@@ -28,9 +30,10 @@ pub(crate) struct Writer<'r> {
     depth: Cell<u32>,
     names: Cell<u32>,
     body: RefCell<String>,
-    block: RefCell<String>,
-    /// The values that can be used at this point.
-    available: RefCell<Vec<Value>>,
+    frame: RefCell<flow::Frame>,
+    is_together: Cell<bool>,
+    /// The first instructions of a group's kernel.
+    pub(crate) prologue: RefCell<String>,
     pub(crate) globals: RefCell<String>,
     pub(crate) rows: RefCell<[Vec<u8>; ROWS]>,
     pub(crate) nodes: RefCell<Vec<Node>>,
@@ -48,12 +51,13 @@ impl<'r> Writer<'r> {
     pub(crate) fn new(recipe: &'r Recipe) -> Self {
         let writer = Self {
             recipe,
-            random: Random::new(recipe.seed),
+            random: Random::without(recipe.seed, &recipe.without),
             depth: Cell::default(),
             names: Cell::default(),
             body: RefCell::default(),
-            block: RefCell::default(),
-            available: RefCell::default(),
+            frame: RefCell::default(),
+            is_together: Cell::new(recipe.is_group),
+            prologue: RefCell::default(),
             globals: RefCell::default(),
             rows: RefCell::default(),
             nodes: RefCell::default(),
@@ -86,36 +90,27 @@ impl<'r> Writer<'r> {
         let (ty, own) = (ty.into(), Random::new(self.word()));
         let seed = own.word();
         let earlier: Vec<_> =
-            self.available.borrow().iter().filter(|value| value.ty == ty).cloned().collect();
-        match own.below(12) {
+            self.frame.borrow().available.iter().filter(|value| value.ty == ty).cloned().collect();
+        self.spilled(match own.below(12) {
             0..3 if !earlier.is_empty() => own.pick(&earlier),
             3 | 4 if !ty.has_pointers() => Value::new(&ty, own.constant(&ty)),
             5..10 if self.depth.get() > 0 => self.grow(&Node { seed, ty, depth: self.depth.get() - 1 }),
             _ => self.random.with_seed(seed, || self.input(&ty)),
-        }
+        })
     }
 
-    /// Lets later operations use `value` as an operand.
-    pub(crate) fn offer(&self, value: &Value) {
-        self.available.borrow_mut().push(value.clone());
+    pub(crate) fn has(&self, feature: Feature) -> bool {
+        !self.recipe.without.contains(&feature)
     }
 
-    /// Writes code whose values do not dominate what follows.
-    pub(crate) fn scoped<T>(&self, write: impl FnOnce() -> T) -> T {
-        let count = self.available.borrow().len();
-        let result = write();
-        self.available.borrow_mut().truncate(count);
-        result
+    pub(crate) fn needs(&self, feature: Feature) -> Option<()> {
+        self.has(feature).then_some(())
     }
 
-    /// Writes a function up to its last instruction, and then goes on with the current one.
-    pub(crate) fn function(&self, header: &str, write: impl FnOnce()) {
-        let outer = (self.body.take(), self.block.take(), self.available.take());
-        self.start_block("entry");
-        write();
-        *self.globals.borrow_mut() += &format!("define {header} {{\n{}}}\n", self.body.replace(outer.0));
-        self.block.replace(outer.1);
-        self.available.replace(outer.2);
+    /// The address space of pointers that may lead anywhere. Some front ends use 0. That changes how a whole
+    /// module is compiled, so it goes by runs of seeds.
+    pub(crate) fn flat_space(&self) -> u32 {
+        if self.recipe.seed % 400 < 100 { 0 } else { 4 }
     }
 
     pub(crate) fn fresh(&self, stem: &str) -> String {
@@ -129,15 +124,6 @@ impl<'r> Writer<'r> {
 
     pub(crate) fn define(&self, text: String) {
         *self.globals.borrow_mut() += &(text + "\n");
-    }
-
-    pub(crate) fn start_block(&self, label: &str) {
-        *self.body.borrow_mut() += &format!("{label}:\n");
-        self.block.replace(label.into());
-    }
-
-    pub(crate) fn block(&self) -> String {
-        self.block.borrow().clone()
     }
 
     pub(crate) fn line(&self, text: impl Display) {

@@ -1,0 +1,45 @@
+//! What programs can be made without, since a device lacks it or to narrow a search.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Feature {
+    Nulls,
+    /// Address space 4.
+    Generic,
+    /// Pointers whose address space only the run decides.
+    Mixed,
+    Irreducible,
+    /// Kernels for a whole work-group, with barriers.
+    Groups,
+    Traps,
+    /// Code as a front end writes it at -O0, with `optnone`.
+    Unoptimized,
+    /// Variables in global memory that a kernel writes.
+    Globals,
+    /// Initialized globals.
+    Tables,
+    Atomics,
+    /// Atomics on 64 bits.
+    LongAtomics,
+    Fma,
+}
+
+impl Feature {
+    pub const ALL: [Self; 12] = [
+        Self::Nulls,
+        Self::Generic,
+        Self::Mixed,
+        Self::Irreducible,
+        Self::Groups,
+        Self::Traps,
+        Self::Unoptimized,
+        Self::Globals,
+        Self::Tables,
+        Self::Atomics,
+        Self::LongAtomics,
+        Self::Fma,
+    ];
+
+    pub fn name(self) -> String {
+        crate::hyphenated(self)
+    }
+}
