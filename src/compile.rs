@@ -35,6 +35,26 @@ impl Options {
         self
     }
 
+    /// Compiles for a device. Its extensions are enabled, its version is the highest, and what it lacks is emulated
+    /// or refused.
+    ///
+    /// ```
+    /// use spirvpasses::{Device, Options, compile};
+    ///
+    /// let ir = "define spir_kernel void @k(ptr addrspace(1) %out) {
+    ///               store double 1.0, ptr addrspace(1) %out
+    ///               ret void
+    ///           }";
+    /// let options = Options::new().device(Device::named("opencl1.2")?);
+    /// let error = compile(ir.as_bytes(), &options).unwrap_err();
+    /// assert!(error.to_string().contains("Float64, which the device 'opencl1.2' lacks"));
+    /// # Ok::<(), spirvpasses::Error>(())
+    /// ```
+    pub fn device(mut self, device: crate::Device) -> Self {
+        self.request.device = Some(device.0);
+        self
+    }
+
     /// Enables or disables extensions, by a list such as `+SPV_KHR_bit_instructions` or `all,-SPV_KHR_fma`.
     pub fn extensions(mut self, list: &str) -> Result<Self, Error> {
         self.request.extensions.apply(list)?;

@@ -24,11 +24,15 @@ pub use module::debug::DebugInfo;
 #[cfg(feature = "llvm")]
 mod compile;
 #[cfg(feature = "llvm")]
+mod device;
+#[cfg(feature = "llvm")]
 mod input;
 #[cfg(feature = "llvm")]
 mod text_limits;
 #[cfg(feature = "llvm")]
 pub use compile::{Compiled, Options, compile};
+#[cfg(feature = "llvm")]
+pub use device::Device;
 #[cfg(feature = "llvm")]
 pub use emit::Contraction;
 #[cfg(feature = "llvm")]

@@ -1,7 +1,7 @@
 # find_package(spirvpasses) gives:
 #   spirvpasses::spirvpasses    the C library
 #   spirvpasses::plugin         the plugin, for LLVM ${spirvpasses_LLVM_VERSION}
-#   spirvpasses::spirv-llc, spirvpasses::spirv-translate, spirvpasses::spirv-clc
+#   spirvpasses::spirv-llc, spirvpasses::spirv-translate, spirvpasses::spirv-clc, spirvpasses::spirv-device
 set(spirvpasses_LLVM_VERSION @LLVM@)
 if(TARGET spirvpasses::spirvpasses)
   return()
@@ -17,7 +17,7 @@ set_target_properties(spirvpasses::spirvpasses PROPERTIES
 add_library(spirvpasses::plugin MODULE IMPORTED)
 set_target_properties(spirvpasses::plugin PROPERTIES IMPORTED_LOCATION "${_spirvpasses_prefix}/lib/libspirvpasses.so")
 
-foreach(_spirvpasses_tool spirv-llc spirv-translate spirv-clc)
+foreach(_spirvpasses_tool spirv-llc spirv-translate spirv-clc spirv-device)
   add_executable(spirvpasses::${_spirvpasses_tool} IMPORTED)
   set_target_properties(spirvpasses::${_spirvpasses_tool} PROPERTIES
     IMPORTED_LOCATION "${_spirvpasses_prefix}/bin/${_spirvpasses_tool}")

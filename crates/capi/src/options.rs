@@ -1,7 +1,7 @@
 //! A `spirvpasses_options`: the Rust API's options, set by the names of the tools' flags.
 
 use spirvpasses::lift::{self, BuiltinFormat, Environment, Format, VariantDevice};
-use spirvpasses::{Contraction, Diagnostic, Error, ErrorKind, clc};
+use spirvpasses::{Contraction, Device, Diagnostic, Error, ErrorKind, clc};
 
 #[derive(Default)]
 pub(crate) struct Options {
@@ -32,6 +32,10 @@ const SETTERS: &[(&str, Setter)] = &[
     ("spirv-max-version", |it, value| {
         let version = value.parse()?;
         Ok(Options { compile: it.compile.max_version(version), lift: it.lift.max_version(version), ..it })
+    }),
+    ("spirv-device", |it, value| Ok(Options { compile: it.compile.device(Device::load(value)?), ..it })),
+    ("spirv-device-json", |it, json| {
+        Ok(Options { compile: it.compile.device(Device::from_json(json.as_bytes())?), ..it })
     }),
     ("spirv-ext", |it, list| {
         Ok(Options { compile: it.compile.extensions(list)?, lift: it.lift.extensions(list)?, ..it })

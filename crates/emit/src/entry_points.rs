@@ -28,10 +28,9 @@ impl<'c> Emitter<'c> {
                 |_| Vec::new(),
             );
             let used: Vec<_> = reached.iter().flat_map(|summary| summary.variables.iter().copied()).collect();
-            let others = post_order(&used, mentioned_by)
-                .into_iter()
-                .map(|variable| self.constants[&*variable].id)
-                .collect();
+            let variables = post_order(&used, mentioned_by);
+            self.check_limits(kernel, &variables)?;
+            let others = variables.into_iter().map(|variable| self.constants[&*variable].id).collect();
             let name = symbols::symbol(*kernel, id);
             self.argument_type_strings(kernel, &name);
             self.out.entry_point(id, name, inputs, others);

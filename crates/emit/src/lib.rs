@@ -8,6 +8,7 @@ mod body;
 mod composites;
 mod constants;
 mod debug;
+mod device_limits;
 mod entry_points;
 mod functions;
 mod hints;

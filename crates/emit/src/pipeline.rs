@@ -69,15 +69,16 @@ impl Request {
             (None, Some(max)) => (Version::V1_0, max),
             (None, None) => (Target::default().version, Target::default().max_version),
         };
-        let latest = self.device.as_ref().map_or(Version::LATEST, Device::version);
+        self.device.iter().try_for_each(|device| device.check_pointer_bits(triple.pointer_bits))?;
+        let latest = self.device.as_ref().map_or(Version::LATEST, |device| device.version);
         if let Some(layout) = passes::data_layout(&module.layout_string(), triple.pointer_bits) {
             module.set_layout_string(layout);
         }
         let mut extensions = self.extensions.clone();
-        self.device.iter().for_each(|device| extensions.start_from(device.extensions()));
+        self.device.iter().for_each(|device| extensions.start_from(&device.extensions));
         passes::analysis::insist_on_needed_types(module, &mut extensions);
         let target = Target {
-            environment: self.device.as_ref().map(Device::environment).unwrap_or_default(),
+            environment: self.device.as_ref().map(|device| device.environment).unwrap_or_default(),
             version: version.min(latest),
             max_version: max_version.min(latest),
             extensions,

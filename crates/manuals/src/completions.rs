@@ -6,6 +6,10 @@ fn offered(tool: &Tool) -> impl Iterator<Item = &'static FlagRow> {
     tool.flags().filter(|(role, _)| *role != Role::Ignored).map(|(_, row)| row)
 }
 
+fn devices() -> String {
+    module::Device::names().collect::<Vec<_>>().join(" ")
+}
+
 /// One word, in all three shells.
 fn quoted(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
@@ -18,6 +22,8 @@ pub(crate) fn bash(tool: &Tool) -> String {
         Value::Choice(choices) => {
             format!("    -{0} | --{0}) words={1} ;;\n", row.name, quoted(&choices.join(" ")))
         }
+        // Where no name fits, `-o default` offers files.
+        Value::Device => format!("    -{0} | --{0}) words={1} ;;\n", row.name, quoted(&devices())),
         _ => String::new(),
     };
     let choices: String = offered(tool).map(arm).collect();
@@ -43,6 +49,7 @@ pub(crate) fn zsh(tool: &Tool) -> String {
         let (joint, value) = match row.value {
             Value::Switch => ("", String::new()),
             Value::File => ("=", ":file:_files".into()),
+            Value::Device => ("=", format!(":device:{{compadd {}; _files}}", devices())),
             Value::Text(word) => ("=", format!(":{}: ", word.replace(':', r"\:"))),
             Value::OptionalText(word) => ("=-", format!("::{}: ", word.replace(':', r"\:"))),
             Value::Choice(choices) => ("=", format!(":value:({})", choices.join(" "))),
@@ -63,6 +70,7 @@ pub(crate) fn fish(tool: &Tool) -> String {
         let value = match row.value {
             Value::Switch | Value::OptionalText(_) => String::new(),
             Value::File => " --require-parameter".into(),
+            Value::Device => format!(" --require-parameter --arguments {}", quoted(&devices())),
             Value::Text(_) => " --exclusive".into(),
             Value::Choice(choices) => format!(" --exclusive --arguments {}", quoted(&choices.join(" "))),
         };

@@ -15,8 +15,11 @@ pub(crate) fn page(tool: &Tool) -> String {
         ".nh\n.ad l".into(),
         format!(".SH NAME\n{} \\- {}", tool.name, tool.summary.trim_end_matches('.')),
         format!(".SH SYNOPSIS\n.B {name}\n{}", literal(tool.usage)),
-        ".SH OPTIONS\nEvery flag takes one dash or two. Without a file, the input is standard input.".into(),
+        ".SH OPTIONS\nEvery flag takes one dash or two.".into(),
     ];
+    if tool.usage.ends_with("[FILE]") {
+        lines.push("Without a file, the input is standard input.".into());
+    }
     for group in tool.groups {
         lines.push(format!(".SS {}", literal(group.title)));
         if group.role == Role::Ignored {

@@ -78,10 +78,13 @@ impl Extensions {
         has_either(&self.named, name)
     }
 
-    /// Enables an extension as `all` does. Returns whether its name is known.
-    pub fn allow(&mut self, name: &str) -> bool {
-        self.enabled.extend(KNOWN.get(name));
-        KNOWN.contains(name)
+    pub fn known(name: &str) -> Option<Extension> {
+        KNOWN.get(name).copied()
+    }
+
+    /// Enables an extension as `all` does.
+    pub fn allow(&mut self, name: Extension) {
+        self.enabled.insert(name);
     }
 
     /// Enables those of `base` too that no list took out.
@@ -148,7 +151,7 @@ fn has_either(set: &BTreeSet<Extension>, name: &str) -> bool {
 }
 
 fn known(name: &str) -> Result<Extension, Error> {
-    KNOWN.get(name).copied().ok_or_else(|| {
+    Extensions::known(name).ok_or_else(|| {
         Diagnostic::error(ErrorKind::InvalidOption, format!("unknown SPIR-V extension '{name}'"))
             .with_help("write a list such as +SPV_KHR_bit_instructions,-SPV_KHR_fma, or 'all'")
             .suggesting(name, KNOWN.iter().copied())

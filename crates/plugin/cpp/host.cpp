@@ -37,6 +37,8 @@ struct Options {
   // Rust reads these from the command line, beside --spirv-ext. They are declared so that the host accepts them.
   cl::list<std::string> Extensions{"spirvpasses-ext",
                                    cl::desc("Like --spirv-ext, with every name and spelling of spirv-llc")};
+  cl::list<std::string> Devices{"spirvpasses-device", cl::value_desc("name|file"),
+                                cl::desc("Like spirv-llc's --spirv-device")};
   cl::list<std::string> Emulated{"spirvpasses-emulate",
                                  cl::desc("SPIR-V extensions whose built-ins are expanded when not enabled")};
   cl::list<std::string> Avoided{"spirvpasses-avoid", cl::desc("Like --avoid-spirv-capabilities, for any capability")};

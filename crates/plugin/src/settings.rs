@@ -42,6 +42,7 @@ pub(crate) fn with_parameters(mut request: Request, parameters: &str) -> Result<
     for parameter in parameters.split(';').filter(|parameter| !parameter.is_empty()) {
         match parameter.split_once('=').unwrap_or(("", parameter)) {
             ("version", version) => request.version = Some(version.parse()?),
+            ("device", name) => request.device = Some(devices::load(name)?),
             ("emulate", list) => request.emulated.apply(list)?,
             ("avoid", list) => request.avoided.apply(list)?,
             ("ext" | "spirv-ext", list) => extensions.push(list),
@@ -58,8 +59,9 @@ pub(crate) fn with_parameters(mut request: Request, parameters: &str) -> Result<
 }
 
 fn unknown_parameter(parameter: &str) -> Diagnostic {
-    const FORMS: [&str; 8] = [
+    const FORMS: [&str; 9] = [
         "version=1.N",
+        "device=NAME",
         "ext=+NAME",
         "emulate=NAME",
         "avoid=CAPABILITY",
@@ -90,6 +92,7 @@ pub(crate) fn from_command_line() -> Result<Request, Error> {
         let mut value = || attached.map(String::from).or_else(|| words.next()).unwrap_or_default();
         match name {
             "spirv-ext" | "spirvpasses-ext" => request.extensions.apply(&value())?,
+            "spirvpasses-device" => request.device = Some(devices::load(value())?),
             "spirvpasses-emulate" => request.emulated.apply(&value())?,
             "avoid-spirv-capabilities" | "spirvpasses-avoid" => request.avoided.apply(&value())?,
             "spv-allow-unknown-intrinsics" => {

@@ -4,12 +4,13 @@ use std::sync::OnceLock;
 
 use cli::{Compiler, Flag, Reporter};
 use passes::Pass;
-use spirvpasses::{Error, Options};
+use spirvpasses::{Device, Error, Options};
 
 static REPORTER: OnceLock<Reporter> = OnceLock::new();
 
 pub(crate) fn with_flag(options: Options, flag: &Flag) -> Result<Options, Error> {
     match flag.name() {
+        "spirv-device" => Ok(options.device(Device::load(flag.path())?)),
         "spirv-emulate" => options.emulate(&flag.text()),
         "avoid-spirv-capabilities" => options.avoid_capabilities(&flag.text()),
         "explain" => Ok(options.explain(flag.is_on())),

@@ -34,8 +34,8 @@ const MODES: [(&str, Mode); 6] = [
 const READING_ONLY: [&str; 4] =
     ["spirv-target-env", "spirv-builtin-format", "spirv-gen-kernel-arg-name-md", "spec-const"];
 
-const WRITING_ONLY: [&str; 4] =
-    ["spirv-emulate", "avoid-spirv-capabilities", "print-after", "print-after-all"];
+const WRITING_ONLY: [&str; 5] =
+    ["spirv-device", "spirv-emulate", "avoid-spirv-capabilities", "print-after", "print-after-all"];
 
 pub struct Command {
     pub mode: Mode,

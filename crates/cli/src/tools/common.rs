@@ -1,8 +1,13 @@
 //! The flags that more than one tool has.
 
-use super::Value::{Choice, Switch, Text};
+use super::Value::{Choice, Device, Switch, Text};
 use super::{FlagRow, Group, Role, flag};
 
+pub(super) const DEVICE: FlagRow = flag(
+    "spirv-device",
+    Device,
+    "rusticl, intel-gpu, intel-cpu, pocl, opencl1.2, opencl3.0, or a file from spirv-device",
+);
 pub(super) const EMULATE: FlagRow =
     flag("spirv-emulate", Text("LIST"), "expand these extensions' built-ins where they are not enabled");
 pub(super) const AVOID: FlagRow = flag(

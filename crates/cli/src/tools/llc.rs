@@ -31,7 +31,12 @@ const MAIN: Group = Group {
             Text("TRIPLE"),
             "spirv64, spirv64v1.0 to spirv64v1.6 (default: the module's; SPIR-V 1.4)",
         ),
-        flag("spirv-ext", Text("LIST"), "the extensions to use: +NAME, -NAME, all, khr (default: none)"),
+        common::DEVICE,
+        flag(
+            "spirv-ext",
+            Text("LIST"),
+            "the extensions to use: +NAME, -NAME, all, khr (default: the device's)",
+        ),
         common::EMULATE,
         common::AVOID,
         common::EXPLAIN,

@@ -4,15 +4,17 @@
 
 mod clc;
 mod common;
+mod device;
 mod help;
 mod llc;
 mod translate;
 
 pub use clc::CLC;
+pub use device::DEVICE;
 pub use llc::LLC;
 pub use translate::TRANSLATE;
 
-pub static ALL: [&Tool; 3] = [&LLC, &TRANSLATE, &CLC];
+pub static ALL: [&Tool; 4] = [&LLC, &TRANSLATE, &CLC, &DEVICE];
 
 #[derive(Debug)]
 pub struct Tool {
@@ -58,6 +60,8 @@ pub enum Value {
     /// `-flag`, `-flag=true` or `-flag=0`.
     Switch,
     File,
+    /// The name of a device, or a file.
+    Device,
     /// Any text, which the help calls by this word.
     Text(&'static str),
     /// Likewise, but it may be left out, so it must follow an `=`.
@@ -94,6 +98,7 @@ impl FlagRow {
             + &match self.value {
                 Value::Switch => String::new(),
                 Value::File => format!("{joint}FILE"),
+                Value::Device => format!("{joint}NAME|FILE"),
                 Value::Text(word) => format!("{joint}{word}"),
                 Value::OptionalText(word) => format!("[={word}]"),
                 Value::Choice(choices) => format!("{joint}{}", choices.join("|")),

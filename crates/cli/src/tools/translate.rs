@@ -50,6 +50,7 @@ const MAIN: Group = Group {
             Text("1.N"),
             "write the lowest version that suffices; read none later (default: 1.6)",
         ),
+        common::DEVICE,
         flag("spirv-ext", Text("LIST"), "+NAME, -NAME, +all, -all (default: none to write, all to read)"),
         flag(
             "spirv-target-env",

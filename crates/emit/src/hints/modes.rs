@@ -142,6 +142,9 @@ impl<'c> Emitter<'c> {
         if (mode.is(M::LocalSize) || mode.is(M::LocalSizeId)) && mode.words.contains(&0) {
             return Err(Diagnostic::invalid("a required work-group size is zero"));
         }
+        if mode.is(M::LocalSize) || mode.is(M::LocalSizeId) {
+            self.check_work_group(&mode.words)?;
+        }
         let row = Enumerant::find(OperandKind::ExecutionMode, mode.number);
         if let Some(row) = row {
             Requirements::check(&row.gate, self.target, &format!("the execution mode {}", row.name()))?;

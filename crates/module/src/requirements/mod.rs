@@ -12,6 +12,8 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
+pub use typed::float_atomic;
+
 use crate::grammar::{self, Enumerant, Gate, OperandKind};
 use crate::spirv::{Capability, Op};
 use crate::{Diagnostic, ErrorKind, Extension, Instruction, Module, Target, Version, extension};

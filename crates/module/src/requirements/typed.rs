@@ -122,16 +122,24 @@ impl<'m> Rules<'m> {
         let Some(ty) = ty else { return };
         need(match (op, ty.operands) {
             _ if ty.opcode() == Op::TypeVector => Capability::AtomicFloat16VectorNV,
-            (Op::AtomicFAddEXT, [16]) => Capability::AtomicFloat16AddEXT,
-            (Op::AtomicFAddEXT, [32]) => Capability::AtomicFloat32AddEXT,
-            (Op::AtomicFAddEXT, [64]) => Capability::AtomicFloat64AddEXT,
-            (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, [16]) => Capability::AtomicFloat16MinMaxEXT,
-            (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, [32]) => Capability::AtomicFloat32MinMaxEXT,
-            (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, [64]) => Capability::AtomicFloat64MinMaxEXT,
+            (_, &[bits]) if let Some(capability) = float_atomic(op, bits) => capability,
             (_, [64, _]) if ty.opcode() == Op::TypeInt => Capability::Int64Atomics,
             _ => return,
         });
     }
+}
+
+/// What an atomic addition, minimum or maximum needs on a float of `bits` bits.
+pub fn float_atomic(op: Op, bits: u32) -> Option<Capability> {
+    Some(match (op, bits) {
+        (Op::AtomicFAddEXT, 16) => Capability::AtomicFloat16AddEXT,
+        (Op::AtomicFAddEXT, 32) => Capability::AtomicFloat32AddEXT,
+        (Op::AtomicFAddEXT, 64) => Capability::AtomicFloat64AddEXT,
+        (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, 16) => Capability::AtomicFloat16MinMaxEXT,
+        (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, 32) => Capability::AtomicFloat32MinMaxEXT,
+        (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, 64) => Capability::AtomicFloat64MinMaxEXT,
+        _ => return None,
+    })
 }
 
 pub(super) fn is_relaxed_printf(module: &Module, instruction: Instruction<'_>) -> bool {

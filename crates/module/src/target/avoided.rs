@@ -1,7 +1,6 @@
 //! The capabilities that a module must do without.
 
 use crate::grammar::{Enumerant, OperandKind};
-use crate::spirv::Capability;
 use crate::{Diagnostic, Error, ErrorKind, Extension, Extensions, Severity};
 
 const FLAG: &str = "--avoid-spirv-capabilities";
@@ -25,7 +24,7 @@ impl Avoided {
                     .with_help("write a list such as Float16,Int64Atomics")
                     .suggesting(name, known)
             })?;
-            if [Capability::Kernel as u32, Capability::Addresses as u32].contains(&row.value) {
+            if super::Device::ESSENTIAL.iter().any(|&essential| essential as u32 == row.value) {
                 let cause = format!("every module for OpenCL needs the capability {name}");
                 return Err(wrong(cause).with_help("take it out of the list").into());
             }

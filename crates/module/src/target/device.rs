@@ -4,21 +4,24 @@ use std::collections::BTreeSet;
 
 use super::{Environment, Quirks, Version, capability_name, extensions_of};
 use crate::grammar::{Enumerant, OperandKind};
+use crate::spirv::Capability::{self, *};
 use crate::{Diagnostic, ErrorKind, Extensions, Severity};
 
 /// The description of a device: what it has, its limits, and the quirks of its driver.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Device {
     /// What messages call it.
-    pub(crate) name: String,
-    pub(crate) environment: Environment,
+    pub name: String,
+    pub environment: Environment,
     /// The latest version that it reads.
-    pub(crate) version: Version,
+    pub version: Version,
+    /// `None` if it is not known.
+    pub address_bits: Option<u32>,
     /// With all that they imply.
-    pub(crate) capabilities: BTreeSet<u32>,
-    pub(crate) extensions: Extensions,
-    pub(crate) limits: Limits,
-    pub(crate) quirks: Quirks,
+    capabilities: BTreeSet<u32>,
+    pub extensions: Extensions,
+    pub limits: Limits,
+    pub quirks: Quirks,
 }
 
 /// What a kernel must stay within. `None` is not known, or differs between a driver's devices.
@@ -33,38 +36,48 @@ pub struct Limits {
 }
 
 impl Device {
-    /// What messages call the device.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
+    /// What every module declares.
+    pub const ESSENTIAL: [Capability; 2] = [Kernel, Addresses];
+    /// The OpenCL SPIR-V Environment Specification, "Required Capabilities". The full profile also has Int64.
+    pub const REQUIRED: &[Capability] = &[Addresses, Float16Buffer, Int8, Int16, Kernel, Linkage, Vector16];
+    /// Likewise with images. Image1D and ImageBuffer imply their sampled kinds.
+    pub const IMAGES: &[Capability] = &[ImageBasic, LiteralSampler, Image1D, ImageBuffer];
 
-    /// The latest version of SPIR-V that the device reads.
-    pub fn version(&self) -> Version {
-        self.version
-    }
-}
-
-#[doc(hidden)]
-impl Device {
     /// One that has nothing yet.
     pub fn new(name: &str, version: Version, limits: Limits, quirks: Quirks) -> Self {
         let (capabilities, extensions) = Default::default();
         let environment = Environment::OpenCl;
-        Self { name: name.into(), environment, version, capabilities, extensions, limits, quirks }
+        Self {
+            name: name.into(),
+            environment,
+            version,
+            address_bits: None,
+            capabilities,
+            extensions,
+            limits,
+            quirks,
+        }
     }
 
-    /// Adds those that it implies too.
+    /// Adds those that it implies too. SubgroupDispatch implies DeviceEnqueue only on paper.
     pub fn add_capability(&mut self, capability: u32) {
         if self.capabilities.insert(capability)
             && let Some(row) = Enumerant::find(OperandKind::Capability, capability)
         {
-            row.gate.capabilities.iter().for_each(|&implied| self.add_capability(implied));
+            let implied = row.gate.capabilities.iter().filter(|&&implied| implied != DeviceEnqueue as u32);
+            implied.for_each(|&implied| self.add_capability(implied));
         }
     }
 
-    /// Returns whether the name is that of a known extension.
-    pub fn add_extension(&mut self, name: &str) -> bool {
-        self.extensions.allow(name)
+    /// Also adds the extension that brings the capability, unless the version that is written by default has it.
+    pub fn add_with_extension(&mut self, capability: u32) {
+        self.add_capability(capability);
+        let core = Enumerant::find(OperandKind::Capability, capability).and_then(|row| row.gate.versions);
+        if core.is_none_or(|(first, _)| first > self.version.min(Version::DEFAULT)) {
+            // INTEL before ALTERA, as `Extensions::choose` has it.
+            let name = extensions_of(capability).iter().min_by_key(|name| name.starts_with("SPV_ALTERA_"));
+            name.into_iter().for_each(|name| self.extensions.allow(name));
+        }
     }
 
     pub fn has_capability(&self, capability: u32) -> bool {
@@ -75,20 +88,15 @@ impl Device {
         self.extensions.contains(name)
     }
 
-    pub fn environment(&self) -> Environment {
-        self.environment
+    pub fn capabilities(&self) -> impl Iterator<Item = u32> {
+        self.capabilities.iter().copied()
     }
 
-    pub fn extensions(&self) -> &Extensions {
-        &self.extensions
-    }
-
-    pub fn limits(&self) -> Limits {
-        self.limits
-    }
-
-    pub fn quirks(&self) -> Quirks {
-        self.quirks
+    /// Fails if the device's pointers have another width.
+    pub fn check_pointer_bits(&self, bits: u32) -> Result<(), Diagnostic> {
+        let Some(own) = self.address_bits.filter(|&own| own != bits) else { return Ok(()) };
+        let cause = format!("the module has {bits}-bit pointers, and the device '{}' has {own}", self.name);
+        Err(Diagnostic::unsupported(cause).with_help(format!("have the front end compile for spirv{own}")))
     }
 
     /// `what` cannot be written without `capability`.

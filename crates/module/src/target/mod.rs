@@ -22,7 +22,6 @@ use crate::{Diagnostic, Extension, Extensions};
 
 /// The API that runs a module, whose specification adds rules to SPIR-V's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Environment {
     #[default]
     OpenCl,
@@ -48,7 +47,7 @@ pub struct Target {
 
 impl Default for Target {
     fn default() -> Self {
-        let version = Version::V1_4;
+        let version = Version::DEFAULT;
         Self {
             environment: Environment::default(),
             version,

@@ -1,14 +1,19 @@
-//! The devices that have names. A driver's name stands for any of its devices.
+//! The devices that have names.
+//!
+//! A driver's name stands for any of its devices. So it has a version or an extension only if all that were asked
+//! report it, but a core capability if any does: a kernel that uses `double` is not meant for the others.
 
 use super::{Device, Limits, Quirk, Quirks, Version};
+use crate::extension::{LINK_ONCE_ODR, NO_WRAP_DECORATION};
 use crate::spirv::Capability::{self, *};
 use crate::{Diagnostic, Error, ErrorKind, Extension};
 
 struct Row {
     name: &'static str,
     version: Version,
-    /// Besides [`REQUIRED`].
+    /// Besides the required ones. Each brings its extension.
     capabilities: &'static [&'static [Capability]],
+    /// Those that no capability brings.
     extensions: &'static [Extension],
     limits: Limits,
     /// Whether it has every assumed quirk, besides `quirks`.
@@ -16,11 +21,27 @@ struct Row {
     quirks: &'static [Quirk],
 }
 
-/// The OpenCL SPIR-V Environment Specification, "Required Capabilities", for the full profile.
-const REQUIRED: &[Capability] = &[Addresses, Float16Buffer, Int8, Int16, Int64, Kernel, Linkage, Vector16];
 const FLOATS: &[Capability] = &[Float16, Float64];
-const IMAGES: &[Capability] =
-    &[ImageBasic, ImageReadWrite, LiteralSampler, Sampled1D, Image1D, SampledBuffer, ImageBuffer];
+const SUB_GROUPS: &[Capability] = &[Groups, SubgroupDispatch, GroupNonUniformBallot, GroupNonUniformShuffle];
+const MORE_SUB_GROUPS: &[Capability] = &[
+    GroupNonUniformVote,
+    GroupNonUniformArithmetic,
+    GroupNonUniformShuffleRelative,
+    GroupNonUniformClustered,
+];
+const DOT_PRODUCTS: &[Capability] = &[DotProduct, DotProductInput4x8Bit, DotProductInput4x8BitPacked];
+const ATOMICS: &[Capability] =
+    &[Int64Atomics, AtomicFloat32AddEXT, AtomicFloat64AddEXT, AtomicFloat32MinMaxEXT, AtomicFloat64MinMaxEXT];
+/// What both of Intel's drivers have.
+const INTEL: &[Capability] = &[
+    GenericPointer,
+    ImageReadWrite,
+    AtomicFloat16MinMaxEXT,
+    BitInstructions,
+    SubgroupShuffleINTEL,
+    SubgroupBufferBlockIOINTEL,
+    SubgroupImageBlockIOINTEL,
+];
 
 const UNKNOWN: Limits = Limits {
     local_memory_bytes: None,
@@ -47,11 +68,19 @@ const MINIMAL: Row = Row {
 };
 
 const ROWS: &[Row] = &[
+    // Mesa 25.0 and 26.2 on llvmpipe.
     Row {
         name: "rusticl",
         version: Version::V1_4,
-        capabilities: &[FLOATS, IMAGES],
-        extensions: &[],
+        capabilities: &[
+            FLOATS,
+            Device::IMAGES,
+            SUB_GROUPS,
+            MORE_SUB_GROUPS,
+            DOT_PRODUCTS,
+            &[ImageReadWrite, ExpectAssumeKHR],
+        ],
+        extensions: &[NO_WRAP_DECORATION],
         limits: UNKNOWN,
         is_any_driver: false,
         quirks: &[
@@ -63,28 +92,49 @@ const ROWS: &[Row] = &[
             Quirk::NoAddressesInInitializers,
         ],
     },
+    // `ocloc query` 26.27 for Tiger Lake, Alchemist, Ponte Vecchio and Battlemage. Older drivers stop at 1.3.
     Row {
         name: "intel-gpu",
         version: Version::V1_3,
-        capabilities: &[FLOATS, IMAGES, &[GenericPointer, Groups, Int64Atomics]],
-        extensions: &[],
+        capabilities: &[
+            FLOATS,
+            Device::IMAGES,
+            SUB_GROUPS,
+            MORE_SUB_GROUPS,
+            DOT_PRODUCTS,
+            ATOMICS,
+            INTEL,
+            &[ImageMipmap, NamedBarrier, ExpectAssumeKHR, SplitBarrierINTEL],
+        ],
+        extensions: &[LINK_ONCE_ODR, NO_WRAP_DECORATION],
         limits: UNKNOWN,
         is_any_driver: false,
         quirks: &[Quirk::InexactDivision, Quirk::NoArraysInSignatures],
     },
+    // Release 2026.2.
     Row {
         name: "intel-cpu",
         version: Version::V1_4,
-        capabilities: &[FLOATS, IMAGES, &[GenericPointer, Groups, Int64Atomics]],
-        extensions: &[],
+        capabilities: &[
+            FLOATS,
+            Device::IMAGES,
+            SUB_GROUPS,
+            MORE_SUB_GROUPS,
+            DOT_PRODUCTS,
+            ATOMICS,
+            INTEL,
+            &[Pipes, AtomicFloat16AddEXT, GroupNonUniformRotateKHR, ShaderClockKHR],
+        ],
+        extensions: &[LINK_ONCE_ODR],
         limits: UNKNOWN,
         is_any_driver: false,
         quirks: &[Quirk::OneReturn],
     },
+    // PoCL 7.1 on a CPU.
     Row {
         name: "pocl",
         version: Version::V1_4,
-        capabilities: &[FLOATS, IMAGES, &[GenericPointer, Groups, Int64Atomics]],
+        capabilities: &[Device::IMAGES, SUB_GROUPS, ATOMICS, &[Float64, GenericPointer, ImageReadWrite]],
         extensions: &[],
         limits: UNKNOWN,
         is_any_driver: false,
@@ -110,10 +160,12 @@ impl Device {
         })?;
         let quirks = if row.is_any_driver { Quirks::ASSUMED } else { Quirks::NONE }.with(row.quirks);
         let mut device = Self::new(name, row.version, row.limits, quirks);
-        for &capability in REQUIRED.iter().chain(row.capabilities.iter().copied().flatten()) {
-            device.add_capability(capability as u32);
+        for &capability in
+            Device::REQUIRED.iter().chain(&[Int64]).chain(row.capabilities.iter().copied().flatten())
+        {
+            device.add_with_extension(capability as u32);
         }
-        row.extensions.iter().for_each(|name| _ = device.add_extension(name));
+        row.extensions.iter().for_each(|name| device.extensions.allow(name));
         Ok(device)
     }
 }

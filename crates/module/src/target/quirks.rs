@@ -3,7 +3,7 @@
 macro_rules! quirks {
     ($($variant:ident, $name:literal, $assumed:expr, $sentence:literal;)*) => {
         /// One way in which a driver differs from what LLVM IR takes for granted.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum Quirk {
             $(#[doc = $sentence] $variant,)*
         }

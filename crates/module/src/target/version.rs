@@ -24,6 +24,8 @@ impl Version {
 
 #[doc(hidden)]
 impl Version {
+    /// What the passes legalize for unless another is asked for.
+    pub const DEFAULT: Self = Self::V1_4;
     pub const LATEST: Self = Self::V1_6;
 
     /// The version as a module's header holds it.

@@ -10,7 +10,9 @@ use super::Call;
 const EXTENSION: &str = "SPV_KHR_integer_dot_product";
 
 pub(crate) fn is_emulated(target: &Target) -> bool {
-    target.version < Version::V1_6 && !target.has(EXTENSION) || target.avoided.withholds(EXTENSION)
+    target.version < Version::V1_6 && !target.has(EXTENSION)
+        || target.avoided.withholds(EXTENSION)
+        || !target.can(module::spirv::Capability::DotProduct)
 }
 
 pub(super) fn rewrite<'c>(call: &Call<'_, 'c>, packed_signs: Option<[bool; 2]>) -> Value<'c> {

@@ -51,7 +51,10 @@ pub(super) fn float_instruction(config: &Config, operation: AtomicOp, ty: Type<'
         TypeKind::Half => operation != AtomicOp::FAdd || config.target.has(HALF_ADD),
         kind => matches!(kind, TypeKind::Float | TypeKind::Double),
     };
-    (has_type && config.target.has(extension)).then_some(op)
+    // A device may have the extension for only some types.
+    let has_capability =
+        module::requirements::float_atomic(op, ty.bits()).is_none_or(|it| config.target.can(it));
+    (has_type && has_capability && config.target.has(extension)).then_some(op)
 }
 
 pub(super) fn float_operation(form: &Form) -> Option<AtomicOp> {

@@ -1,0 +1,43 @@
+//! `spirv-device`: lists the machine's OpenCL devices, and describes one for `--spirv-device`.
+
+mod query;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use cli::{CommandLine, Failure, Reporter, STANDARD_STREAM};
+use devices::OpenClReport;
+use module::{Device, Diagnostic, Error, ErrorKind};
+
+fn main() -> ExitCode {
+    cli::run(&cli::tools::DEVICE, None, answer)
+}
+
+fn answer(line: &CommandLine, _: &mut Reporter) -> Result<(), Failure> {
+    let text = match &*line.input.to_string_lossy() {
+        STANDARD_STREAM => list(&query::devices()?),
+        word if let Ok(number) = word.parse() => devices::to_json(&numbered(&query::devices()?, number)?),
+        _ => devices::to_json(&devices::load(&line.input)?),
+    };
+    Ok(cli::write_output(line.output.as_deref().unwrap_or(Path::new(STANDARD_STREAM)), text.as_bytes())?)
+}
+
+fn list(devices: &[OpenClReport]) -> String {
+    let line = |(number, device): (usize, &OpenClReport)| {
+        let version = device.version().map_or("no SPIR-V".into(), |version| format!("SPIR-V {version}"));
+        let driver = device.driver().map_or(String::new(), |name| format!(", driver {name}"));
+        format!("{number}: {} ({}, {version}{driver})\n", device.name, device.platform)
+    };
+    devices.iter().enumerate().map(line).collect()
+}
+
+fn numbered(devices: &[OpenClReport], number: usize) -> Result<Device, Error> {
+    let report = devices.get(number).ok_or_else(|| {
+        let cause = format!("there is no device {number}; the last is {}", devices.len().saturating_sub(1));
+        Diagnostic::error(ErrorKind::InvalidOption, cause).with_help("spirv-device alone lists them")
+    })?;
+    Ok(report.device().ok_or_else(|| {
+        Diagnostic::unsupported(format!("device {number}, {}, reads no SPIR-V", report.name))
+            .with_help("compile for --spirv-device=opencl1.2, and let spirv-clc turn that into OpenCL C")
+    })?)
+}
