@@ -7,7 +7,7 @@ use module::spirv::{BuiltIn, Decoration, FPRoundingMode, FunctionParameterAttrib
 use module::{Accesses, Id, Instruction, Module, literal_string};
 use rustc_hash::FxHashMap;
 
-use crate::program::declarations;
+use crate::instructions::declarations;
 use crate::string;
 
 #[derive(Clone, Copy)]

@@ -51,7 +51,7 @@ fn declare_variable(program: &Program<'_>, id: Id, code: &mut String, starts: &m
     } else if id == program.abort_flag() {
         *code += " = 0";
     } else if let Some(initializer) = variable.initializer.filter(|_| program.has_defined_start(variable)) {
-        let constant = program.constant(initializer)?;
+        let constant = program.constants.expect(initializer)?;
         let value = match (&constant.data, ty) {
             (Data::Parts(_), Ty::Aggregate(_)) => {
                 format!("({}){}", program.types.spell(ty)?, program.initializer(constant, ty)?)

@@ -3,11 +3,17 @@
 //! `program` reads what lies outside the functions and orders them. `function` writes each one, a statement
 //! for an instruction. Types, constants and variables are noted as they are mentioned, and `source` puts
 //! those that were in front of the functions, with the kernels last.
+//!
+//! Imports run one way: from `source` through `kernel`, `function` and `program` down to `folding`, `chains`,
+//! `constants`, `types` and `annotations`, and from there to the small modules that know nothing of the others.
 
 mod annotations;
+mod chains;
 mod constants;
 mod dialect;
+mod folding;
 mod function;
+mod instructions;
 mod kernel;
 mod limits;
 mod names;

@@ -5,7 +5,8 @@ use module::grammar::preview::opcode;
 use module::spirv::{Op, OpenclStd100Op};
 
 use super::{Body, no_equivalent};
-use crate::program::{Chain, is_continuation};
+use crate::chains::Chain;
+use crate::instructions::is_continuation;
 use crate::{Result, inexpressible};
 
 impl Body<'_, '_> {

@@ -22,8 +22,6 @@ use std::rc::Rc;
 use module::{Diagnostic, Id, Instruction};
 use rustc_hash::FxHashMap;
 
-pub use opaque::enqueue::block_operands;
-
 use graph::Graph;
 use opaque::handles::Handles;
 use opaque::pipes;

@@ -5,7 +5,7 @@ use module::{Diagnostic, Id, Instruction};
 
 use super::{Body, Text, Value, matched, mismatch};
 use crate::constants::Data;
-use crate::program::declarations;
+use crate::instructions::declarations;
 use crate::types::{Kind, Num, Pointer, Space, Ty};
 use crate::{Result, inexpressible};
 
@@ -15,7 +15,7 @@ impl Body<'_, '_> {
             return Ok(value.clone());
         }
         let program = self.program;
-        let Some(constant) = program.constants.get(&id).filter(|constant| !constant.is_computed) else {
+        let Some(constant) = program.constants.get(id).filter(|constant| !constant.is_computed) else {
             return Err(self.why_no_value(id));
         };
         let ty = constant.ty;
@@ -128,7 +128,7 @@ impl Body<'_, '_> {
     /// A scalar integer of any width, taken as signed.
     pub(super) fn signed_integer(&self, id: Id) -> Result<String> {
         let (number, text) = self.lanes_like(id, Kind::Integer, Num::UINT)?;
-        let known = self.program.known_signed(id).filter(|&value| value != i64::MIN);
+        let known = self.program.constants.known_signed(id).filter(|&value| value != i64::MIN);
         Ok(known.map_or_else(|| number.as_signed(&text), |value| value.to_string()))
     }
 

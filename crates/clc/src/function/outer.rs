@@ -5,7 +5,7 @@ use module::spirv::Op;
 
 use super::{Body, Value, no_equivalent};
 use crate::Result;
-use crate::constants::operation;
+use crate::instructions::operation;
 use crate::program::Home;
 use crate::types::{Space, Ty};
 

@@ -5,9 +5,9 @@ use module::spirv::{self, Op, StorageClass};
 use module::{Diagnostic, Id, Instruction};
 use rustc_hash::FxHashSet;
 
-use super::{Home, Program, declarations};
+use super::{Home, Program};
 use crate::Result;
-use crate::constants::operation;
+use crate::instructions::{declarations, operation};
 use crate::types::{Num, Ty};
 
 impl Program<'_> {

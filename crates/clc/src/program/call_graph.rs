@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::linkage::is_for_the_producer;
 use super::{Home, Program};
+use crate::instructions::is_continuation;
 use crate::{Result, inexpressible};
 
 impl Program<'_> {
@@ -62,13 +63,11 @@ impl Program<'_> {
             if self.variables.contains_key(&definition.result) {
                 continue;
             }
-            let continuations =
-                self.module.instructions_from(definition.end()).take_while(super::is_continuation);
+            let continuations = self.module.instructions_from(definition.end()).take_while(is_continuation);
             for part in [definition].into_iter().chain(continuations) {
                 self.budget.spend(part.operands.len())?;
                 self.visit_ids(part, |id| {
-                    if self.constants.get(&id).is_some_and(|constant| constant.is_computed) && seen.insert(id)
-                    {
+                    if self.constants.is_computed(id) && seen.insert(id) {
                         pending.push(id);
                     }
                 })?;

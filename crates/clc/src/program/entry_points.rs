@@ -5,7 +5,8 @@ use module::spirv::{ExecutionMode, Op};
 use module::{Diagnostic, Id, Instruction};
 use rustc_hash::FxHashMap;
 
-use super::{Home, Program, declarations};
+use super::{Home, Program};
+use crate::instructions::declarations;
 use crate::names::{can_spell, is_built_in};
 use crate::types::{Kind, Num};
 use crate::{Result, ensure, inexpressible, string};
@@ -77,9 +78,9 @@ impl Program<'_> {
         use ExecutionMode::*;
         let sizes = |ids: [Id; 3]| -> Result<_> {
             Ok(Some([
-                self.literal_integer(ids[0])?,
-                self.literal_integer(ids[1])?,
-                self.literal_integer(ids[2])?,
+                self.constants.literal_integer(ids[0])?,
+                self.constants.literal_integer(ids[1])?,
+                self.constants.literal_integer(ids[2])?,
             ]))
         };
         match (ExecutionMode::from_u32(instruction.operands[1]), &instruction.operands[2..]) {

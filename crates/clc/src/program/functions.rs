@@ -6,6 +6,7 @@ use module::spirv::{FunctionControl, Op};
 use module::{Diagnostic, Id, Instruction};
 
 use super::{Linkage, Program};
+use crate::instructions::block_operands;
 use crate::types::{Kind, Ty};
 use crate::{Result, ensure};
 
@@ -104,15 +105,13 @@ impl<'m> Program<'m> {
                 function.passed = vec![self.abort_flag()];
             }
             FunctionCall => function.calls.push((instruction.operands[0], instruction.offset)),
-            _ => function
-                .blocks
-                .extend(crate::function::block_operands(instruction).map(|operands| operands[0])),
+            _ => function.blocks.extend(block_operands(instruction).map(|operands| operands[0])),
         }
         ensure(function.body.is_some(), "the instruction is outside a block")?;
         function.waits_for_others |= is_collective(instruction);
         self.has_narrow_atomics |= self.is_narrow_atomic(instruction);
         self.visit_ids(instruction, |id| {
-            if self.constants.get(&id).is_some_and(|constant| constant.is_computed) {
+            if self.constants.is_computed(id) {
                 function.uses.push(id);
             }
         })

@@ -2,15 +2,14 @@
 
 mod built_ins;
 mod call_graph;
-mod chains;
 mod entry_points;
 mod functions;
 mod linkage;
+mod literals;
 mod objects;
 mod read_only;
 mod variables;
 
-use std::borrow::Cow;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -18,15 +17,16 @@ use module::spirv::{AddressingModel, Capability, ExecutionModel, MemoryModel, Op
 use module::{Diagnostic, ErrorKind, Id, Instruction, Module, grammar};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use chains::{Chain, Path, Step};
 pub use entry_points::EntryPoint;
 pub use functions::{Function, Parameter};
 pub use linkage::Linkage;
 pub use variables::{Home, Variable};
 
 use crate::annotations::{Alignment, Annotations};
-use crate::constants::Constant;
+use crate::constants::Constants;
 use crate::dialect::Dialect;
+use crate::folding::Folder;
+use crate::instructions::{continued_operands, declarations};
 use crate::limits::Budget;
 use crate::names::Names;
 use crate::types::Types;
@@ -39,8 +39,7 @@ pub struct Program<'m> {
     pub names: Rc<Names>,
     pub budget: Budget,
     pub types: Types<'m>,
-    /// With the address of each variable.
-    pub constants: FxHashMap<Id, Constant>,
+    pub constants: Constants,
     pub variables: FxHashMap<Id, Variable>,
     pub functions: FxHashMap<Id, Function>,
     /// The functions that are reached, each after those that it calls.
@@ -68,7 +67,7 @@ impl<'m> Program<'m> {
             dialect,
             names,
             budget: Budget::for_module(module.words().len()),
-            constants: FxHashMap::default(),
+            constants: Constants::default(),
             variables: FxHashMap::default(),
             functions: FxHashMap::default(),
             order: Vec::new(),
@@ -116,7 +115,7 @@ impl<'m> Program<'m> {
         let form = instruction.form;
         if form.name.starts_with("Type") && (form.has_result || form.opcode == Op::TypeForwardPointer) {
             let length = instruction.operands.get(1).filter(|_| form.opcode == Op::TypeArray);
-            let length = length.map_or(Ok(0), |&id| self.literal_integer(id));
+            let length = length.map_or(Ok(0), |&id| self.constants.literal_integer(id));
             return self.types.declare(instruction, &self.annotations, length);
         }
         match instruction.op() {
@@ -126,12 +125,17 @@ impl<'m> Program<'m> {
                 Err(Diagnostic::invalid("the instruction is outside a function"))
             }
             _ if form.has_type => {
-                let constant = self.evaluate(instruction, given)?;
+                let constant = self.folder().evaluate(instruction, given)?;
                 self.constants.insert(instruction.result, constant);
                 Ok(())
             }
             _ => Ok(()),
         }
+    }
+
+    pub fn folder(&self) -> Folder<'_> {
+        let Self { annotations, types, constants, budget, .. } = self;
+        Folder { annotations, types, constants, budget }
     }
 
     /// The identifier for the result `id`.
@@ -144,7 +148,7 @@ impl<'m> Program<'m> {
         let bytes = match self.annotations.of(id).alignment {
             None => return Ok(None),
             Some(Alignment::Bytes(bytes)) => bytes.into(),
-            Some(Alignment::Constant(constant)) => self.literal_integer(constant)?,
+            Some(Alignment::Constant(constant)) => self.constants.literal_integer(constant)?,
         };
         ensure(bytes.is_power_of_two(), "the alignment is not a power of two")?;
         Ok(Some(bytes))
@@ -167,38 +171,6 @@ impl<'m> Program<'m> {
             .map(|instruction| self.module.place(instruction))
             .unwrap_or_default())
     }
-}
-
-/// The instructions before the first function.
-pub fn declarations(module: &Module) -> impl Iterator<Item = Instruction<'_>> {
-    module.instructions().take_while(|instruction| instruction.opcode() != Op::Function)
-}
-
-pub fn is_continuation(instruction: &Instruction<'_>) -> bool {
-    use Op::*;
-    matches!(
-        instruction.op(),
-        Some(
-            TypeStructContinuedINTEL
-                | ConstantCompositeContinuedINTEL
-                | SpecConstantCompositeContinuedINTEL
-                | CompositeConstructContinuedINTEL
-        )
-    )
-}
-
-/// The operands of `instruction`, with those of the instructions that continue it past the longest length.
-pub fn continued_operands<'m>(module: &'m Module, instruction: Instruction<'m>) -> Cow<'m, [u32]> {
-    use Op::*;
-    let mut operands = Cow::Borrowed(instruction.operands);
-    if let Some(TypeStruct | ConstantComposite | SpecConstantComposite | CompositeConstruct) =
-        instruction.op()
-    {
-        for continuation in module.instructions_from(instruction.end()).take_while(is_continuation) {
-            operands.to_mut().extend(continuation.operands);
-        }
-    }
-    operands
 }
 
 /// Also refuses shaders. Some kernels declare the Shader capability too, so that alone is no reason.

@@ -64,7 +64,7 @@ impl Program<'_> {
 
     /// The type with which an object that starts as `initializer` is declared at program scope.
     pub fn object_type(&self, ty: Ty, initializer: Option<Id>) -> Result<Ty> {
-        match initializer.and_then(|id| self.constants.get(&id)) {
+        match initializer.and_then(|id| self.constants.get(id)) {
             Some(constant) if constant.has_nan => self.types.twin(ty, Twin::Bits),
             _ => Ok(ty),
         }
@@ -87,12 +87,18 @@ impl Program<'_> {
     fn object_definition(&self, id: Id) -> Result<String> {
         let (name, ty, space, initializer, linkage) = match self.variables.get(&id) {
             Some(found) => (found.name.clone(), found.ty, found.space, found.initializer, found.linkage),
-            None => (self.name(id, "c"), self.constant(id)?.ty, Space::Constant, Some(id), Linkage::Internal),
+            None => (
+                self.name(id, "c"),
+                self.constants.expect(id)?.ty,
+                Space::Constant,
+                Some(id),
+                Linkage::Internal,
+            ),
         };
         if ty == Ty::Sampler {
             return Ok(format!(
                 "static constant sampler_t {name} = {};\n",
-                self.literal(self.constant(id)?, ty)?
+                self.literal(self.constants.expect(id)?, ty)?
             ));
         }
         if space == Space::Global {
@@ -101,7 +107,7 @@ impl Program<'_> {
         let ty = self.object_type(ty, initializer)?;
         let declaration = self.object_declaration(id, ty, space, &name)?;
         let zero = Constant::new(ty, Data::Zero);
-        let value = initializer.map_or(Ok(&zero), |id| self.constant(id))?;
+        let value = initializer.map_or(Ok(&zero), |id| self.constants.expect(id))?;
         Ok(match linkage {
             Linkage::Import => format!("extern {declaration};\n"),
             _ => format!("{}{declaration} = {};\n", linkage.keyword(), self.initializer(value, ty)?),

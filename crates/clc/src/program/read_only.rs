@@ -6,9 +6,10 @@ use module::spirv::Op;
 use module::{Id, Instruction};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Chain, Program};
+use super::Program;
 use crate::Result;
-use crate::constants::operation;
+use crate::chains::Chain;
+use crate::instructions::operation;
 use crate::types::{Space, Ty};
 
 /// Half of the constant memory that every device has.

@@ -6,7 +6,8 @@ use module::{Diagnostic, Id, Instruction};
 
 use super::{Linkage, Program};
 use crate::Result;
-use crate::constants::{Constant, Data, is_undefined, retyped};
+use crate::constants::{Constant, Data, retyped};
+use crate::instructions::is_undefined;
 use crate::types::{Num, Space, Ty};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,7 +60,7 @@ impl Program<'_> {
             Some(Space::Generic) | None => return Ok(()),
         };
         if let Some(initializer) = initializer {
-            retyped(self.constant(initializer)?, ty)?;
+            retyped(self.constants.expect(initializer)?, ty)?;
         }
         let name = match built_in {
             Some(built_in) => self.names.numbered_text(built_in.opencl.bytes().skip("get_".len()), "g", id),

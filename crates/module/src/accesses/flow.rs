@@ -146,13 +146,13 @@ impl<'m> Search<'m> {
         let is_gather = matches!(instruction.op(), Some(Op::MaskedGatherINTEL | Op::MaskedScatterINTEL));
         let (mut place, mut values) = (is_gather.then_some(MEMORY), Vec::new());
         // The decoder has walked these operands already.
-        let _ = module.visit_operands(instruction, |kind, words| match words {
-            &[id] if grammar::is_id(kind) && place.is_none() && is_pointer(id) => {
+        let _ = module.visit_operands(instruction, |kind, words| match *words {
+            [id] if grammar::is_id(kind) && place.is_none() && is_pointer(id) => {
                 place = Some(self.place(id));
                 // Such an instruction may also hand the pointer on, as a broadcast does.
                 self.join(is_pointer(result).then_some(id), result);
             }
-            &[id] if grammar::is_id(kind) && module.type_of(id).is_some() => values.push(id),
+            [id] if grammar::is_id(kind) && module.type_of(id).is_some() => values.push(id),
             _ => {}
         });
         if let Some(place) = place {

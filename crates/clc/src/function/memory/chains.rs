@@ -3,8 +3,8 @@
 use module::Instruction;
 
 use crate::Result;
+use crate::chains::{Chain, Path, Step};
 use crate::function::{Body, Value, matched};
-use crate::program::{Chain, Path, Step};
 use crate::syntax::{grouped, primary};
 use crate::types::{Pointer, Ty};
 
@@ -14,8 +14,8 @@ impl Body<'_, '_> {
         let (from, base) = self.pointer(chain.base)?;
         let result = self.derived_pointer(chain.base, from, self.result_pointer(instruction)?);
         matched(result.space == from.space, "the base and the result differ in their storage class")?;
-        let path = program.walk(chain, base.ty)?;
-        let offset = path.constant_offset(program);
+        let path = chain.walk(base.ty, types, &program.constants)?;
+        let offset = path.constant_offset(&program.constants);
         let is_inside = offset.is_some_and(|offset| {
             offset == 0
                 || base.text.starts_with('&')

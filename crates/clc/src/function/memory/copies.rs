@@ -25,7 +25,7 @@ impl Body<'_, '_> {
         let mut rest = &operands[2 + usize::from(size.is_some())..];
         let writing = Access::take(&mut rest)?.unwrap_or_default();
         let reading = Access::take(&mut rest)?.unwrap_or(writing);
-        let ty = match size.map(|size| (size, self.program.known(size))) {
+        let ty = match size.map(|size| (size, self.program.constants.known(size))) {
             None => {
                 let pointees =
                     [types.pointee(self.pointer(target)?.0), types.pointee(self.pointer(source)?.0)];
@@ -75,7 +75,7 @@ impl Body<'_, '_> {
         )?;
         let (size, rest) = match op {
             Op::GroupAsyncCopy => (program.types.layout(program.types.pointee(to))?.size, &operands[3..]),
-            _ => (program.literal_integer(operands[3])?, &operands[4..]),
+            _ => (program.constants.literal_integer(operands[3])?, &operands[4..]),
         };
         if !size.is_power_of_two() || size > LARGEST_VECTOR.size() {
             return Err(inexpressible(format_args!("an asynchronous copy of elements of {size} bytes")));
@@ -84,7 +84,7 @@ impl Body<'_, '_> {
         let (to, from) = (self.pointing_to(operands[1], element)?, self.pointing_to(operands[2], element)?);
         let (count, event) = (self.integer(rest[0])?, self.typed(rest[2], Ty::Token(Token::Event))?);
         matched(self.result_type(instruction)? == Ty::Token(Token::Event), "the result is not an event")?;
-        let call = match program.known(rest[1]) {
+        let call = match program.constants.known(rest[1]) {
             Some(1) => format!("async_work_group_copy({to}, {from}, {count}, {event})"),
             _ => format!(
                 "async_work_group_strided_copy({to}, {from}, {count}, {}, {event})",

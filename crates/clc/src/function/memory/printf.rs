@@ -53,8 +53,7 @@ impl Body<'_, '_> {
             let variable = program.variables.get(&id)?;
             let is_fixed = variable.space == Space::Constant || program.annotations.of(id).is_constant;
             let is_text = program.types.element(variable.ty).ok()? == Some(Num::UCHAR.into());
-            let initializer =
-                program.constants.get(&variable.initializer.filter(|_| is_fixed && is_text)?)?;
+            let initializer = program.constants.get(variable.initializer.filter(|_| is_fixed && is_text)?)?;
             let bytes = match &initializer.data {
                 Data::Parts(bytes) => bytes.get(usize::try_from(offset).ok()?..)?,
                 _ => &[],

@@ -8,6 +8,7 @@ use module::{Id, Instruction};
 
 use crate::function::memory::access::Access;
 use crate::function::{Body, matched, mismatch};
+use crate::instructions::block_operands;
 use crate::syntax::primary;
 use crate::types::{Kind, Num, Space, Token, Ty};
 use crate::{Result, ensure, inexpressible};
@@ -17,17 +18,6 @@ const QUEUE: Ty = Ty::Token(Token::Queue);
 const RANGE_SIZE: &str = "sizeof(ndrange_t)";
 /// The most that an `ndrange_t` holds: a count, and three sizes for each of three dimensions.
 const RANGE_WORDS: u64 = 10;
-
-/// The function, its captures, their size and their alignment, and what follows.
-pub fn block_operands(instruction: Instruction<'_>) -> Option<&[Id]> {
-    let start = match instruction.op()? {
-        Op::EnqueueKernel => 6,
-        Op::GetKernelNDrangeSubGroupCount | Op::GetKernelNDrangeMaxSubGroupSize => 1,
-        Op::GetKernelWorkGroupSize | Op::GetKernelPreferredWorkGroupSizeMultiple => 0,
-        _ => return None,
-    };
-    Some(&instruction.operands[start..])
-}
 
 impl Body<'_, '_> {
     pub fn enqueue(&mut self, instruction: Instruction<'_>, op: Op) -> Result<()> {
@@ -123,8 +113,10 @@ impl Body<'_, '_> {
         let pointers = pointers.collect::<Result<Vec<_>>>()?;
         let (&captures, locals) =
             pointers.split_first().ok_or_else(|| mismatch("an enqueued kernel takes its captures"))?;
-        let (size, alignment) =
-            (program.literal_integer(operands[2])?, program.literal_integer(operands[3])?);
+        let (size, alignment) = (
+            program.constants.literal_integer(operands[2])?,
+            program.constants.literal_integer(operands[3])?,
+        );
         ensure(size > 0 && alignment.is_power_of_two(), "the captures have no such layout")?;
         let bytes = types.byte_array(size)?;
         let source = self.read(operands[1], bytes, Access::default())?;
@@ -174,7 +166,7 @@ impl Body<'_, '_> {
             dimensions <= 3 && lane.is_some_and(|lane| lane.kind == Kind::Integer && !lane.is_vector()),
             "the sizes have the wrong type",
         )?;
-        let is_zero = |id| self.program.constants.get(id).is_some_and(|constant| constant.is_zero());
+        let is_zero = |&id: &Id| self.program.constants.get(id).is_some_and(|constant| constant.is_zero());
         // A local size of zero leaves the choice to the driver, which C says by leaving it out.
         let order: &[usize] = if operands[1..].iter().all(is_zero) { &[0] } else { &[2, 0, 1] };
         let mut arguments = Vec::new();

@@ -79,7 +79,7 @@ impl Handles {
         let parameters = function.parameters.iter().filter(|parameter| parameter.ty.is_handle());
         let parameters: FxHashSet<Id> = parameters.map(|parameter| parameter.id).collect();
         for (id, set) in members {
-            match program.constants.get(&id).map(|constant| &constant.data) {
+            match program.constants.get(id).map(|constant| &constant.data) {
                 Some(Data::Zero) => handles.undefined.push(id),
                 Some(Data::Sampler(_)) => handles.sources.entry(set).or_default().push(id),
                 _ if parameters.contains(&id) => handles.sources.entry(set).or_default().push(id),
@@ -214,7 +214,7 @@ impl Body<'_, '_> {
     }
 
     fn source_name(&self, source: Id) -> String {
-        if self.program.constants.contains_key(&source) {
+        if self.program.constants.get(source).is_some() {
             self.program.mention_object(source);
             return self.program.name(source, "c");
         }

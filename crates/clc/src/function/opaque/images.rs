@@ -86,7 +86,8 @@ impl Body<'_, '_> {
         let (flags, dialect) = (ImageOperands::from_bits_truncate(mask), &self.program.dialect);
         let signs = ImageOperands::SIGN_EXTEND | ImageOperands::ZERO_EXTEND;
         extras.is_signed = flags.intersects(signs).then_some(flags.contains(ImageOperands::SIGN_EXTEND));
-        let is_zero = |id| self.program.constants.get(id).is_some_and(|constant| constant.bits() == Some(0));
+        let is_zero =
+            |&id: &Id| self.program.constants.get(id).is_some_and(|constant| constant.bits() == Some(0));
         let is_sampled = op == Op::ImageSampleExplicitLod;
         extras.arguments = match (flags - signs - ImageOperands::NONTEMPORAL, ids) {
             (ImageOperands::NONE, _) => return Ok(extras),
@@ -208,7 +209,7 @@ impl Body<'_, '_> {
                 format!("{name}({}){bias}", names[0])
             });
         }
-        let level = operands.get(1).filter(|&&level| self.program.known(level) != Some(0));
+        let level = operands.get(1).filter(|&&level| self.program.constants.known(level) != Some(0));
         let level = level.map(|&level| self.integer(level)).transpose()?;
         self.with_handles(Some(instruction), &operands[..1], |names| {
             result.gather((0..result.lanes).map(|index| {

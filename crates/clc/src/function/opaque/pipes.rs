@@ -61,7 +61,7 @@ pub fn packet_types(program: &Program<'_>) -> Result<(FxHashMap<Id, String>, Str
     for (instruction, operands) in uses {
         let mut note = || {
             let [size, alignment] =
-                [2, 1].map(|back| program.literal_integer(operands[operands.len() - back]));
+                [2, 1].map(|back| program.constants.literal_integer(operands[operands.len() - back]));
             let shape @ (size, alignment) = (size?, alignment?);
             ensure(
                 size > 0 && alignment.is_power_of_two() && size % alignment == 0,

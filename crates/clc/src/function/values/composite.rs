@@ -3,7 +3,7 @@
 use module::{Id, Instruction};
 
 use crate::function::{Body, matched, mismatch};
-use crate::program::continued_operands;
+use crate::instructions::continued_operands;
 use crate::syntax::primary;
 use crate::types::{Num, Ty};
 use crate::{Result, ensure, limits};
@@ -21,7 +21,7 @@ impl Body<'_, '_> {
     pub fn construct(&mut self, instruction: Instruction<'_>) -> Result<()> {
         let (types, ty) = (&self.program.types, self.result_type(instruction)?);
         let parts = match instruction.form.name.ends_with("ReplicateEXT") {
-            true => self.program.replicate(ty, instruction.operands[0])?,
+            true => self.program.folder().replicate(ty, instruction.operands[0])?,
             false => continued_operands(self.program.module, instruction).into_owned(),
         };
         if let Some(vector) = ty.number() {

@@ -77,7 +77,7 @@ fn fence_flags(semantics: MemorySemantics) -> String {
 impl Body<'_, '_> {
     pub fn scope(&self, id: Id) -> Result<Option<Scope>> {
         self.integer(id)?;
-        Ok(self.program.known(id).and_then(|scope| Scope::from_u32(scope.try_into().ok()?)))
+        Ok(self.program.constants.known(id).and_then(|scope| Scope::from_u32(scope.try_into().ok()?)))
     }
 
     /// Either the work-group or the sub-group.
@@ -101,7 +101,11 @@ impl Body<'_, '_> {
     pub fn semantics(&self, id: Id) -> Result<MemorySemantics> {
         self.integer(id)?;
         let strongest = MemorySemantics::SEQUENTIALLY_CONSISTENT | LOCAL_AND_GLOBAL;
-        Ok(self.program.known(id).map_or(strongest, |bits| MemorySemantics::from_bits_truncate(bits as u32)))
+        Ok(self
+            .program
+            .constants
+            .known(id)
+            .map_or(strongest, |bits| MemorySemantics::from_bits_truncate(bits as u32)))
     }
 
     /// The memory to order, and how far. Local memory reaches no further than its work-group.

@@ -3,24 +3,15 @@
 //! C needs array lengths and initializers to be constant expressions, which few of these operations are there.
 
 use module::spirv::Op;
-use module::{Diagnostic, Id, Instruction, Opcode};
+use module::{Id, Instruction};
 
-use super::{Constant, Data, fold_lanes, retyped};
-use crate::program::{Chain, Program};
+use super::{Folder, lanes};
+use crate::chains::Chain;
+use crate::constants::{Constant, Data, retyped};
 use crate::types::{Kind, Num, Ty};
 use crate::{Result, ensure};
 
-/// The ordinary instruction that an OpSpecConstantOp stands for. Any other stands for itself.
-pub fn operation(instruction: Instruction<'_>) -> Result<Instruction<'_>> {
-    if instruction.opcode() != Op::SpecConstantOp {
-        return Ok(instruction);
-    }
-    let form = Opcode(instruction.operands[0] as u16).form();
-    let form = form.ok_or_else(|| Diagnostic::invalid("the operation is unknown"))?;
-    Ok(Instruction { form, operands: &instruction.operands[1..], ..instruction })
-}
-
-impl Program<'_> {
+impl Folder<'_> {
     pub(super) fn fold(&self, operation: Instruction<'_>, ty: Ty) -> Result<Data> {
         use Op::*;
         let op = operation.op().unwrap_or(Nop);
@@ -34,7 +25,7 @@ impl Program<'_> {
         }
         let folded = match (op, operation.operands) {
             (CompositeExtract, [composite, path @ ..]) => {
-                let whole = self.constant(*composite)?.clone();
+                let whole = self.constants.expect(*composite)?.clone();
                 Some(retyped(&path.iter().try_fold(whole, |whole, &index| self.part_of(&whole, index))?, ty)?)
             }
             (CompositeInsert, [part, composite, path @ ..]) => {
@@ -44,13 +35,13 @@ impl Program<'_> {
             (Select, &[condition, yes, no]) => self.select(condition, [yes, no], ty)?,
             (_, ids) => {
                 ensure(is_foldable(op), "the operation is not allowed in a constant")?;
-                let operands = ids.iter().map(|&id| self.constant(id)).collect::<Result<Vec<_>>>()?;
+                let operands = ids.iter().map(|&id| self.constants.expect(id)).collect::<Result<Vec<_>>>()?;
                 if operands.iter().any(|operand| operand.is_computed || operand.ty.number().is_none())
                     || ty.number().is_none()
                 {
                     return Ok(self.fold_address(op, &operands, ty).unwrap_or(Data::Unfolded));
                 }
-                ty.number().and_then(|number| fold_lanes::fold(op, &operands, number))
+                ty.number().and_then(|number| lanes::fold(op, &operands, number))
             }
         };
         Ok(folded.map_or(Data::Unfolded, |constant| constant.data))
@@ -72,12 +63,12 @@ impl Program<'_> {
     }
 
     fn insert(&self, part: Id, composite: Id, path: &[u32], ty: Ty) -> Result<Constant> {
-        let (mut current, mut enclosing) = (retyped(self.constant(composite)?, ty)?, Vec::new());
+        let (mut current, mut enclosing) = (retyped(self.constants.expect(composite)?, ty)?, Vec::new());
         for &index in path {
             let inner = self.part_of(&current, index)?;
             enclosing.push((std::mem::replace(&mut current, inner), index));
         }
-        let part = retyped(self.constant(part)?, current.ty)?;
+        let part = retyped(self.constants.expect(part)?, current.ty)?;
         enclosing.into_iter().rev().try_fold(part, |part, (whole, index)| {
             let mut parts = self.parts_of(&whole)?;
             parts[index as usize] = part;
@@ -90,16 +81,19 @@ impl Program<'_> {
         else {
             return Ok(None);
         };
-        let lanes =
-            [self.parts_of(self.constant(sources[0])?)?, self.parts_of(self.constant(sources[1])?)?].concat();
+        let lanes = [
+            self.parts_of(self.constants.expect(sources[0])?)?,
+            self.parts_of(self.constants.expect(sources[1])?)?,
+        ]
+        .concat();
         let undefined = Constant::new(vector.lane().into(), Data::Zero);
         let pick = |&pick: &u32| retyped(lanes.get(pick as usize).unwrap_or(&undefined), undefined.ty);
         Ok(Some(Constant::new(ty, Data::Parts(picks.iter().map(pick).collect::<Result<_>>()?))))
     }
 
     fn select(&self, condition: Id, [yes, no]: [Id; 2], ty: Ty) -> Result<Option<Constant>> {
-        let (yes, no) = (retyped(self.constant(yes)?, ty)?, retyped(self.constant(no)?, ty)?);
-        Ok(match self.constant(condition)?.lanes().as_deref() {
+        let (yes, no) = (retyped(self.constants.expect(yes)?, ty)?, retyped(self.constants.expect(no)?, ty)?);
+        Ok(match self.constants.expect(condition)?.lanes().as_deref() {
             Some(&[only]) => Some(if only != 0 { yes } else { no }),
             Some(lanes) if ty.number().is_some_and(|vector| usize::from(vector.lanes) == lanes.len()) => {
                 let pick = |(index, &lane)| self.part_of(if lane != 0 { &yes } else { &no }, index);
@@ -110,10 +104,14 @@ impl Program<'_> {
     }
 
     fn fold_chain(&self, chain: &Chain<'_>, ty: Ty) -> Result<Data> {
-        let base = self.constant(chain.base)?;
-        chain.indices.iter().chain(&chain.element).try_for_each(|&index| self.constant(index).map(drop))?;
+        let base = self.constants.expect(chain.base)?;
+        chain
+            .indices
+            .iter()
+            .chain(&chain.element)
+            .try_for_each(|&index| self.constants.expect(index).map(drop))?;
         ensure(ty.pointer().is_some(), "the result is not a pointer")?;
-        let offset = self.walk(chain, base.ty)?.constant_offset(self);
+        let offset = chain.walk(base.ty, self.types, self.constants)?.constant_offset(self.constants);
         Ok(offset.and_then(|offset| self.displaced(base, offset)).unwrap_or(Data::Unfolded))
     }
 

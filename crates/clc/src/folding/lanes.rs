@@ -2,7 +2,7 @@
 
 use module::spirv::Op;
 
-use super::{Constant, float_bits, float_value};
+use crate::constants::{Constant, float_bits, float_value};
 use crate::types::{Kind, Num};
 
 /// `None` leaves the operation to the function that uses it, which also checks its types.

@@ -3,9 +3,9 @@
 use module::spirv::Op;
 use module::{Diagnostic, Id, Instruction};
 
-use super::Program;
 use crate::Result;
-use crate::types::{Part, Ty};
+use crate::constants::Constants;
+use crate::types::{Part, Ty, Types};
 
 /// The operands of any of the access chain instructions.
 pub struct Chain<'m> {
@@ -62,29 +62,28 @@ pub struct Path {
 
 impl Path {
     /// The distance in bytes, if every index is known.
-    pub fn constant_offset(&self, program: &Program<'_>) -> Option<i64> {
+    pub fn constant_offset(&self, constants: &Constants) -> Option<i64> {
         self.steps.iter().try_fold(0i64, |sum, step| {
             Some(sum.wrapping_add(match *step {
                 Step::Member(ref part) => part.offset as i64,
                 Step::Element { index, stride }
                 | Step::Array { index, stride }
-                | Step::Lane { index, stride } => program.known_signed(index)?.wrapping_mul(stride as i64),
+                | Step::Lane { index, stride } => constants.known_signed(index)?.wrapping_mul(stride as i64),
             }))
         })
     }
 }
 
-impl Program<'_> {
-    /// Follows `chain` from a base of type `base`.
-    pub fn walk(&self, chain: &Chain<'_>, base: Ty) -> Result<Path> {
-        let types = &self.types;
+impl Chain<'_> {
+    /// Follows the chain from a base of type `base`.
+    pub fn walk(&self, base: Ty, types: &Types<'_>, constants: &Constants) -> Result<Path> {
         let base = base.pointer().ok_or_else(|| Diagnostic::invalid("the base is not a pointer"))?;
-        let start = chain.base_type.map_or(Ok(types.pointee(base)), |ty| types.get(ty))?;
+        let start = self.base_type.map_or(Ok(types.pointee(base)), |ty| types.get(ty))?;
         let mut path = Path { start, steps: Vec::new(), end: start };
-        if let Some(index) = chain.element.filter(|&index| self.known(index) != Some(0)) {
+        if let Some(index) = self.element.filter(|&index| constants.known(index) != Some(0)) {
             path.steps.push(Step::Element { index, stride: types.layout(start)?.size });
         }
-        for &index in chain.indices {
+        for &index in self.indices {
             let composite = path.end;
             let step = if let Some(element) = types.element(composite)? {
                 let stride = types.layout(element)?.size;
@@ -95,7 +94,7 @@ impl Program<'_> {
                     Step::Array { index, stride }
                 }
             } else {
-                let part = types.part(composite, self.literal_integer(index)?)?;
+                let part = types.part(composite, constants.literal_integer(index)?)?;
                 path.end = part.ty;
                 Step::Member(part)
             };
