@@ -44,6 +44,12 @@ pub struct Settings {
     pub restores_auxiliary_data: bool,
 }
 
+impl Settings {
+    pub(crate) fn targets_opencl(&self) -> bool {
+        self.environment != Environment::SpirvFriendly
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {

@@ -6,7 +6,8 @@ use module::grammar::{Enumerant, OperandKind};
 use module::spirv::{MAGIC_NUMBER, Op};
 use module::{Diagnostic, Opcode, Place, Version};
 
-use crate::{Result, text};
+use crate::Result;
+use crate::words::text;
 
 const HEADER_WORDS: usize = 5;
 

@@ -6,7 +6,9 @@ use std::fmt;
 use module::spirv::{Decoration, Op};
 use module::{Diagnostic, ErrorKind, Instruction};
 
-use crate::{Result, Settings, Survey};
+use crate::Result;
+use crate::options::Settings;
+use crate::survey::Survey;
 
 /// The type of a specialization constant. It prints as `i1`, `i32` or `f64`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

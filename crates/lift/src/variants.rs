@@ -4,7 +4,9 @@ use module::spirv::{Capability, Decoration, Op};
 use module::{Diagnostic, Id, Instruction, Module, literal_string};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Result, Settings, Survey};
+use crate::Result;
+use crate::options::Settings;
+use crate::survey::Survey;
 
 const EXTENSION: &str = "SPV_INTEL_function_variants";
 const HEADER_WORDS: usize = 5;
@@ -188,7 +190,7 @@ impl Selection<'_> {
         let (op, words) = match op {
             _ if conditional(instruction).is_some() => return Ok(None),
             Capability if is_own_capability(operands[0]) => return Ok(None),
-            Extension if crate::text(operands) == EXTENSION => return Ok(None),
+            Extension if crate::words::text(operands) == EXTENSION => return Ok(None),
             Capability | Extension => (op, operands.to_vec()),
             EntryPoint if !is_kept(&operands[1]) => return Ok(None),
             EntryPoint => {

@@ -2,10 +2,20 @@
 
 use module::Diagnostic;
 
+use crate::Result;
+use crate::functions::Functions;
 use crate::report::fault;
-use crate::{Lifter, Result};
+use crate::survey::Survey;
+use crate::values::Values;
 
-impl Lifter<'_> {
+pub(crate) struct Verifier<'l, 'a> {
+    pub(crate) survey: &'a Survey<'a>,
+    pub(crate) output: ir::Module<'a>,
+    pub(crate) functions: &'l Functions<'a>,
+    pub(crate) values: &'l Values<'a>,
+}
+
+impl Verifier<'_, '_> {
     /// Types were checked on the way. What is left for the verifier is dominance, and LLVM's rules for
     /// intrinsics, attributes and special names.
     pub(crate) fn verify(&self) -> Result<()> {
@@ -16,13 +26,11 @@ impl Lifter<'_> {
 
     fn faulty_function(&self) -> Option<Diagnostic> {
         self.survey.functions.iter().filter(|outline| !outline.labels.is_empty()).find_map(|outline| {
-            let function = *self.functions.get(&outline.header.result)?;
+            let function = self.functions.get(outline.header.result)?;
             let faults = function.verify().err()?;
             let stray = function.first_undominating().and_then(|stray| {
                 let mut code = self.survey.input.instructions_from(outline.header.offset);
-                code.find(|next| {
-                    next.form.has_result && self.slots[next.result as usize].value == Some(stray)
-                })
+                code.find(|next| next.form.has_result && self.values.anywhere(next.result) == Some(stray))
             });
             let cause = match stray {
                 Some(stray) => {
@@ -39,8 +47,8 @@ impl Lifter<'_> {
     fn faulty_global(&self, faults: &str) -> Diagnostic {
         let named = faults.split('@').nth(1).and_then(|rest| rest.split(['(', ' ', '\n']).next());
         let culprit = self.survey.input.instructions().find(|next| {
-            let function = self.functions.get(&next.result).map(|function| function.value());
-            let value = function.or(self.slots.get(next.result as usize).and_then(|slot| slot.value));
+            let function = self.functions.get(next.result).map(|function| function.value());
+            let value = function.or(self.values.anywhere(next.result));
             value.and_then(|value| value.as_global()).is_some_and(|global| Some(&*global.name()) == named)
         });
         match culprit {

@@ -1,14 +1,14 @@
 //! The debug instructions inside functions: scopes, lines, and where variables are.
 
-use ir::Function;
 use ir::debug::{Fields, Kind as Class, Node, Record};
+use ir::{Builder, Function};
+use module::Instruction;
 use module::debug::{Field, Kind};
 use module::spirv::Op;
-use module::{Id, Instruction};
 
 use super::operands::{Debug, string_node};
-use super::{Built, Reader};
-use crate::Lifter;
+use super::{Built, DebugInfo, Reader};
+use crate::values::Values;
 
 #[derive(Clone, Copy)]
 struct Position<'a> {
@@ -19,9 +19,9 @@ struct Position<'a> {
 
 /// What is in force in the function being lifted.
 #[derive(Default)]
-pub(crate) struct Cursor<'a> {
+pub(super) struct Cursor<'a> {
     /// Whether the builder has yet to learn of something.
-    pub(crate) is_ahead: bool,
+    is_ahead: bool,
     is_bound: bool,
     subprogram: Option<Built<'a>>,
     /// Without any DebugScope, a line is in the function itself.
@@ -36,12 +36,6 @@ pub(crate) struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    pub(crate) fn end_block(&mut self) {
-        (self.scope, self.core_line, self.debug_line) = (None, None, None);
-        self.is_ahead = self.is_bound;
-        self.records.clear();
-    }
-
     /// The scope that the current location is in.
     fn current_scope(&self) -> Option<(Built<'a>, Option<Node<'a>>)> {
         let has_line = self.debug_line.or(self.core_line).is_some();
@@ -141,16 +135,16 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl<'a> Lifter<'a> {
+impl<'a> DebugInfo<'a> {
     /// Takes note of OpLine, OpNoLine, or an instruction of a non-semantic set.
-    pub(crate) fn follow_debug_info(&mut self, instruction: Instruction<'a>) {
-        let Some(function) = self.body.function else { return };
+    pub(crate) fn follow(&mut self, instruction: Instruction<'a>, values: &Values<'a>) {
+        let Some((function, id)) = self.function else { return };
         if instruction.opcode() == Op::Line {
-            self.debug_reader();
+            self.start_reader();
         }
-        let (Some(reader), cursor) = (self.debug.as_deref_mut(), &mut self.body.cursor) else { return };
+        let (Some(reader), cursor) = (self.reader.as_deref_mut(), &mut self.cursor) else { return };
         if !std::mem::replace(&mut cursor.is_bound, true) {
-            let subprogram = reader.build(reader.found.functions.get(&self.body.id).copied());
+            let subprogram = reader.build(reader.found.functions.get(&id).copied());
             reader.bind(cursor, function, subprogram);
         }
         cursor.is_ahead = true;
@@ -176,10 +170,7 @@ impl<'a> Lifter<'a> {
             }
             Kind::NoLine => cursor.debug_line = None,
             Kind::Declare | Kind::Value => {
-                let slot = debug.get(Field::Value).and_then(|id: Id| self.slots.get(id as usize));
-                let operand = slot
-                    .filter(|slot| slot.owner == 0 || slot.owner == self.body.id)
-                    .and_then(|slot| slot.value);
+                let operand = debug.get(Field::Value).and_then(|id| values.get(id));
                 let record = reader.record(cursor, debug, operand.filter(|operand| operand.ty().is_sized()));
                 cursor.records.extend(record);
             }
@@ -188,20 +179,40 @@ impl<'a> Lifter<'a> {
     }
 
     /// Gives the function its subprogram even if nothing in it has a line.
-    pub(crate) fn begin_debug_function(&mut self, header: Instruction<'a>) {
-        if self.debug.is_some() {
-            self.follow_debug_info(header);
+    pub(crate) fn begin_function(
+        &mut self,
+        header: Instruction<'a>,
+        function: Function<'a>,
+        values: &Values<'a>,
+    ) {
+        (self.function, self.cursor) = (Some((function, header.result)), Cursor::default());
+        if self.reader.is_some() {
+            self.follow(header, values);
         }
     }
 
-    /// Has the builder catch up with the cursor, before it builds `op`.
+    pub(crate) fn end_block(&mut self) {
+        let cursor = &mut self.cursor;
+        (cursor.scope, cursor.core_line, cursor.debug_line) = (None, None, None);
+        cursor.is_ahead = cursor.is_bound;
+        cursor.records.clear();
+    }
+
+    /// Has `builder` catch up with the cursor, before it builds `op`.
+    #[inline]
+    pub(crate) fn before(&mut self, op: Op, builder: &Builder<'a>) {
+        if self.cursor.is_ahead {
+            self.catch_up(op, builder);
+        }
+    }
+
     #[cold]
-    pub(crate) fn apply_debug_info(&mut self, op: Op) {
-        let (Some(reader), cursor) = (self.debug.as_deref(), &mut self.body.cursor) else { return };
-        self.builder.set_location(reader.location(cursor));
+    fn catch_up(&mut self, op: Op, builder: &Builder<'a>) {
+        let (Some(reader), cursor) = (self.reader.as_deref(), &mut self.cursor) else { return };
+        builder.set_location(reader.location(cursor));
         cursor.is_ahead = op == Op::Phi;
         if op != Op::Phi {
-            cursor.records.drain(..).for_each(|record| self.builder.block().append_debug_record(&record));
+            cursor.records.drain(..).for_each(|record| builder.block().append_debug_record(&record));
         }
     }
 }

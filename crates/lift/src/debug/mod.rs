@@ -23,8 +23,10 @@ use module::Id;
 use module::debug::Kind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use self::locations::Cursor;
-use crate::{Lifter, Survey};
+pub(crate) use auxiliary::restore_auxiliary_data;
+
+use crate::survey::Survey;
+use crate::values::Values;
 
 /// What a debug instruction has become.
 #[derive(Clone, Copy)]
@@ -48,7 +50,7 @@ impl<'a> Built<'a> {
     }
 }
 
-pub(crate) struct Reader<'a> {
+struct Reader<'a> {
     survey: &'a Survey<'a>,
     context: &'a Context,
     pointer_bits: u64,
@@ -107,24 +109,39 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl<'a> Lifter<'a> {
+/// All that is known of the module's debug info.
+pub(crate) struct DebugInfo<'a> {
+    survey: &'a Survey<'a>,
+    output: ir::Module<'a>,
+    /// `None` while there has been no debug info.
+    reader: Option<Box<Reader<'a>>>,
+    /// The function being lifted, and its id.
+    function: Option<(ir::Function<'a>, Id)>,
+    cursor: locations::Cursor<'a>,
+}
+
+impl<'a> DebugInfo<'a> {
+    pub(crate) fn new(survey: &'a Survey<'a>, output: ir::Module<'a>) -> Self {
+        Self { survey, output, reader: None, function: None, cursor: locations::Cursor::default() }
+    }
+
     /// Reads what stands outside functions, if the module imports a set for debug info.
-    pub(crate) fn read_debug_info(&mut self) {
+    pub(crate) fn read_declarations(&mut self) {
         if self.survey.input.extended_sets().any(|(_, name)| module::debug::Set::named(name).is_some()) {
-            self.debug_reader();
+            self.start_reader();
         }
     }
 
-    fn debug_reader(&mut self) -> &mut Reader<'a> {
-        self.debug.get_or_insert_with(|| Box::new(Reader::new(self.survey, self.output)))
+    fn start_reader(&mut self) {
+        self.reader.get_or_insert_with(|| Box::new(Reader::new(self.survey, self.output)));
     }
 
-    pub(crate) fn finish_debug_info(&mut self) {
+    pub(crate) fn finish(self, values: &Values<'a>) {
         const DWARF_VERSIONS: std::ops::RangeInclusive<u32> = 2..=5;
         const USUAL_DWARF_VERSION: u32 = 4;
-        let Some(reader) = self.debug.take().filter(|reader| !reader.units.is_empty()) else { return };
+        let Some(reader) = self.reader.filter(|reader| !reader.units.is_empty()) else { return };
         for (id, node) in reader.globals {
-            let holder = self.slots.get(id as usize).and_then(|slot| slot.value?.as_global());
+            let holder = values.anywhere(id).and_then(ir::Value::as_global);
             holder
                 .filter(|holder| holder.as_function().is_none())
                 .inspect(|holder| holder.attach_debug_node(node));

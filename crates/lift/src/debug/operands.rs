@@ -140,7 +140,7 @@ impl<'a> Reader<'a> {
     pub(super) fn string(&mut self, id: Option<Id>) -> Option<Node<'a>> {
         let words = self.string_words(id)?;
         let context = self.context;
-        *self.strings.entry(id?).or_insert_with(|| string_node(context, &crate::text(words)))
+        *self.strings.entry(id?).or_insert_with(|| string_node(context, &crate::words::text(words)))
     }
 
     pub(super) fn text(&mut self, instruction: Debug<'a>, field: Field) -> Option<Node<'a>> {

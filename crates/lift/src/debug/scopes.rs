@@ -62,7 +62,7 @@ impl<'a> Reader<'a> {
             offset: self
                 .string_words(identifier)
                 .filter(|words| words.len() < 8)
-                .and_then(|words| crate::text(words).parse().ok())
+                .and_then(|words| crate::words::text(words).parse().ok())
                 .unwrap_or(0),
             linkage: self.string(path),
             is_optimized: self.found.is_optimized,

@@ -67,7 +67,7 @@ impl<'a> Reader<'a> {
         let words =
             self.string_words(id).filter(|words| words.len() <= self.files.words_left).unwrap_or_default();
         self.files.words_left -= words.len();
-        crate::text(words)
+        crate::words::text(words)
     }
 
     pub(super) fn file(

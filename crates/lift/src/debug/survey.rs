@@ -50,7 +50,7 @@ impl<'a> Reader<'a> {
         for instruction in input.instructions() {
             if instruction.opcode() == Op::ModuleProcessed {
                 let producer =
-                    crate::text(instruction.operands).strip_prefix(PRODUCER_PREFIX).map(String::from);
+                    crate::words::text(instruction.operands).strip_prefix(PRODUCER_PREFIX).map(String::from);
                 self.found.producer = self.found.producer.take().or(producer);
             }
             let Some(debug) = self.decode(instruction) else { continue };

@@ -1,14 +1,16 @@
 //! UserSemantic, the FPGA decorations of memory and OpFPGAReg, as LLVM's annotations.
 
-use builtins::hints::spellings::is_about_accesses;
 use builtins::hints::{Decorated, annotations};
 use builtins::space;
-use ir::{Global, Linkage, Opcode, TypeKind, Value};
-use module::spirv::{Decoration, Op};
-use module::{Id, Instruction};
+use ir::{Builder, Global, Linkage, Value};
+use module::Id;
+use module::spirv::Decoration;
+use rustc_hash::FxHashMap;
 
-use crate::survey::Applied;
-use crate::{Lifter, Result, text};
+use super::lists::{add_list, take_list};
+use crate::Result;
+use crate::survey::{Applied, Survey};
+use crate::words::text;
 
 const GLOBAL_LIST: &str = "llvm.global.annotations";
 
@@ -23,79 +25,72 @@ fn semantics<'a>(decorations: &'a [Applied<'a>]) -> impl Iterator<Item = String>
         .chain(plain.map(|applied| text(applied.parameters)))
 }
 
-impl<'a> Lifter<'a> {
-    pub(crate) fn annotate_global(&mut self, id: Id, global: Global<'a>) {
-        self.global_annotations.extend(semantics(self.survey.decorations(id)).map(|text| (global, text)));
+pub(crate) struct Annotations<'a> {
+    survey: &'a Survey<'a>,
+    output: ir::Module<'a>,
+    /// By text, the variable that holds it.
+    strings: FxHashMap<String, Global<'a>>,
+    /// They wait for the list at the end.
+    of_globals: Vec<(Global<'a>, String)>,
+}
+
+impl<'a> Annotations<'a> {
+    pub(crate) fn new(survey: &'a Survey<'a>, output: ir::Module<'a>) -> Self {
+        Self { survey, output, strings: FxHashMap::default(), of_globals: Vec::new() }
     }
 
-    /// Returns what the uses of `value` take in its place.
-    pub(super) fn annotate_local(&mut self, id: Id, op: Op, value: Value<'a>) -> Result<Value<'a>> {
-        let decorations = self.survey.decorations(id);
-        // A producer may decorate a variable where it is cast to a generic pointer.
-        let is_cast_variable = op == Op::PtrCastToGeneric
-            && value.operation() == Some(Opcode::AddrSpaceCast)
-            && value.operand(0).operation() == Some(Opcode::Alloca)
-            && !decorations.iter().any(|applied| is_about_accesses(applied.kind));
-        match op {
-            _ if is_cast_variable || matches!(op, Op::Variable | Op::UntypedVariableKHR) => {
-                semantics(decorations).for_each(|text| _ = self.annotate("var.annotation", value, text));
-                Ok(value)
-            }
-            // Nothing may stand between phis.
-            _ if op == Op::Phi || !value.ty().is_pointer() => Ok(value),
-            _ => self.annotate_pointer(value, decorations),
-        }
+    pub(crate) fn note_global(&mut self, id: Id, global: Global<'a>) {
+        self.of_globals.extend(semantics(self.survey.decorations(id)).map(|text| (global, text)));
     }
 
-    /// For an access chain that ends at a struct's member, adds that member's annotations.
-    #[inline]
-    pub(crate) fn annotate_member(
+    pub(crate) fn on_variable(
         &mut self,
-        instruction: Instruction<'a>,
-        value: Value<'a>,
+        builder: &Builder<'a>,
+        variable: Value<'a>,
+        decorations: &'a [Applied<'a>],
+    ) {
+        semantics(decorations).for_each(|text| _ = self.call(builder, "var.annotation", variable, text));
+    }
+
+    /// Returns what the uses of `pointer` take in its place.
+    pub(crate) fn on_pointer(
+        &mut self,
+        builder: &Builder<'a>,
+        pointer: Value<'a>,
+        decorations: &'a [Applied<'a>],
     ) -> Result<Value<'a>> {
-        let survey = self.survey;
-        if !survey.has_member_decorations() || !value.ty().is_pointer() {
-            return Ok(value);
-        }
-        match self.chain_end(instruction) {
-            Some((_, Some((structure, member)))) => {
-                self.annotate_pointer(value, survey.member_decorations(structure, member))
-            }
-            _ => Ok(value),
-        }
-    }
-
-    /// LLVM can annotate integers and pointers. Anything else stays a call.
-    pub(crate) fn fpga_register(&mut self, instruction: Instruction<'a>) -> Result<Value<'a>> {
-        let (value, text) = (self.value(instruction.operands[0])?, annotations::FPGA_REGISTER.into());
-        Ok(match value.ty().kind() {
-            TypeKind::Pointer => self.annotate("ptr.annotation", value, text),
-            TypeKind::Int => {
-                let fields = self.annotation_fields(value, text);
-                self.builder.intrinsic("annotation", &[value.ty(), fields[1].ty()], &fields[..4])
-            }
-            _ => self.friendly_call(instruction)?,
-        })
-    }
-
-    fn annotate_pointer(&mut self, pointer: Value<'a>, decorations: &'a [Applied<'a>]) -> Result<Value<'a>> {
         self.survey
             .budget
             .spend(decorations.iter().map(|applied| 1 + applied.parameters.len() as u64).sum())?;
         Ok(semantics(decorations)
-            .fold(pointer, |pointer, text| self.annotate("ptr.annotation", pointer, text)))
+            .fold(pointer, |pointer, text| self.call(builder, "ptr.annotation", pointer, text)))
     }
 
-    fn annotate(&mut self, intrinsic: &str, pointer: Value<'a>, text: String) -> Value<'a> {
-        let fields = self.annotation_fields(pointer, text);
-        self.builder.intrinsic(intrinsic, &[pointer.ty(), fields[1].ty()], &fields)
+    /// `value` is a pointer or an integer.
+    pub(crate) fn as_fpga_register(&mut self, builder: &Builder<'a>, value: Value<'a>) -> Value<'a> {
+        let text = annotations::FPGA_REGISTER.into();
+        if value.ty().is_pointer() {
+            return self.call(builder, "ptr.annotation", value, text);
+        }
+        let fields = self.fields(value, text);
+        builder.intrinsic("annotation", &[value.ty(), fields[1].ty()], &fields[..4])
+    }
+
+    fn call(
+        &mut self,
+        builder: &Builder<'a>,
+        intrinsic: &str,
+        pointer: Value<'a>,
+        text: String,
+    ) -> Value<'a> {
+        let fields = self.fields(pointer, text);
+        builder.intrinsic(intrinsic, &[pointer.ty(), fields[1].ty()], &fields)
     }
 
     /// What is annotated and the text, then a file, a line and arguments, which SPIR-V does not have.
-    fn annotation_fields(&mut self, annotated: Value<'a>, text: String) -> [Value<'a>; 5] {
-        let (context, output) = (self.context, self.output);
-        let string = *self.annotation_strings.entry(text).or_insert_with_key(|text| {
+    fn fields(&mut self, annotated: Value<'a>, text: String) -> [Value<'a>; 5] {
+        let (context, output) = (self.output.context(), self.output);
+        let string = *self.strings.entry(text).or_insert_with_key(|text| {
             let bytes = context.bytes(format!("{text}\0").as_bytes());
             let string = output.add_variable(".str", bytes.ty(), space::GLOBAL);
             string.set_initializer(bytes);
@@ -105,20 +100,21 @@ impl<'a> Lifter<'a> {
             string.set_metadata_section();
             string
         });
-        [annotated, *string, string.ty().zero(), self.i32(0), string.ty().zero()]
+        [annotated, *string, string.ty().zero(), context.int(32).zero(), string.ty().zero()]
     }
 
-    pub(super) fn list_global_annotations(&mut self) -> Result<()> {
-        if self.global_annotations.is_empty() {
+    pub(crate) fn list_globals(&mut self) -> Result<()> {
+        if self.of_globals.is_empty() {
             return Ok(());
         }
-        let pointer = self.context.pointer(space::GLOBAL);
-        let ty = self.context.structure(&[pointer, pointer, pointer, self.context.int(32), pointer], false);
-        let mut entries = self.take_list(GLOBAL_LIST, ty)?;
-        for (global, text) in std::mem::take(&mut self.global_annotations) {
-            entries.push(ty.composite(&self.annotation_fields(global.constant_cast(pointer), text)));
+        let context = self.output.context();
+        let pointer = context.pointer(space::GLOBAL);
+        let ty = context.structure(&[pointer, pointer, pointer, context.int(32), pointer], false);
+        let mut entries = take_list(self.output, &self.survey.budget, GLOBAL_LIST, ty)?;
+        for (global, text) in std::mem::take(&mut self.of_globals) {
+            entries.push(ty.composite(&self.fields(global.constant_cast(pointer), text)));
         }
-        self.add_list(GLOBAL_LIST, ty, &entries).set_metadata_section();
+        add_list(self.output, GLOBAL_LIST, ty, &entries).set_metadata_section();
         Ok(())
     }
 }

@@ -6,10 +6,10 @@ use ir::{Function, Global, Slot};
 use module::Id;
 use module::spirv::Decoration;
 
-use crate::Lifter;
+use super::{Describer, Nodes};
 use crate::survey::Outline;
 
-impl<'a> Lifter<'a> {
+impl<'a> Describer<'_, 'a> {
     /// Gives `global`, or the `slot` of a function, the operands `words` in this spelling.
     pub(super) fn spell(&self, global: Global<'a>, slot: Slot, spelling: Spelling, words: &[u32]) {
         let attribute = |name, value: &str| match global.as_function() {
@@ -18,20 +18,22 @@ impl<'a> Lifter<'a> {
         };
         let first = words.first().copied().unwrap_or(0);
         match spelling {
-            Spelling::Switch(name) => global.set_metadata(name, self.numbers(&[1])),
+            Spelling::Switch(name) => global.set_metadata(name, self.context.numbers(&[1])),
             Spelling::Numbers(name, count) => {
-                global.set_metadata(name, self.numbers(&words[..count.min(words.len())]))
+                global.set_metadata(name, self.context.numbers(&words[..count.min(words.len())]))
             }
             Spelling::Pair(name, other) => {
-                global.set_metadata(name, self.numbers(&[first]));
+                global.set_metadata(name, self.context.numbers(&[first]));
                 if let Some(&second) = words.get(1).filter(|&&second| second != 0) {
-                    global.set_metadata(other, self.numbers(&[second]));
+                    global.set_metadata(other, self.context.numbers(&[second]));
                 }
             }
             Spelling::Interface(kind, ending) => {
                 let names = [kind, ending].into_iter().take(1 + usize::from(first != 0));
-                global
-                    .set_metadata(spellings::INTERFACE, self.tuple(names.map(|name| self.string_node(name))));
+                global.set_metadata(
+                    spellings::INTERFACE,
+                    self.context.tuple(names.map(|name| self.context.metadata_string(name))),
+                );
             }
             Spelling::Flag(name) => attribute(name, ""),
             Spelling::Valued(name) | Spelling::Optional(name) => attribute(name, &first.to_string()),

@@ -9,7 +9,9 @@ use module::spirv::ExecutionMode as Mode;
 use module::{Diagnostic, Instruction};
 
 use super::attributes::add_float_control;
-use crate::{Lifter, Result};
+use super::lists::append_structors;
+use super::{Describer, Nodes};
+use crate::Result;
 
 /// What the modes of all kernels say together.
 #[derive(Default)]
@@ -19,9 +21,9 @@ pub(super) struct Gathered<'a> {
     finalizers: Vec<Function<'a>>,
 }
 
-impl<'a> Lifter<'a> {
+impl<'a> Describer<'_, 'a> {
     pub(super) fn describe_mode(
-        &mut self,
+        &self,
         instruction: Instruction<'a>,
         kernel: Function<'a>,
         all: &mut Gathered<'a>,
@@ -47,24 +49,26 @@ impl<'a> Lifter<'a> {
             Some(Mode::Finalizer) => all.finalizers.push(kernel),
             // The instructions have this meaning in LLVM anyway.
             _ if number == ARITHMETIC_POISON => {}
-            _ if number == NAMED_SUBGROUP_SIZE => kernel
-                .set_metadata(spellings::SUB_GROUP_SIZE, self.numbers(&[spellings::PRIMARY_SUB_GROUP_SIZE])),
+            _ if number == NAMED_SUBGROUP_SIZE => kernel.set_metadata(
+                spellings::SUB_GROUP_SIZE,
+                self.context.numbers(&[spellings::PRIMARY_SUB_GROUP_SIZE]),
+            ),
             Some(Mode::VecTypeHint) => {
-                let hint = [Metadata::of(self.hinted_type(words[0])?.poison()), self.number_node(1)];
-                kernel.set_metadata("vec_type_hint", self.tuple(hint));
+                let hint = [Metadata::of(self.hinted_type(words[0])?.poison()), self.context.number_node(1)];
+                kernel.set_metadata("vec_type_hint", self.context.tuple(hint));
             }
             _ => {
                 match mode {
-                    Some(Mode::MaximumRegistersIdINTEL) => operands = vec![self.tuple(operands)],
+                    Some(Mode::MaximumRegistersIdINTEL) => operands = vec![self.context.tuple(operands)],
                     Some(Mode::NamedMaximumRegistersINTEL) => {
-                        operands = vec![self.string_node(spellings::AUTOMATIC_REGISTERS)]
+                        operands = vec![self.context.metadata_string(spellings::AUTOMATIC_REGISTERS)]
                     }
                     _ => {}
                 }
-                let head = [Metadata::of(kernel.value()), self.number_node(number)];
+                let head = [Metadata::of(kernel.value()), self.context.number_node(number)];
                 self.output.add_named_metadata(
                     "spirv.ExecutionMode",
-                    &[self.tuple(head.into_iter().chain(operands))],
+                    &[self.context.tuple(head.into_iter().chain(operands))],
                 );
             }
         }
@@ -72,16 +76,16 @@ impl<'a> Lifter<'a> {
     }
 
     /// A constant stands as its value, and a type as its poison.
-    fn mode_operands(&mut self, mode: u32, words: &[u32]) -> Result<Vec<Metadata<'a>>> {
+    fn mode_operands(&self, mode: u32, words: &[u32]) -> Result<Vec<Metadata<'a>>> {
         let parameters =
             Enumerant::find(OperandKind::ExecutionMode, mode).map_or(&[][..], |mode| mode.parameters);
         let operands =
             parameters.iter().zip(words).map(|(parameter, &word)| match grammar::is_id(parameter.kind) {
-                true if mode == Mode::FPFastMathDefault as u32 && self.types.contains_key(&word) => {
-                    Ok(Metadata::of(self.sized(word)?.poison()))
+                true if mode == Mode::FPFastMathDefault as u32 && self.types.has(word) => {
+                    Ok(Metadata::of(self.types.sized(word)?.poison()))
                 }
-                true => self.small_literal(word).map(|value| self.number_node(value)),
-                false => Ok(self.number_node(word)),
+                true => self.values.small_literal(word).map(|value| self.context.number_node(value)),
+                false => Ok(self.context.number_node(word)),
             });
         operands.collect()
     }
@@ -96,11 +100,11 @@ impl<'a> Lifter<'a> {
         Ok(scalar.vector_or_scalar((hint >> 16).max(1)))
     }
 
-    pub(super) fn finish_modes(&mut self, all: Gathered<'a>) -> Result<()> {
+    pub(super) fn finish_modes(&self, all: Gathered<'a>) -> Result<()> {
         if !all.forbids_contraction {
             self.output.add_named_metadata("opencl.enable.FP_CONTRACT", &[]);
         }
-        self.append_structors("llvm.global_ctors", &all.initializers)?;
-        self.append_structors("llvm.global_dtors", &all.finalizers)
+        append_structors(self.output, &self.survey.budget, "llvm.global_ctors", &all.initializers)?;
+        append_structors(self.output, &self.survey.budget, "llvm.global_dtors", &all.finalizers)
     }
 }

@@ -8,9 +8,11 @@ use module::spirv::{AccessQualifier, Decoration, FunctionParameterAttribute as K
 use module::{Id, Instruction};
 use rustc_hash::FxHashMap;
 
-use crate::library::{Sign, handle_name};
+use super::{Describer, Nodes};
+use crate::Result;
 use crate::survey::EntryPoint;
-use crate::{Lifter, Result, text};
+use crate::types::{Sign, handle_name};
+use crate::words::text;
 
 /// For what SPIR-V does not say: the element of a pipe or behind an untyped pointer.
 const UNKNOWN_TYPE: &str = "int";
@@ -18,7 +20,7 @@ const UNKNOWN_TYPE: &str = "int";
 /// By `<metadata>.<kernel>`, the list that an OpString has after that.
 pub(super) type Overrides = FxHashMap<String, Vec<String>>;
 
-impl<'a> Lifter<'a> {
+impl<'a> Describer<'_, 'a> {
     pub(super) fn argument_overrides(&self) -> Overrides {
         let strings = self
             .survey
@@ -37,7 +39,7 @@ impl<'a> Lifter<'a> {
     }
 
     pub(super) fn describe_arguments(
-        &mut self,
+        &self,
         entry: &EntryPoint<'a>,
         kernel: Function<'a>,
         overrides: &mut Overrides,
@@ -49,23 +51,29 @@ impl<'a> Lifter<'a> {
         }
         let parameters = &outline.parameters;
         let attach = |name: &str, node: &dyn Fn(Instruction<'a>) -> Metadata<'a>| {
-            kernel.set_metadata(name, self.tuple(parameters.iter().copied().map(node)));
+            kernel.set_metadata(name, self.context.tuple(parameters.iter().copied().map(node)));
         };
-        attach("kernel_arg_addr_space", &|parameter| self.number_node(self.argument_space(parameter)));
-        attach("kernel_arg_access_qual", &|parameter| self.string_node(self.access_qualifier(parameter)));
-        attach(TYPES, &|parameter| self.string_node(&self.argument_type(parameter)));
-        attach(QUALIFIERS, &|parameter| self.string_node(&self.type_qualifiers(parameter)));
-        attach("kernel_arg_base_type", &|parameter| self.string_node(&self.argument_type(parameter)));
+        attach("kernel_arg_addr_space", &|parameter| {
+            self.context.number_node(self.argument_space(parameter))
+        });
+        attach("kernel_arg_access_qual", &|parameter| {
+            self.context.metadata_string(self.access_qualifier(parameter))
+        });
+        attach(TYPES, &|parameter| self.context.metadata_string(&self.argument_type(parameter)));
+        attach(QUALIFIERS, &|parameter| self.context.metadata_string(&self.type_qualifiers(parameter)));
+        attach("kernel_arg_base_type", &|parameter| {
+            self.context.metadata_string(&self.argument_type(parameter))
+        });
         if self.settings.writes_argument_names {
             attach(spellings::ARGUMENT_NAMES, &|parameter| {
-                self.string_node(&survey.name(parameter.result).unwrap_or_default())
+                self.context.metadata_string(&survey.name(parameter.result).unwrap_or_default())
             });
         }
         let location =
             |parameter: Instruction<'_>| survey.literal(parameter.result, Decoration::BufferLocationALTERA);
         if parameters.iter().any(|&parameter| location(parameter).is_some()) {
             attach(spellings::BUFFER_LOCATIONS, &|parameter| {
-                self.number_node(location(parameter).unwrap_or(u32::MAX))
+                self.context.number_node(location(parameter).unwrap_or(u32::MAX))
             });
         }
         let is_aligned = |parameter: Instruction<'a>| {
@@ -83,7 +91,10 @@ impl<'a> Lifter<'a> {
                 .remove(&format!("{name}.{}", entry.name))
                 .filter(|list| list.len() == parameters.len())
             {
-                kernel.set_metadata(name, self.tuple(list.iter().map(|item| self.string_node(item))));
+                kernel.set_metadata(
+                    name,
+                    self.context.tuple(list.iter().map(|item| self.context.metadata_string(item))),
+                );
             }
         }
         self.keep_parameter_decorations(outline, kernel, true)
@@ -93,7 +104,8 @@ impl<'a> Lifter<'a> {
         match self.survey.definition(parameter.result_type).op() {
             Some(Op::TypeImage | Op::TypePipe) => space::GLOBAL,
             _ => self
-                .ty(parameter.result_type)
+                .types
+                .get(parameter.result_type)
                 .ok()
                 .filter(|ty| ty.is_pointer())
                 .map_or(space::PRIVATE, |ty| ty.space()),
@@ -131,12 +143,13 @@ impl<'a> Lifter<'a> {
         // Pointers can form a cycle.
         const MOST_LEVELS: usize = 8;
         let passed = self
+            .types
             .pointee(parameter.result_type)
             .filter(|_| self.survey.has_attribute(parameter.result, Kind::ByVal));
         let (mut id, mut stars) = (Some(passed.unwrap_or(parameter.result_type)), 0);
-        while let Some(pointer) = id.filter(|&id| self.ty(id).is_ok_and(|ty| ty.is_pointer())) {
+        while let Some(pointer) = id.filter(|&id| self.types.get(id).is_ok_and(|ty| ty.is_pointer())) {
             stars += 1;
-            id = self.pointee(pointer).filter(|_| stars < MOST_LEVELS);
+            id = self.types.pointee(pointer).filter(|_| stars < MOST_LEVELS);
         }
         let is_unsigned = stars == 0 && self.survey.has_attribute(parameter.result, Kind::Zext);
         let name =
@@ -146,10 +159,10 @@ impl<'a> Lifter<'a> {
 
     /// An array goes by its element's name.
     fn source_name(&self, mut id: Id, sign: Sign) -> Option<String> {
-        while self.ty(id).ok()?.kind() == TypeKind::Array {
+        while self.types.get(id).ok()?.kind() == TypeKind::Array {
             id = self.survey.definition(id).operands[0];
         }
-        let ty = self.ty(id).ok()?;
+        let ty = self.types.get(id).ok()?;
         match ty.kind() {
             TypeKind::Void => Some("void".into()),
             TypeKind::Struct => {

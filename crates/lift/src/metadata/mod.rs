@@ -7,38 +7,56 @@ mod decorations;
 mod execution_modes;
 mod kernel_arguments;
 mod lists;
+mod nodes;
 mod target;
 
-use ir::Metadata;
+use ir::{Context, Function};
 
-use crate::{Lifter, Result};
+pub(crate) use aliasing::AliasScopes;
+pub(crate) use annotations::Annotations;
+pub(crate) use decorations::is_always_kept;
+pub(crate) use nodes::Nodes;
 
-impl<'a> Lifter<'a> {
-    pub(crate) fn number_node(&self, number: u32) -> Metadata<'a> {
-        Metadata::of(self.i32(number))
+use crate::Result;
+use crate::options::Settings;
+use crate::survey::{EntryPoint, Survey};
+use crate::types::Types;
+use crate::values::Values;
+
+/// Writes the metadata that needs no state of its own, from what has been declared so far.
+#[derive(Clone, Copy)]
+pub(crate) struct Describer<'l, 'a> {
+    survey: &'a Survey<'a>,
+    settings: &'a Settings,
+    context: &'a Context,
+    output: ir::Module<'a>,
+    types: &'l Types<'a>,
+    values: &'l Values<'a>,
+}
+
+impl<'l, 'a> Describer<'l, 'a> {
+    pub(crate) fn new(
+        survey: &'a Survey<'a>,
+        settings: &'a Settings,
+        output: ir::Module<'a>,
+        (types, values): (&'l Types<'a>, &'l Values<'a>),
+    ) -> Self {
+        Self { survey, settings, context: output.context(), output, types, values }
     }
 
-    pub(crate) fn string_node(&self, text: &str) -> Metadata<'a> {
-        self.context.metadata_string(text)
+    pub(crate) fn tables(&self) -> (&'l Types<'a>, &'l Values<'a>) {
+        (self.types, self.values)
     }
 
-    fn tuple(&self, operands: impl IntoIterator<Item = Metadata<'a>>) -> Metadata<'a> {
-        self.context.metadata_node(&operands.into_iter().collect::<Vec<_>>())
-    }
-
-    fn numbers(&self, numbers: &[u32]) -> Metadata<'a> {
-        self.tuple(numbers.iter().map(|&number| self.number_node(number)))
-    }
-
-    pub(crate) fn describe_kernels(&mut self) -> Result<()> {
+    pub(crate) fn describe_kernels(&self, kernel_of: impl Fn(&EntryPoint<'a>) -> Function<'a>) -> Result<()> {
         let survey = self.survey;
         let mut overrides = self.argument_overrides();
         let mut modes = execution_modes::Gathered::default();
         for entry in &survey.entry_points {
-            let kernel = self.kernels[&entry.declaration.offset];
-            self.at(entry.declaration, |lifter| lifter.describe_arguments(entry, kernel, &mut overrides))?;
+            let kernel = kernel_of(entry);
+            survey.at(entry.declaration, self.describe_arguments(entry, kernel, &mut overrides))?;
             for &mode in survey.modes(entry) {
-                self.at(mode, |lifter| lifter.describe_mode(mode, kernel, &mut modes))?;
+                survey.at(mode, self.describe_mode(mode, kernel, &mut modes))?;
             }
         }
         self.finish_modes(modes)

@@ -6,7 +6,9 @@ use ir::Metadata;
 use module::Diagnostic;
 use module::spirv::{AddressingModel, Capability, Op, SourceLanguage};
 
-use crate::{Lifter, Result, text};
+use super::{Describer, Nodes};
+use crate::Result;
+use crate::words::text;
 
 const LAYOUT_32: &str =
     "e-p:32:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1";
@@ -39,28 +41,28 @@ const CORE_FEATURES: [(Capability, &str); 2] =
 const OPENCL_1_2: u32 = 102_000;
 const CPP_FOR_OPENCL_2021: u32 = 202_100;
 
-impl<'a> Lifter<'a> {
-    pub(crate) fn set_target(&mut self) -> Result<()> {
+impl<'a> Describer<'_, 'a> {
+    pub(crate) fn set_target(&self) -> Result<()> {
         let Some(model) = self.survey.memory_model else { return Ok(()) };
         let (triple, layout) = match AddressingModel::from_u32(model.operands[0]) {
             Some(AddressingModel::Physical32) => ("spir-unknown-unknown", LAYOUT_32),
             Some(AddressingModel::Physical64) => ("spir64-unknown-unknown", LAYOUT_64),
             Some(AddressingModel::Logical) => ("", ""),
             _ => {
-                return Err(
-                    self.locate(Diagnostic::unsupported("kernels do not have this addressing model"), model)
-                );
+                return self
+                    .survey
+                    .at(model, Err(Diagnostic::unsupported("kernels do not have this addressing model")));
             }
         };
         self.output.set_triple(triple);
         let code = (self.settings.has_code_space && !layout.is_empty())
             .then(|| format!("-P{}", builtins::space::CODE));
         self.output.set_layout_string(&format!("{layout}{}", code.unwrap_or_default()));
-        self.output.add_named_metadata("spirv.MemoryModel", &[self.numbers(model.operands)]);
+        self.output.add_named_metadata("spirv.MemoryModel", &[self.context.numbers(model.operands)]);
         Ok(())
     }
 
-    pub(crate) fn describe_module(&mut self) -> Result<()> {
+    pub(crate) fn describe_module(&self) {
         let survey = self.survey;
         self.describe_source();
         let by_capability = |table: &[(Capability, &str)]| -> BTreeSet<String> {
@@ -82,14 +84,15 @@ impl<'a> Lifter<'a> {
             ("opencl.used.extensions", extensions),
             ("opencl.used.optional.core.features", by_capability(&CORE_FEATURES)),
         ] {
-            self.output
-                .add_named_metadata(name, &[self.tuple(words.iter().map(|word| self.string_node(word)))]);
+            self.output.add_named_metadata(
+                name,
+                &[self.context.tuple(words.iter().map(|word| self.context.metadata_string(word)))],
+            );
         }
         let generator = survey.input.generator();
         let halves = [generator >> 16, generator & 0xffff]
             .map(|half| Metadata::of(self.context.int(16).uint(half.into())));
-        self.output.add_named_metadata("spirv.Generator", &[self.tuple(halves)]);
-        self.list_global_annotations()
+        self.output.add_named_metadata("spirv.Generator", &[self.context.tuple(halves)]);
     }
 
     fn describe_source(&self) {
@@ -102,7 +105,7 @@ impl<'a> Lifter<'a> {
         else {
             return;
         };
-        let add = |name, pair: [u32; 2]| self.output.add_named_metadata(name, &[self.numbers(&pair)]);
+        let add = |name, pair: [u32; 2]| self.output.add_named_metadata(name, &[self.context.numbers(&pair)]);
         let major_and_minor = [version / 100_000, version / 1000 % 100];
         add("spirv.Source", [number, version]);
         add(

@@ -5,7 +5,8 @@ use module::{Diagnostic, Id, Instruction};
 use rustc_hash::FxHashMap;
 
 use super::Survey;
-use crate::{Result, limits, split_text};
+use crate::words::split_text;
+use crate::{Result, limits};
 
 /// A decoration on some id.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -8,7 +8,8 @@ use module::{Diagnostic, Id, Instruction};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Outline, Survey};
-use crate::{Result, text};
+use crate::Result;
+use crate::words::text;
 
 pub(crate) struct EntryPoint<'a> {
     pub(crate) declaration: Instruction<'a>,

@@ -13,9 +13,10 @@ use rustc_hash::FxHashMap;
 pub(crate) use decorations::Applied;
 pub(crate) use kernels::EntryPoint;
 
+use crate::Result;
 use crate::limits::Budget;
 use crate::report::fault;
-use crate::{Result, text};
+use crate::words::text;
 use decorations::Decorations;
 use kernels::Kernels;
 
@@ -143,6 +144,11 @@ impl<'a> Survey<'a> {
             }
         }
         Err(Diagnostic::invalid("the module ends inside a function").at(self.input.place(header)))
+    }
+
+    /// Gives a fault the place of `instruction`, unless it has one.
+    pub(crate) fn at<T>(&self, instruction: Instruction<'_>, result: Result<T>) -> Result<T> {
+        result.map_err(|fault| fault.at(self.input.place(instruction)))
     }
 
     /// The decoder has checked that every id among the operands has a definition.
