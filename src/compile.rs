@@ -3,7 +3,8 @@
 use emit::{Output, Request};
 use module::{Diagnostic, Error, Explanation, Version};
 
-/// How to compile. The default is what the module's triple says, SPIR-V 1.4 otherwise, and no extension.
+/// How to compile. The default is no device, no extension, and the version in the module's triple. Without one, a
+/// program gets the lowest version that has its instructions, and a module that is to be linked gets 1.4.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options {

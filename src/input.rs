@@ -1,9 +1,12 @@
 //! Reads and verifies LLVM IR, and says what a file is when it is something else.
 
+use std::cell::RefCell;
+
 use emit::Request;
 use ir::{AliasTypes, Context, Module};
 use module::limits::INPUT_BYTES;
 use module::{Diagnostic, Error, FileKind};
+use passes::data_layout;
 
 const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
 
@@ -25,13 +28,18 @@ pub(crate) fn read_ir<'c>(
         Some(FileKind::LlvmBitcode) => {}
         Some(other) => return Err(other.instead_of("LLVM IR").into()),
     }
-    let parsed = tracing::info_span!("parse").in_scope(|| {
-        context.parse(bytes, "input", alias_types, &|triple, layout| request.data_layout(triple, layout))
-    });
+    let stated_layout = RefCell::new(String::new());
+    let choose_layout = |triple: &str, layout: &str| {
+        stated_layout.replace(layout.into());
+        data_layout::fitted(layout, request.pointer_bits(triple))
+    };
+    let parsed =
+        tracing::info_span!("parse").in_scope(|| context.parse(bytes, "input", alias_types, &choose_layout));
     let parsed = parsed.map_err(|cause| unparsable(bytes, &cause))?;
     tracing::info_span!("verify")
         .in_scope(|| parsed.verify())
         .map_err(|log| unverified(parsed.module, &log))?;
+    data_layout::settle(parsed.module, &stated_layout.take(), request.pointer_bits(&parsed.module.triple()))?;
     Ok(parsed.module)
 }
 

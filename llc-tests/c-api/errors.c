@@ -25,6 +25,9 @@ static void options(void) {
   EXPECT(spirvpasses_has_option("spirv-ext") && !spirvpasses_has_option("spirv") && !spirvpasses_has_option(NULL));
   fails(SPIRVPASSES_INVALID_OPTION, "option spirv-extension:", compile_with("spirv-extension", "+all"));
   fails(SPIRVPASSES_INVALID_OPTION, "SPV_KHR_nothing", compile_with("spirv-ext", "+SPV_KHR_nothing"));
+  fails(SPIRVPASSES_INVALID_OPTION, "unknown device 'none'", compile_with("spirv-device", "none"));
+  fails(SPIRVPASSES_INVALID_OPTION, "has the format 9", compile_with("spirv-device-json", "{\"format\": 9}"));
+  spirvpasses_result_free(ended(SPIRVPASSES_OK, compile_with("spirv-device", "rusticl")));
   fails(SPIRVPASSES_INVALID_OPTION, "binary, text", compile_with("output", "xml"));
   fails(SPIRVPASSES_INVALID_OPTION, "option spirv-version:", compile_with("spirv-version", NULL));
   fails(SPIRVPASSES_INVALID_OPTION, "option :", compile_with(NULL, NULL));
@@ -71,6 +74,7 @@ static void places_in_ir(void) {
 static void spirv_input(void) {
   spirvpasses_options *options = spirvpasses_options_new();
   spirvpasses_options_set(options, "spirv-ext", "+SPV_KHR_bit_instructions");
+  spirvpasses_options_set(options, "spirv-version", "1.4");
   spirvpasses_result *spirv = ended(SPIRVPASSES_OK, spirvpasses_compile(TEXT(KERNEL), options));
   size_t size = spirvpasses_result_size(spirv);
 

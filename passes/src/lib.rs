@@ -8,6 +8,7 @@ pub mod analysis;
 mod builtin_calls;
 mod config;
 mod control;
+pub mod data_layout;
 mod driver;
 mod intrinsics;
 mod limits;
@@ -23,7 +24,7 @@ mod watch;
 mod whole_module;
 
 pub use builtin_calls::small_floats::small_float_lanes;
-pub use config::{Config, data_layout};
+pub use config::Config;
 pub use driver::{check, check_legalized, legalize, legalize_watched, run_pass};
 pub use intrinsics::{Support, intrinsic_support};
 pub use memory::allocas::specialized_count;

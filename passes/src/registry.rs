@@ -111,6 +111,8 @@ passes! {
         => "memory with an odd layout, as words and byte offsets",
     Accesses "accesses" Each(memory::accesses::rewrite)
         => "loads and stores of odd types, piece by piece",
+    ExactDivision "exact-division" Each(values::exact_division::rewrite)
+        => "fdiv and sqrt, rounded correctly by a helper",
     BfloatArithmetic "bfloat-arithmetic" Each(values::bfloat_arithmetic::rewrite)
         => "arithmetic on bfloat, through float",
     NativeIntrinsics "native-intrinsics" Each(intrinsics::native::rewrite)

@@ -19,11 +19,12 @@ fn error_kind(ir: impl AsRef<[u8]>, options: &Options) -> ErrorKind {
 #[test]
 fn the_version_comes_from_the_options_then_the_triple() {
     let versioned = format!("target triple = \"spirv64v1.1-unknown-unknown\"\n{EMPTY_KERNEL}");
-    assert_eq!(minor_version(EMPTY_KERNEL, &Options::new()), 4);
+    assert_eq!(minor_version(EMPTY_KERNEL, &Options::new()), 0);
+    assert_eq!(minor_version("define void @f() { ret void }", &Options::new()), 4);
     assert_eq!(minor_version(&versioned, &Options::new()), 1);
     assert_eq!(minor_version(&versioned, &Options::new().triple("spirv64v1.6")), 6);
     assert_eq!(minor_version(&versioned, &Options::new().version(Version::V1_3)), 3);
-    assert_eq!(minor_version(EMPTY_KERNEL, &Options::new().triple("spir64-unknown-unknown")), 4);
+    assert_eq!(minor_version(EMPTY_KERNEL, &Options::new().triple("spir64-unknown-unknown")), 0);
 }
 
 #[test]

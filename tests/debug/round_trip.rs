@@ -212,7 +212,8 @@ fn the_assembly_is_the_same_module() {
     let ir = sample(&["-O0", "-gembed-source"]);
     for form in [DebugInfo::OpenCl100, DebugInfo::NonSemantic100, DebugInfo::NonSemantic200] {
         let compiled = spirvpasses::compile(&ir, &Options::new().debug_info(form)).unwrap();
-        let flags = ["--target-env", "spv1.4", "--preserve-numeric-ids", "-o", "-", "-"];
+        let version = format!("spv1.{}", compiled.binary()[5]);
+        let flags = ["--target-env", &version, "--preserve-numeric-ids", "-o", "-", "-"];
         let assembled = testkit::succeed("spirv-as", &flags, compiled.assembly().unwrap().as_bytes());
         testkit::validate(&assembled);
         assert!(assembled[20..] == compiled.binary()[20..], "{form:?}");

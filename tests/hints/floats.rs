@@ -19,7 +19,9 @@ fn is_beyond_opencl_c(ir: &str, extensions: &str, cause: &str) {
 #[test]
 fn no_wrap_flags() {
     let (ir, spirv) = (computing("mul nuw nsw i32 %n, %n"), &["NoSignedWrap", "NoUnsignedWrap"]);
-    Case { ir: &ir, spirv, lifted: &["mul nuw nsw"], ..Case::default() }.survives();
+    // Unlike a program, a library has SPIR-V 1.4 by default.
+    let library = ir.replace("spir_kernel", "spir_func");
+    Case { ir: &library, spirv, lifted: &["mul nuw nsw"], ..Case::default() }.survives();
     written(&ir, &Options::new().version(Version::V1_0)).lacks(spirv);
     written(&ir, &with("KHR_no_integer_wrap_decoration").version(Version::V1_0)).has(spirv);
 }
@@ -30,7 +32,7 @@ fn fast_math_flags() {
         [("nnan", "NotNaN"), ("ninf", "NotInf"), ("nsz", "NSZ"), ("arcp", "AllowRecip"), ("fast", "Fast")]
     {
         let (ir, spirv, lifted) = (
-            computing(&format!("fdiv {flag} float %x, %x")),
+            computing(&format!("fdiv {flag} float %x, %x, !fpmath !{{float 2.5}}")),
             format!("FPFastMathMode…{bit}"),
             format!("fdiv {flag} float"),
         );
@@ -61,7 +63,7 @@ fn other_operations_have_flags_from_1_6() {
         ("fneg nnan float %x", "fneg nnan"),
         ("fcmp nnan olt float %x, %x", "fcmp nnan"),
         ("frem nnan float %x, %x", "call nnan…fmod"),
-        ("call nnan float @llvm.sqrt.f32(float %x)", "call nnan…sqrt"),
+        ("call nnan float @llvm.sqrt.f32(float %x), !fpmath !{float 3.0}", "call nnan…sqrt"),
     ] {
         let (ir, spirv) = (computing(operation), &["FPFastMathMode NotNaN", "FloatControls2"]);
         Case { ir: &ir, extensions: "KHR_float_controls2", spirv, lifted: &[lifted], ..Case::default() }

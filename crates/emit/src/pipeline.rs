@@ -42,24 +42,27 @@ impl Output {
         self.words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened()
     }
 
-    /// Assembly in llc's form.
+    /// Assembly in llc's form. That does not say its version, but before 1.4 an entry point lists fewer variables,
+    /// so then it opens with the comment from which `spirv-as` takes one.
     pub fn assembly(&self) -> Result<String, Error> {
-        Ok(module::Module::decode(&self.binary())?.print())
+        let module = module::Module::decode(&self.binary())?;
+        Ok(if module.version() < Version::V1_4 { module.print_with_version() } else { module.print() })
     }
 }
 
 impl Request {
-    /// The data layout for a module that states `triple` and `layout`.
-    pub fn data_layout(&self, triple: &str, layout: &str) -> String {
-        let pointer_bits =
-            Triple::parse(self.triple.as_deref().unwrap_or(triple)).map_or(64, |triple| triple.pointer_bits);
-        passes::data_layout(layout, pointer_bits).unwrap_or(layout).into()
+    /// The width of pointers for a module that states `triple`. [`Self::configure`] reports a wrong triple.
+    pub fn pointer_bits(&self, triple: &str) -> u32 {
+        Triple::parse(self.triple.as_deref().unwrap_or(triple)).map_or(64, |triple| triple.pointer_bits)
     }
 
     /// Settles the target, and gives the module a data layout that suits it.
     pub fn configure(&self, module: Module<'_>) -> Result<Config, Error> {
         let triple = Triple::parse(&self.triple.clone().unwrap_or_else(|| module.triple()))?;
-        let (version, max_version) = match (self.version.or(triple.version), self.max_version) {
+        self.device.iter().try_for_each(|device| device.check_pointer_bits(triple.pointer_bits))?;
+        let latest = self.device.as_ref().map(|device| device.version);
+        let asked = self.version.or(triple.version);
+        let (version, max_version) = match (asked, self.max_version) {
             (Some(version), Some(max)) if version > max => {
                 let cause =
                     format!("SPIR-V {version} is asked for, but the highest version allowed is {max}");
@@ -67,20 +70,18 @@ impl Request {
             }
             (Some(version), _) => (version, version),
             (None, Some(max)) => (Version::V1_0, max),
-            (None, None) => (Target::default().version, Target::default().max_version),
+            (None, None) => (Version::DEFAULT, latest.unwrap_or(Version::DEFAULT)),
         };
-        self.device.iter().try_for_each(|device| device.check_pointer_bits(triple.pointer_bits))?;
-        let latest = self.device.as_ref().map_or(Version::LATEST, |device| device.version);
-        if let Some(layout) = passes::data_layout(&module.layout_string(), triple.pointer_bits) {
-            module.set_layout_string(layout);
-        }
+        passes::data_layout::settle(module, &module.layout_string(), triple.pointer_bits)?;
         let mut extensions = self.extensions.clone();
         self.device.iter().for_each(|device| extensions.start_from(&device.extensions));
         passes::analysis::insist_on_needed_types(module, &mut extensions);
         let target = Target {
             environment: self.device.as_ref().map(|device| device.environment).unwrap_or_default(),
-            version: version.min(latest),
-            max_version: max_version.min(latest),
+            version: version.min(latest.unwrap_or(version)),
+            max_version: max_version.min(latest.unwrap_or(max_version)),
+            // A device is known to read its version, so it may as well have that version's hints.
+            seeks_lowest_version: asked.or(self.max_version).or(latest).is_none(),
             extensions,
             avoided: self.avoided.clone(),
             device: self.device.clone(),
@@ -110,7 +111,8 @@ impl Request {
             .map_err(|error| self.completed(module, error))?;
         let reasons = &mut output.explanation.reasons;
         if self.watch.explains && reasons.first().is_none_or(|first| first.topic != Topic::Version) {
-            reasons.insert(0, self.version_reason(module, config.target.version));
+            let version = Version::from_word(output.words[1]).unwrap_or(config.target.version);
+            reasons.insert(0, self.version_reason(module, version));
         }
         reasons.extend(emulations);
         let places = reasons.iter_mut().map(|reason| &mut reason.place);
@@ -125,11 +127,17 @@ impl Request {
     /// For a version that no instruction raised.
     fn version_reason(&self, module: Module<'_>, version: Version) -> Reason {
         let triple = self.triple.clone().unwrap_or_else(|| module.triple());
-        let cause = match (self.version, Triple::parse(&triple).ok().and_then(|parsed| parsed.version)) {
-            (Some(_), _) => "it was asked for".into(),
-            (None, Some(_)) => format!("the triple {triple} asks for it"),
-            (None, None) if self.max_version.is_some() => "nothing needs a later one".into(),
-            (None, None) => "the default; a triple such as spirv64v1.2 chooses another".into(),
+        let stated = Triple::parse(&triple).ok().and_then(|parsed| parsed.version);
+        let cause = match (self.version, stated, &self.device) {
+            (Some(asked), _, _) if asked == version => "it was asked for".into(),
+            (None, Some(asked), _) if asked == version => format!("the triple {triple} asks for it"),
+            (.., Some(device)) if device.version == version => {
+                format!("the device '{}' reads no later one", device.name)
+            }
+            _ if self.max_version.is_some() || version < Version::DEFAULT => {
+                "nothing needs a later one".into()
+            }
+            _ => "the default; a triple such as spirv64v1.2 chooses another".into(),
         };
         Reason::new(Topic::Version, version.to_string(), cause, Place::default())
     }

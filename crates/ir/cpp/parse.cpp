@@ -122,6 +122,11 @@ LLVMModuleRef SpvParse(LLVMContextRef Context, Text Source, Text Name, bool Keep
   return wrap(Result.release());
 }
 
+char *SpvLayoutOfBitcode(LLVMContextRef Context, Text Source) {
+  auto Lazy = expectedToOptional(getLazyBitcodeModule({string(Source), ""}, *unwrap(Context), true));
+  return LLVMCreateMessage(Lazy ? (*Lazy)->getDataLayoutStr().c_str() : "");
+}
+
 // Returns the faults, or null. Broken debug info is no fault: it is removed.
 char *SpvVerify(LLVMModuleRef Checked) {
   bool BrokenDebugInfo = false;

@@ -102,6 +102,11 @@ impl Context {
         }
     }
 
+    /// The data layout that bitcode states, without reading its functions. Empty if there is none.
+    pub fn layout_of_bitcode(&self, source: &[u8]) -> String {
+        shim::take_message(llvm!(shim::SpvLayoutOfBitcode(self.raw, Text::new(source))))
+    }
+
     /// Gives up freeing the IR, which takes a tenth of a compile. For a process that is about to end.
     pub fn leak(self) {
         std::mem::forget(self);

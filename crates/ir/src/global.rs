@@ -101,6 +101,11 @@ impl<'c> Global<'c> {
     }
 
     /// Whether a variable always holds its initializer. A `constant` that the host fills in does not.
+    /// Makes a variable a declaration.
+    pub fn remove_initializer(self) {
+        llvm!(LLVMSetInitializer(self.raw(), std::ptr::null_mut()));
+    }
+
     pub fn is_read_only(self) -> bool {
         llvm!(LLVMIsGlobalConstant(self.variable())) != 0
             && llvm!(LLVMIsExternallyInitialized(self.variable())) == 0

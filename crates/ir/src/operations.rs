@@ -122,6 +122,7 @@ impl FastMath {
     pub const NO_SIGNED_ZEROS: Self = Self(llvm_sys::LLVMFastMathNoSignedZeros);
     pub const RECIPROCAL: Self = Self(llvm_sys::LLVMFastMathAllowReciprocal);
     pub const CONTRACT: Self = Self(llvm_sys::LLVMFastMathAllowContract);
+    pub const APPROXIMATE: Self = Self(llvm_sys::LLVMFastMathApproxFunc);
     pub const ALL: Self = Self(llvm_sys::LLVMFastMathAll);
 
     /// By its keyword in IR text. Panics on any other word.

@@ -73,6 +73,7 @@ unsafe extern "C" {
         is_verified: *mut bool,
         message: *mut *mut c_char,
     ) -> LLVMModuleRef;
+    pub(crate) fn SpvLayoutOfBitcode(context: LLVMContextRef, source: Text) -> *mut c_char;
     pub(crate) fn SpvVerify(module: LLVMModuleRef) -> *mut c_char;
     pub(crate) fn SpvConstantWords(number: LLVMValueRef, words: *mut u64, count: usize);
     pub(crate) fn SpvUpperBound(module: LLVMModuleRef, integer: LLVMValueRef) -> u64;

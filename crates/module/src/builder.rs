@@ -7,7 +7,7 @@ use rspirv::binary::Assemble;
 use rustc_hash::FxHashMap;
 
 use crate::decode::HEADER_WORDS;
-use crate::requirements::Requirements;
+use crate::requirements::{Requirements, lowest};
 use crate::spirv::{ExecutionModel, MAGIC_NUMBER, Op};
 use crate::{Diagnostic, ErrorKind, Id, Module, Opcode, Operand, Target, Version};
 
@@ -203,7 +203,12 @@ impl Builder {
         }
         let module = Module::index(words)?;
         let requirements = Requirements::of(&module, target)?;
-        let mut words = module.into_words();
+        let edits = if requirements.version < target.version {
+            lowest::edits(&module, &requirements)
+        } else {
+            Vec::new()
+        };
+        let mut words = edited(module.into_words(), edits);
 
         if requirements.version != target.version {
             words[1] = requirements.version.word();
@@ -235,4 +240,18 @@ impl Builder {
         }
         code
     }
+}
+
+/// `edits` are in order, and none makes its stretch longer.
+fn edited(mut words: Vec<u32>, edits: Vec<lowest::Edit>) -> Vec<u32> {
+    let Some(first) = edits.first().map(|edit| edit.0.start) else { return words };
+    let (mut read, mut written, end) = (first, first, words.len());
+    for (stretch, new) in edits.into_iter().chain([(end..end, Vec::new())]) {
+        words.copy_within(read..stretch.start, written);
+        written += stretch.start - read;
+        words[written..written + new.len()].copy_from_slice(&new);
+        (read, written) = (stretch.end, written + new.len());
+    }
+    words.truncate(written);
+    words
 }

@@ -11,6 +11,11 @@ const COMMENT_COLUMN: usize = 40;
 const TAB_WIDTH: usize = 8;
 
 impl Module {
+    /// Assembly has no header, so the version goes into a comment, as `spirv-dis` does it.
+    pub fn print_with_version(&self) -> String {
+        format!("; SPIR-V\n; Version: {}\n{}", self.version(), self.print())
+    }
+
     /// One tab-indented instruction a line, with a comment at each end of a function.
     pub fn print(&self) -> String {
         let mut names = rustc_hash::FxHashMap::default();

@@ -8,6 +8,8 @@ mod emit_pass;
 mod entry;
 #[allow(unsafe_code)]
 mod host;
+#[cfg(not(feature = "llvm18"))]
+mod llc_input;
 mod settings;
 
 use ir::Module;

@@ -12,8 +12,8 @@ use crate::memory::{
 };
 use crate::registry::Passes;
 use crate::values::{
-    bfloat_arithmetic, bitcasts, booleans, half_accesses, half_arithmetic, lane_indices, long_vectors,
-    wide_arithmetic,
+    bfloat_arithmetic, bitcasts, booleans, exact_division, half_accesses, half_arithmetic, lane_indices,
+    long_vectors, wide_arithmetic,
 };
 use crate::whole_module::{kernels, refuse};
 use crate::{Config, Pass, portable};
@@ -96,6 +96,7 @@ pub(crate) fn work_for<'c>(analyses: &Analyses<'c>, config: &Config, instruction
             work.add_if(Pass::Selects, selects::applies(config, instruction, result))
         }
         Opcode::Switch => work.add_if(Pass::Switches, switches::applies(instruction)),
+        Opcode::FDiv => work.add_if(Pass::ExactDivision, exact_division::applies(config, instruction)),
         Opcode::FRem => work.add_if(Pass::Remainders, true),
         Opcode::Freeze => work.add_if(Pass::Freeze, true),
         Opcode::Call => add_for_call(analyses, config, instruction, &mut work),
@@ -149,7 +150,8 @@ fn add_for_call<'c>(analyses: &Analyses<'c>, config: &Config, call: Instruction<
             Pass::SmallFloats,
             small_floats::applies(&analyses.types, &config.target, conversion, call),
         ),
-        Callee::Intrinsic(_, lowering) => {
+        Callee::Intrinsic(name, lowering) => {
+            work.add_if(Pass::ExactDivision, name == "sqrt" && exact_division::applies(config, call));
             if let Some(pass) = intrinsics::pass_for(lowering, call) {
                 work.add_if(pass, true);
             }

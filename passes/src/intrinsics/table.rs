@@ -78,7 +78,8 @@ const SAME_NAME: &str = "sqrt sin cos tan asin acos atan atan2 sinh cosh tanh ex
 
 const FLOATS: &[Row] = &[
     ("nearbyint roundeven", Lowering::Native(Std::rint)),
-    ("fmuladd", Lowering::Native(Std::fma)),
+    // In the full profile `mad` is fused or rounds twice, as `fmuladd` may. Without hardware for it, `fma` is slow.
+    ("fmuladd", Lowering::Native(Std::mad)),
     ("powi", Lowering::Native(Std::pown)),
     ("minnum", Lowering::Native(Std::fmin)),
     ("maxnum", Lowering::Native(Std::fmax)),

@@ -7,6 +7,7 @@ pub(crate) mod bitcasts;
 pub(crate) mod booleans;
 pub(crate) mod constant_expressions;
 pub(crate) mod empty_arrays;
+pub(crate) mod exact_division;
 pub(crate) mod freeze;
 pub(crate) mod half_accesses;
 pub(crate) mod half_arithmetic;

@@ -7,12 +7,14 @@
 //!
 //! SPIR-V gives a symbol one name, so an exported alias of a function becomes a function that calls it.
 //! Unreachable code must go because it may use a value before, or inside, its own definition.
-//! `c_library`, `unwinding` and `unread_arguments` run here too, since they change what the survey finds.
+//! `c_library`, `unwinding`, `unread_arguments` and `variable_linkage` run here too, since they change what the
+//! survey finds.
 
 use ir::{Function, Global, Instruction, Linkage};
-use module::Error;
+use module::{Diagnostic, Error};
 use rustc_hash::FxHashSet;
 
+use super::variable_linkage;
 use crate::analysis::Callee;
 use crate::session::Session;
 
@@ -26,7 +28,8 @@ pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<()
             module.erase_global(variable);
         }
     }
-    module.aliases().into_iter().for_each(|alias| resolve(session, alias));
+    module.aliases().into_iter().try_for_each(|alias| resolve(session, alias))?;
+    module.variables().into_iter().for_each(variable_linkage::import_if_shared);
     crate::metadata::annotations::take_global_list(session);
     module.functions().into_iter().for_each(|function| super::c_library::define(session, function));
     super::unwinding::remove(session);
@@ -41,8 +44,8 @@ pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<()
     Ok(())
 }
 
-fn resolve<'c>(session: &Session<'c>, alias: Global<'c>) {
-    let Some(mut target) = alias.initializer() else { return };
+fn resolve<'c>(session: &Session<'c>, alias: Global<'c>) -> Result<(), Diagnostic> {
+    let Some(mut target) = alias.initializer() else { return Ok(()) };
     while let Some(next) = target.as_global().filter(|next| next.kind() == ir::ValueKind::Alias) {
         target = next.initializer().unwrap_or(next.ty().poison());
     }
@@ -52,8 +55,11 @@ fn resolve<'c>(session: &Session<'c>, alias: Global<'c>) {
         wrapper.take_name(*alias);
         wrapper.set_linkage(alias.linkage());
         session.forward(wrapper, function);
+    } else if alias.linkage() != Linkage::Internal {
+        variable_linkage::export(session, alias, target)?;
     }
     session.replace_global(alias, target);
+    Ok(())
 }
 
 /// Passes leave behind the declarations of what they lowered, some with types that no other tool accepts.

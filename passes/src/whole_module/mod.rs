@@ -8,3 +8,4 @@ pub(crate) mod long_signatures;
 pub(crate) mod refuse;
 mod unread_arguments;
 mod unwinding;
+mod variable_linkage;

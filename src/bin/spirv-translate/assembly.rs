@@ -2,10 +2,8 @@
 
 use module::{Error, FileKind, Module, Version};
 
-/// Assembly has no header, so the version goes into a comment, as `spirv-dis` does it.
 pub fn disassemble(spirv: &[u8]) -> Result<Vec<u8>, Error> {
-    let module = Module::decode(spirv)?;
-    Ok(format!("; SPIR-V\n; Version: {}\n{}", module.version(), module.print()).into_bytes())
+    Ok(Module::decode(spirv)?.print_with_version().into_bytes())
 }
 
 /// Assembles `input` if it is assembly, for `version` unless it names its own. A binary stays as it is.

@@ -11,7 +11,7 @@ fn an_explanation_names_the_first_use() {
     assert_says(
         &on_doubles(&["--explain"], &["-g"], true),
         &[
-            "version 1.4: the default",
+            "version 1.1: for OpModuleProcessed",
             "capability Kernel: ",
             "capability Float64: for OpTypeFloat 64\n  at blur.cl:2:10\n    return x * 0.1;\n  in function scale(float), reached from kernel blur\n",
         ],
@@ -51,7 +51,7 @@ fn an_explanation_covers_what_is_declared_and_changes_nothing() {
         assert_eq!(assembly.extensions(), about(Topic::Extension).collect());
         let mut placeless = reasons.iter().filter(|reason| reason.place == Default::default());
         assert!(
-            placeless.all(|reason| ["1.4", "Kernel", "Addresses"].contains(&&*reason.name)),
+            placeless.all(|reason| ["1.0", "1.4", "Kernel", "Addresses"].contains(&&*reason.name)),
             "{reasons:?}"
         );
     }

@@ -8,7 +8,7 @@
 
 define bfloat @f(bfloat %x) {
   %square = fmul bfloat %x, %x
-  %r = call bfloat @llvm.sqrt.bf16(bfloat %square)
+  %r = call afn bfloat @llvm.sqrt.bf16(bfloat %square)
   ret bfloat %r
 }
 

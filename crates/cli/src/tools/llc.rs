@@ -29,7 +29,7 @@ const MAIN: Group = Group {
         flag(
             "mtriple",
             Text("TRIPLE"),
-            "spirv64, spirv64v1.0 to spirv64v1.6 (default: the module's; SPIR-V 1.4)",
+            "spirv64, spirv64v1.0 to spirv64v1.6 (default: the module's; SPIR-V 1.4 at most)",
         ),
         common::DEVICE,
         flag(

@@ -3,7 +3,7 @@
 use crate::types::list;
 
 /// Built-ins that one of LLVM's intrinsics computes, where the names differ.
-const INTRINSICS: [(&str, &str); 11] = [
+const INTRINSICS: [(&str, &str); 12] = [
     ("BitCount", "ctpop"),
     ("s_min", "smin"),
     ("s_max", "smax"),
@@ -13,6 +13,7 @@ const INTRINSICS: [(&str, &str); 11] = [
     ("u_add_sat", "uadd.sat"),
     ("s_sub_sat", "ssub.sat"),
     ("u_sub_sat", "usub.sat"),
+    ("mad", "fmuladd"),
     ("fmin", "minnum"),
     ("fmax", "maxnum"),
 ];

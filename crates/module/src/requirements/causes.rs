@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Requirements, needs};
+use super::{Requirements, lowest, needs};
 use crate::spirv::Op;
 use crate::target::capability_name;
 use crate::{Diagnostic, Id, Instruction, Module, Place, Reason, Target, Topic};
@@ -14,6 +14,8 @@ impl Requirements {
     /// One for each capability and extension, and one for the version if an instruction raised it.
     pub fn causes<'m>(module: &'m Module, target: &Target) -> Result<Vec<Cause<'m>>, Diagnostic> {
         let (mut found, mut causes, mut version) = (Self::new(target), Vec::new(), None);
+        let is_lowered = lowest::applies(module, target);
+        let version_of = |found: &Self| if is_lowered { found.lowest } else { found.version };
         let reason = |topic, name, cause: &str| Reason::new(topic, name, cause, Place::default());
         let capability =
             |&number: &u32, cause: &str| reason(Topic::Capability, capability_name(number), cause);
@@ -21,7 +23,7 @@ impl Requirements {
             found.capabilities.iter().map(|number| (capability(number, "every kernel needs it"), Vec::new())),
         );
         for (need, instruction) in needs(module, target, false)? {
-            let before = (found.capabilities.len(), found.extensions.len(), found.version);
+            let before = (found.capabilities.len(), found.extensions.len(), version_of(&found));
             let what = describe(module, instruction);
             found.meet(need, target).map_err(|lack| lack.explain(&what, target))?;
             let (cause, at) = (format!("for {what}"), || uses(module, vec![instruction]));
@@ -30,12 +32,15 @@ impl Requirements {
             );
             let extensions = found.extensions[before.1..].iter();
             causes.extend(extensions.map(|&name| (reason(Topic::Extension, name.into(), &cause), at())));
-            if found.version != before.2 {
-                version = Some((reason(Topic::Version, found.version.to_string(), &cause), at()));
+            if version_of(&found) != before.2 {
+                version = Some((reason(Topic::Version, version_of(&found).to_string(), &cause), at()));
             }
         }
-        let declared = Self::of(module, target)?.capabilities;
-        let rest = declared[found.capabilities.len()..].iter();
+        let declared = Self::of(module, target)?;
+        let rest = declared.extensions[found.extensions.len()..].iter();
+        causes
+            .extend(rest.map(|&name| (reason(Topic::Extension, name.into(), "for nsw and nuw"), Vec::new())));
+        let rest = declared.capabilities[found.capabilities.len()..].iter();
         causes.extend(
             rest.map(|number| (capability(number, "a module without kernels is a library"), Vec::new())),
         );

@@ -5,6 +5,7 @@
 
 mod causes;
 mod decorated;
+pub(crate) mod lowest;
 mod typed;
 mod vendor;
 
@@ -28,6 +29,8 @@ pub struct Requirements {
     pub capabilities: Vec<u32>,
     pub extensions: Vec<Extension>,
     pub version: Version,
+    /// The lowest version that has all that was met so far, with the same extensions.
+    lowest: Version,
 }
 
 /// One thing that an instruction needs.
@@ -40,7 +43,7 @@ enum Need {
 impl Requirements {
     /// Fails on the first instruction that `target` does not allow.
     pub fn of(module: &Module, target: &Target) -> Result<Self, Diagnostic> {
-        let mut found = Self::new(target);
+        let (mut found, is_lowered) = (Self::new(target), lowest::applies(module, target));
         for (need, instruction) in needs(module, target, false)? {
             found
                 .meet(need, target)
@@ -51,6 +54,12 @@ impl Requirements {
             found
                 .declare(Capability::Linkage as u32, target)
                 .map_err(|lack| lack.explain("a module without kernels", target))?;
+        }
+        if is_lowered && found.lowest < found.version {
+            found.version = found.lowest;
+            found
+                .extensions
+                .extend(lowest::keeps_wraps(module, target).then_some(extension::NO_WRAP_DECORATION));
         }
         Ok(found)
     }
@@ -67,7 +76,7 @@ impl Requirements {
 
     fn new(target: &Target) -> Self {
         let capabilities = vec![Capability::Kernel as u32, Capability::Addresses as u32];
-        Self { capabilities, extensions: Vec::new(), version: target.version }
+        Self { capabilities, extensions: Vec::new(), version: target.version, lowest: Version::V1_0 }
     }
 
     fn meet(&mut self, need: Need, target: &Target) -> Result<(), Lack> {
@@ -114,6 +123,9 @@ impl Requirements {
     fn reach(&mut self, gate: &Gate, target: &Target) -> Result<(), Lack> {
         let is_core = gate.versions.is_some_and(|(first, last)| (first..=last).contains(&self.version));
         let comes_with_capability = gate.versions.is_none() && gate.extensions.is_empty();
+        if let Some((first, _)) = gate.versions.filter(|_| is_core) {
+            self.lowest = self.lowest.max(first);
+        }
         if is_core
             || comes_with_capability
             || gate.extensions.iter().any(|name| self.extensions.contains(name))
@@ -126,6 +138,7 @@ impl Requirements {
         match (chosen.filter(|name| !(can_rise && name.starts_with("SPV_GOOGLE_"))), gate.versions) {
             (Some(name), _) => {
                 self.extensions.push(name);
+                self.lowest = self.lowest.max(lowest::version_for_extension(name));
                 if name == extension::FLOAT_CONTROLS_2 {
                     self.version = self.version.max(Version::V1_2.min(target.max_version));
                 }
@@ -177,7 +190,7 @@ fn needs<'m>(
     target: &Target,
     repeats: bool,
 ) -> Result<Vec<(Need, Instruction<'m>)>, Diagnostic> {
-    let mut needs = Vec::new();
+    let (mut needs, mut needs_1_4) = (Vec::new(), false);
     let mut seen_opcodes = vec![false; 1 << 16];
     let mut seen_enumerants = FxHashSet::default();
     let mut seen_capabilities = FxHashSet::default();
@@ -191,6 +204,8 @@ fn needs<'m>(
                 if grammar::is_enumerant(kind) && (seen_enumerants.insert((kind, words[0])) || repeats) {
                     let rows = grammar::enumerant_values(kind, words[0])
                         .filter_map(|value| Enumerant::find(kind, value));
+                    let rows =
+                        rows.filter(|row| !(target.seeks_lowest_version && lowest::is_dispensable(row)));
                     needs.extend(rows.map(|row| (Need::Gate(&row.gate), instruction)));
                 }
             })?;
@@ -204,6 +219,15 @@ fn needs<'m>(
             static GATE: Gate =
                 Gate { capabilities: Cow::Borrowed(&[]), extensions: &[RELAXED_PRINTF], versions: None };
             needs.push((Need::Gate(&GATE), instruction));
+        }
+        if target.seeks_lowest_version && !needs_1_4 && lowest::needs_1_4(module, instruction) {
+            static GATE: Gate = Gate {
+                capabilities: Cow::Borrowed(&[]),
+                extensions: &[],
+                versions: Some((Version::V1_4, Version::LATEST)),
+            };
+            needs.push((Need::Gate(&GATE), instruction));
+            needs_1_4 = true;
         }
         if let Some(gate) = crate::debug::gate(module, instruction) {
             needs.push((Need::Gate(gate), instruction));

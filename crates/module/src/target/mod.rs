@@ -35,6 +35,8 @@ pub struct Target {
     pub version: Version,
     /// How far the version may rise for an instruction that has no lowering.
     pub max_version: Version,
+    /// Whether a program, once written, goes down to the lowest version that has its instructions.
+    pub seeks_lowest_version: bool,
     /// The device's, with the user's additions and removals.
     pub extensions: Extensions,
     pub avoided: Avoided,
@@ -52,6 +54,7 @@ impl Default for Target {
             environment: Environment::default(),
             version,
             max_version: version,
+            seeks_lowest_version: false,
             extensions: Extensions::default(),
             avoided: Avoided::default(),
             device: None,

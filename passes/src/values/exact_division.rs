@@ -1,0 +1,242 @@
+//! Rounds `fdiv` and `llvm.sqrt` correctly, as LLVM defines them, where the driver may be 2.5 or 3 ulps off.
+//!
+//! ```text
+//! fdiv float %a, %b              →  call @spirv.divide.float(%a, %b)
+//! llvm.sqrt.f16(%x)              →  fptrunc (call @spirv.sqrt.float(fpext %x))
+//! fdiv float %a, %b, !fpmath 2.5    stays
+//! ```
+//!
+//! The helpers work on significands as integers. The driver's result is only a guess, whose remainder is small and
+//! so exact in 32 bits; dividing that corrects the guess. They neither add nor multiply floats, so they need no
+//! `fma`, contraction cannot touch them, and subnormals are right on a device that flushes them.
+//!
+//! Float has twice the digits of half and bfloat and two more, so rounding again changes no result. Double is exact
+//! already: the OpenCL SPIR-V Environment Specification, "Relative Error as ULPs".
+
+use builtins::hints::MAX_ERROR;
+use ir::{FastMath, Function, Instruction, IntPredicate, Linkage, Opcode, TypeKind, Value};
+use module::spirv::{Decoration, OpenclStd100Op as Std};
+use module::{Quirk, extension};
+
+use crate::Config;
+use crate::metadata::lists;
+use crate::session::{Outcome, Session};
+
+/// What OpenCL allows the instructions, in ulps.
+const DIVISION_ERROR: f32 = 2.5;
+const ROOT_ERROR: f32 = 3.0;
+
+const FRACTION_BITS: u32 = 23;
+const LEADING_ONE: u32 = 1 << FRACTION_BITS;
+const BIAS: u32 = 127;
+const SIGN: u32 = 1 << 31;
+const INFINITY: u32 = 0xFF << FRACTION_BITS;
+const QUIET_NAN: u32 = INFINITY | LEADING_ONE >> 1;
+
+/// A guess is lowered by this many ulps, so that its remainder is positive. It may be as far off.
+const MARGIN: u32 = 16;
+
+/// For an `fdiv`, or a call of `llvm.sqrt`.
+pub(crate) fn applies(config: &Config, instruction: Instruction<'_>) -> bool {
+    let (target, flags) = (&config.target, instruction.fast_math());
+    let is_division = instruction.opcode() == Opcode::FDiv;
+    let allows_error =
+        flags.contains(FastMath::APPROXIMATE) || is_division && flags.contains(FastMath::RECIPROCAL);
+    // `accuracy` has checked the last two, and the emitter hands them to the driver.
+    let is_bounded = || {
+        let needed = if is_division { DIVISION_ERROR } else { ROOT_ERROR };
+        allowed_error(instruction).is_some_and(|ulps| ulps >= needed || target.has(extension::MAX_ERROR))
+            || instruction.metadata(MAX_ERROR).is_some()
+            || lists::of(*instruction).any(|stated| stated.is(Decoration::FPRoundingMode))
+    };
+    target.has_quirk(Quirk::InexactDivision)
+        && matches!(instruction.ty().scalar().kind(), TypeKind::Float | TypeKind::Half | TypeKind::BFloat)
+        && !allows_error
+        && !(instruction.has_attachments() && is_bounded())
+}
+
+fn allowed_error(instruction: Instruction<'_>) -> Option<f32> {
+    let ulps = instruction.metadata("fpmath")?.operand(0)?.value()?;
+    Some(f32::from_bits(ulps.words()?[0] as u32))
+}
+
+pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+    let (ty, float) = (old.ty(), session.context.float(32));
+    let (helper, operands) = match old.opcode() {
+        Opcode::FDiv => {
+            (Helper::define(session, "divide", 2, Helper::divide), vec![old.operand(0), old.operand(1)])
+        }
+        _ => (Helper::define(session, "sqrt", 1, Helper::root), vec![old.operand(0)]),
+    };
+    session.position_before(old);
+    let convert =
+        |opcode, value: Value<'c>, to| if ty.bits() == 32 { value } else { session.cast(opcode, value, to) };
+    let widened = operands.into_iter().map(|operand| convert(Opcode::FPExt, operand, ty.with_scalar(float)));
+    let operands: Vec<_> = widened.map(|operand| session.lanes(operand)).collect();
+    let lane = |at: usize| *session.call(helper, &operands.iter().map(|lanes| lanes[at]).collect::<Vec<_>>());
+    let lanes: Vec<_> = (0..operands[0].len()).map(lane).collect();
+    Ok(convert(Opcode::FPTrunc, session.join_lanes(ty.with_scalar(float), &lanes), ty).into())
+}
+
+/// Builds a helper's body, from the bits of floats to the bits of a float.
+struct Helper<'a, 'c> {
+    session: &'a Session<'c>,
+    exit: Instruction<'c>,
+}
+
+impl<'c> std::ops::Deref for Helper<'_, 'c> {
+    type Target = Session<'c>;
+
+    fn deref(&self) -> &Session<'c> {
+        self.session
+    }
+}
+
+impl<'a, 'c> Helper<'a, 'c> {
+    fn define(
+        session: &'a Session<'c>,
+        name: &str,
+        arity: usize,
+        body: fn(&Self, &[Value<'c>]) -> Value<'c>,
+    ) -> Function<'c> {
+        let float = session.context.float(32);
+        let function =
+            session.declare(format!("spirv.{name}.float"), float.function(&vec![float; arity], false));
+        if function.is_declaration() {
+            function.set_linkage(Linkage::Internal);
+            session.position_at_end(function.add_block("entry"));
+            let exit = session.ret(Some(float.poison()));
+            session.position_before(exit);
+            let operands: Vec<_> = function.parameters().map(|operand| session.to_bits(operand)).collect();
+            exit.set_operand(0, session.bitcast(body(&Self { session, exit }, &operands), float));
+        }
+        function
+    }
+
+    fn divide(&self, operands: &[Value<'c>]) -> Value<'c> {
+        let [a, b] = [0, 1].map(|at| self.and(operands[at], self.i32(!SIGN)));
+        // Within 2^-62 and 2^62 both are normal, and so is the quotient.
+        let is_moderate =
+            |bits| self.is_within(bits, (BIAS - 62) << FRACTION_BITS, (BIAS + 62) << FRACTION_BITS);
+        let is_common = self.and(is_moderate(a), is_moderate(b));
+        let [top, bottom] = [a, b].map(|bits| self.normalize(bits));
+        let [dividend, divisor] = [top, bottom].map(|bits| self.significand(bits));
+
+        // The quotient gets 25 bits, one more than is kept.
+        let is_less = self.zext_or_trunc(self.icmp(IntPredicate::Ult, dividend, divisor), self.int(32));
+        let doubled = self.shl(dividend, is_less);
+        let (numerator, denominator) = (self.scaled(doubled, 24), self.to_float(divisor));
+        let guess = self.sub(self.rough_quotient(numerator, denominator), self.i32(2 * MARGIN));
+        let remainder = self.sub(self.shl_by(doubled, 24), self.mul(guess, divisor));
+        let step =
+            self.rough_quotient(self.to_float(self.add(remainder, self.lshr_by(divisor, 1))), denominator);
+        // The step is to the nearest, so what is left is about half of the divisor at most, of either sign.
+        let left = self.sub(remainder, self.mul(step, divisor));
+        let quotient = self.add(self.add(guess, step), self.ashr_by(left, 31));
+
+        // One less than the biased exponent, since the significand's leading one is added to it.
+        let difference = self.sub(self.ashr_by(top, FRACTION_BITS), self.ashr_by(bottom, FRACTION_BITS));
+        let exponent = self.sub(self.add(difference, self.i32(BIAS - 1)), is_less);
+        let magnitude = self.either(
+            is_common,
+            // A quotient of two floats is never halfway between two normal ones.
+            || {
+                self.add(
+                    self.shl_by(exponent, FRACTION_BITS),
+                    self.lshr_by(self.add(quotient, self.i32(1)), 1),
+                )
+            },
+            || self.special_quotient(a, b, self.round(quotient, self.is_not_zero(left), exponent)),
+        );
+        self.or(magnitude, self.and(self.xor(operands[0], operands[1]), self.i32(SIGN)))
+    }
+
+    /// Rounds 25 bits to the nearest even float, which may be subnormal or infinite.
+    fn round(&self, digits: Value<'c>, has_more: Value<'c>, exponent: Value<'c>) -> Value<'c> {
+        let (one, digits) =
+            (self.i32(1), self.or(self.shl_by(digits, 1), self.zext_or_trunc(has_more, self.int(32))));
+        let field = self.llvm("smax", &[exponent, self.i32(0)]);
+        let dropped = self.add(self.llvm("umin", &[self.sub(field, exponent), self.i32(25)]), self.i32(2));
+        let below_half = self.sub(self.shl(one, self.sub(dropped, one)), one);
+        let is_odd = self.and(self.lshr(digits, dropped), one);
+        let rounded = self.lshr(self.add(self.add(digits, below_half), is_odd), dropped);
+        self.llvm("umin", &[self.add(self.shl_by(field, FRACTION_BITS), rounded), self.i32(INFINITY)])
+    }
+
+    /// `ordinary`, unless one of the magnitudes `a` and `b` is zero, infinite or NaN.
+    fn special_quotient(&self, a: Value<'c>, b: Value<'c>, ordinary: Value<'c>) -> Value<'c> {
+        let has_nan = self.icmp(IntPredicate::Ugt, self.llvm("umax", &[a, b]), self.i32(INFINITY));
+        let is_nan = self.or(has_nan, self.icmp(IntPredicate::Eq, a, b));
+        let extreme = self.select(self.icmp(IntPredicate::Ugt, a, b), self.i32(INFINITY), self.i32(0));
+        let is_ordinary = self.and(self.is_within(a, 1, INFINITY), self.is_within(b, 1, INFINITY));
+        self.select(is_ordinary, ordinary, self.select(is_nan, self.i32(QUIET_NAN), extreme))
+    }
+
+    fn root(&self, operands: &[Value<'c>]) -> Value<'c> {
+        let (bits, one) = (operands[0], self.i32(1));
+        let normal = self.normalize(bits);
+        // The root gets 24 bits. The significand takes a factor of two from an odd exponent.
+        let exponent = self.add(self.ashr_by(normal, FRACTION_BITS), self.i32(BIAS - 2));
+        let doubled = self.shl(self.significand(normal), self.and(exponent, one));
+        let square = self.shl_by(doubled, FRACTION_BITS);
+        let rough = self.extended(Std::sqrt, &[self.scaled(doubled, FRACTION_BITS)]);
+        let guess = self.sub(self.cast(Opcode::FPToSI, rough, self.int(32)), self.i32(MARGIN));
+        let remainder = self.sub(square, self.mul(guess, guess));
+        // Newton's step, cut off. The nearest integer is then this or the next, as the square is past (low + ½)².
+        let low = self.add(guess, self.rough_quotient(self.to_float(self.lshr_by(remainder, 1)), rough));
+        let is_past = self.lshr_by(self.sub(self.mul(low, self.add(low, one)), square), 31);
+        let ordinary =
+            self.add(self.shl_by(self.lshr_by(exponent, 1), FRACTION_BITS), self.add(low, is_past));
+
+        let is_own_root = self
+            .or(self.is_zero(self.shl_by(bits, 1)), self.icmp(IntPredicate::Eq, bits, self.i32(INFINITY)));
+        self.select(
+            self.is_within(bits, 1, INFINITY),
+            ordinary,
+            self.select(is_own_root, bits, self.i32(QUIET_NAN)),
+        )
+    }
+
+    /// The same number with a leading one. The exponent of a subnormal becomes zero or negative.
+    fn normalize(&self, bits: Value<'c>) -> Value<'c> {
+        // As a float, a subnormal's bits are 2^149 times its value, exactly.
+        let shifted = self.sub(self.to_bits(self.to_float(bits)), self.i32(149 << FRACTION_BITS));
+        self.select(self.icmp(IntPredicate::Ult, bits, self.i32(LEADING_ONE)), shifted, bits)
+    }
+
+    fn significand(&self, normal: Value<'c>) -> Value<'c> {
+        self.or(self.and(normal, self.i32(LEADING_ONE - 1)), self.i32(LEADING_ONE))
+    }
+
+    fn to_float(&self, integer: Value<'c>) -> Value<'c> {
+        self.cast(Opcode::SIToFP, integer, self.context.float(32))
+    }
+
+    /// `integer` times 2^`power`, as a float.
+    fn scaled(&self, integer: Value<'c>, power: u32) -> Value<'c> {
+        let float = self.to_float(integer);
+        self.bitcast(self.add(self.to_bits(float), self.i32(power << FRACTION_BITS)), float.ty())
+    }
+
+    /// The driver's own division, cut off to an integer.
+    fn rough_quotient(&self, dividend: Value<'c>, divisor: Value<'c>) -> Value<'c> {
+        let quotient = self.fdiv(dividend, divisor);
+        let ulps = ir::Metadata::of(quotient.ty().real(DIVISION_ERROR.into()));
+        quotient.set_metadata("fpmath", self.context.metadata_node(&[ulps]));
+        self.cast(Opcode::FPToSI, quotient, self.int(32))
+    }
+
+    fn is_within(&self, bits: Value<'c>, least: u32, end: u32) -> Value<'c> {
+        self.icmp(IntPredicate::Ult, self.sub(bits, self.i32(least)), self.i32(end - least))
+    }
+
+    fn either(
+        &self,
+        condition: Value<'c>,
+        yes: impl FnOnce() -> Value<'c>,
+        no: impl FnOnce() -> Value<'c>,
+    ) -> Value<'c> {
+        let chosen = self.choose(self.exit, condition, |_| Some(yes()), |_| Some(no()));
+        chosen.unwrap_or(self.int(32).poison())
+    }
+}
