@@ -5,6 +5,7 @@ fn main() {
             "cpp/parse.cpp",
             "cpp/query.cpp",
             "cpp/edit.cpp",
+            "cpp/control.cpp",
             "cpp/checked.cpp",
             "cpp/assembly.cpp",
             "cpp/versions.cpp",

@@ -11,10 +11,11 @@
 
 ; CHECK: %[[#CHOSEN:]] = OpSelect %[[#NEST]]
 ; CHECK: %[[#JOINED:]] = OpPhi %[[#NEST]] %[[#CHOSEN]]
-; CHECK: OpFunctionCall %[[#NEST]] %[[#]] %[[#]] %[[#JOINED]]
+; CHECK: OpStore %[[#]] %[[#JOINED]]
 ; OLD-NOT: OpSelect %[[#NEST]]
-define %nest @f(i1 %c, %nest %a) {
+define void @f(i1 noundef %c, ptr %p) {
 entry:
+  %a = load %nest, ptr %p, !noundef !{}
   %chosen = select i1 %c, %nest %a, %nest { float 1.0, [2 x i16] [i16 2, i16 3] }
   br i1 %c, label %join, label %other
 other:
@@ -22,6 +23,6 @@ other:
 join:
   %joined = phi %nest [ %chosen, %entry ], [ zeroinitializer, %other ]
   %frozen = freeze %nest %joined
-  %r = call %nest @f(i1 false, %nest %frozen)
-  ret %nest %r
+  store %nest %frozen, ptr %p
+  ret void
 }

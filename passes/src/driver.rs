@@ -54,7 +54,7 @@ pub fn check_legalized(module: Module<'_>, config: &Config) -> Result<(), Error>
         .chain(module.aliases())
         .chain(module.functions().into_iter().map(|function| *function))
     {
-        let needed = survey::work_for_global(&analyses, global);
+        let needed = survey::work_for_global(&analyses, config, global);
         faults.extend(needed.map(|pass| not_legal(pass).at(crate::place_of_global(global))));
     }
     for instruction in module.functions().into_iter().flat_map(ir::Function::instructions) {
@@ -62,7 +62,7 @@ pub fn check_legalized(module: Module<'_>, config: &Config) -> Result<(), Error>
         if !work.is_empty() && faults.len() < MOST_FAULTS {
             limits::admit_work(&analyses, instruction, work)?;
             // Bit fields may stay, by the choice of their pass.
-            let needed = work.iter().find(|&pass| pass != Pass::BitFields);
+            let needed = work.iter().find(|&pass| pass != Pass::BitFields && !pass.only_looks());
             faults.extend(needed.map(|pass| not_legal(pass).at(place_of(instruction))));
         }
     }
@@ -148,7 +148,8 @@ fn run_all<'c>(session: &Session<'c>, only: Option<Pass>, watch: &Watch) -> Resu
 fn run<'c>(session: &Session<'c>, pass: Pass, work: &[Instruction<'c>]) -> Result<(), Error> {
     let _span = tracing::info_span!("pass", name = pass.name(), instructions = work.len()).entered();
     let rewrite = match pass.body() {
-        Body::All(run) | Body::Module(run) => return run(session, work),
+        Body::Once(_) if work.is_empty() => return Ok(()),
+        Body::All(run) | Body::Module(run) | Body::Once(run) => return run(session, work),
         Body::Each(rewrite) => rewrite,
     };
     let mut faults = Vec::new();
@@ -194,7 +195,7 @@ struct Queues<'c> {
 impl<'c> Queues<'c> {
     fn new(only: Option<Pass>) -> Self {
         let runs_anyway = |pass: Pass| {
-            matches!(pass.body(), Body::Module(_))
+            matches!(pass.body(), Body::Module(_) | Body::Once(_))
                 && pass != Pass::Cleanup
                 && only.is_none_or(|only| only == pass)
         };
@@ -207,7 +208,10 @@ impl<'c> Queues<'c> {
         let is_prerequisite = follows_globals && needed.contains(Pass::ConstantExpressions);
         if is_prerequisite || self.only.is_none_or(|only| needed.contains(only)) {
             for pass in needed.iter().filter(|&pass| self.only.is_none_or(|only| pass <= only)) {
-                self.work[pass as usize].get_or_insert_default().push(instruction);
+                match &mut self.work[pass as usize] {
+                    None if pass.only_looks() => {}
+                    queue => queue.get_or_insert_default().push(instruction),
+                }
             }
         }
     }

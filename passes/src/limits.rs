@@ -227,8 +227,11 @@ pub(crate) fn admit_work<'c>(
     old: Instruction<'c>,
     needed: Passes,
 ) -> Result<(), Diagnostic> {
-    let is_split =
-        needed.iter().any(|pass| ![Pass::ConstantExpressions, Pass::Refuse, Pass::Selects].contains(&pass));
+    let is_split = needed.iter().any(|pass| {
+        !pass.only_looks()
+            && ![Pass::ArraySignatures, Pass::ConstantExpressions, Pass::Refuse, Pass::Selects]
+                .contains(&pass)
+    });
     let in_memory = match old.opcode() {
         Opcode::Alloca => Some(old.allocated_type()),
         Opcode::GetElementPtr => Some(old.source_type()),

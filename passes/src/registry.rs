@@ -4,7 +4,7 @@ use ir::Instruction;
 use module::Error;
 
 use crate::session::{Outcome, Session};
-use crate::{builtin_calls, control, intrinsics, memory, metadata, portable, values, whole_module};
+use crate::{builtin_calls, control, intrinsics, memory, metadata, pointers, portable, values, whole_module};
 
 /// How the driver calls a pass.
 #[derive(Clone, Copy)]
@@ -15,6 +15,9 @@ pub(crate) enum Body {
     All(for<'c> fn(&Session<'c>, &[Instruction<'c>]) -> Result<(), Error>),
     /// Likewise, but at least once, because it also looks at globals and signatures.
     Module(for<'c> fn(&Session<'c>, &[Instruction<'c>]) -> Result<(), Error>),
+    /// With those that there are when its turn comes, if any, and never again. They are legal as they are: the pass
+    /// only learns from them what else to change.
+    Once(for<'c> fn(&Session<'c>, &[Instruction<'c>]) -> Result<(), Error>),
 }
 
 macro_rules! passes {
@@ -59,7 +62,7 @@ passes! {
         => "enqueued blocks, as kernels",
     FunctionPointers "function-pointers" Module(control::function_pointers::run)
         => "function pointers, as numbers and switches",
-    PrivateSpace "private-space" Module(memory::private_space::run)
+    PrivateSpace "private-space" Module(pointers::private_space::run)
         => "allocas in the generic address space, as private ones",
     Refuse "refuse" Module(whole_module::refuse::run)
         => "reports what a kernel cannot express",
@@ -75,8 +78,6 @@ passes! {
         => "intrinsics that only inform an optimizer",
     Freeze "freeze" All(values::freeze::run)
         => "freeze, by making its operand well defined",
-    Traps "traps" All(control::traps::run)
-        => "traps, as returns from the kernel",
     Printf "printf" Each(builtin_calls::printf::rewrite)
         => "printf, with its strings in constant memory",
     OpenCl "opencl-builtins" Each(builtin_calls::opencl::rewrite)
@@ -89,12 +90,24 @@ passes! {
         => "conversions of 8- and 4-bit numbers that the target lacks",
     Intrinsics "intrinsics" Each(intrinsics::expand)
         => "intrinsics, by several instructions",
+    Traps "traps" All(control::traps::run)
+        => "traps, as returns from the kernel",
     BuiltinVariables "builtin-variables" Module(builtin_calls::variables::run)
         => "loads of built-in variables, as calls",
     Transfers "memory-transfers" Each(memory::transfers::rewrite)
         => "memset and memmove, by copies or loops",
-    AddressSpaces "address-spaces" Module(memory::address_spaces::run)
+    HostPointers "host-pointers" Once(pointers::host_pointers::run)
+        => "finds pointers in address space 0 that may come from the host",
+    AddressSpaces "address-spaces" Module(pointers::address_spaces::run)
         => "shared memory in address space 0, as global or generic",
+    Inference "infer-address-spaces" Once(pointers::inference::run)
+        => "generic pointers, in the one address space that they can point into",
+    PrivateAtomics "private-atomics" Once(pointers::generic_accesses::run_on_atomics)
+        => "atomics that may be on private memory, by a branch on the address space",
+    GenericAccesses "generic-accesses" All(pointers::generic_accesses::run)
+        => "accesses through generic pointers, by a branch on the address space",
+    ConstantTables "constant-tables" Module(pointers::constant_tables::run)
+        => "read-only variables, in constant memory",
     LocalInitializers "local-initializers" Module(memory::local_initializers::run)
         => "initializers of local memory, by stores and a barrier",
     CyclicInitializers "cyclic-initializers" Module(memory::cyclic_initializers::run)
@@ -103,8 +116,12 @@ passes! {
         => "vload_half and vstore_half, by loads, stores and conversions",
     Atomics "atomics" Each(memory::atomics::rewrite)
         => "atomics, as instructions or compare-exchange loops",
-    PointerCasts "pointer-casts" Each(memory::pointer_casts::rewrite)
+    Scopes "scopes" Each(memory::atomics::scopes::rewrite)
+        => "scopes of atomics and fences, as those that the device takes",
+    PointerCasts "pointer-casts" Each(pointers::pointer_casts::rewrite)
         => "casts between address spaces, through integers",
+    Relocations "relocations" Module(memory::relocations::run)
+        => "addresses in initializers, as offsets that each read corrects",
     Globals "globals" Module(memory::globals::run)
         => "globals with an odd layout, as their bytes",
     Layout "layout" Module(memory::layout::run)
@@ -129,6 +146,8 @@ passes! {
         => "OpenCL.std instructions on an extension's vectors, piece by piece",
     Vectors "vectors" Module(values::vectors::run)
         => "vectors of odd lengths or lanes, as legal pieces",
+    TaggedPointers "tagged-pointers" Module(pointers::tagged::run)
+        => "generic pointers, as tagged integers",
     BfloatBits "bfloat-bits" Module(values::bfloat_bits::run)
         => "bfloat, as 16-bit integers",
     HalfBits "half-bits" Module(values::half_bits::run)
@@ -147,6 +166,14 @@ passes! {
         => "selects that the version lacks, by parts or branches",
     Switches "switches" Each(control::switches::rewrite)
         => "very long switches, as several",
+    Irreducible "irreducible-loops" Module(control::irreducible::run)
+        => "loops with several entries, by a switch at a new head",
+    Returns "returns" Module(control::returns::run)
+        => "a kernel's returns, as one",
+    Nulls "null-pointers" Once(pointers::nulls::run)
+        => "variables that could be mistaken for null, away from address 0",
+    ArraySignatures "array-signatures" Module(whole_module::array_signatures::run)
+        => "arrays in signatures, as structs or through memory",
     LongSignatures "long-signatures" Module(whole_module::long_signatures::run)
         => "parameters past the 255th, in a struct",
     PortableAggregates "portable-aggregates" All(portable::aggregates::run)
@@ -162,6 +189,11 @@ impl Pass {
         Self::ALL.iter().map(|pass| pass.name())
     }
 
+    /// Whether the instructions that the survey finds for this pass may stay as they are.
+    pub(crate) fn only_looks(self) -> bool {
+        matches!(self.body(), Body::Once(_))
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|pass| pass.name() == name)
     }
@@ -169,14 +201,14 @@ impl Pass {
 
 /// A set of passes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Passes(u64);
+pub(crate) struct Passes(u128);
 
-const _: () = assert!(Pass::ALL.len() <= u64::BITS as usize);
+const _: () = assert!(Pass::ALL.len() <= u128::BITS as usize);
 
 impl Passes {
     #[inline]
     pub(crate) fn add_if(&mut self, pass: Pass, condition: bool) {
-        self.0 |= u64::from(condition) << pass as u32;
+        self.0 |= u128::from(condition) << pass as u32;
     }
 
     pub(crate) fn contains(self, pass: Pass) -> bool {
@@ -188,6 +220,7 @@ impl Passes {
     }
 
     pub(crate) fn iter(self) -> impl Iterator<Item = Pass> {
-        Pass::ALL.iter().copied().filter(move |&pass| self.contains(pass))
+        let rests = std::iter::successors(Some(self.0), |&rest| Some(rest & rest.wrapping_sub(1)));
+        rests.take_while(|&rest| rest != 0).map(|rest| Pass::ALL[rest.trailing_zeros() as usize])
     }
 }

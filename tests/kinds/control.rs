@@ -169,3 +169,92 @@ fn an_invoke_is_a_call_where_nothing_can_throw() {
         }";
     crate::support::assert_leaves(ir, &[Argument::zeros(4)], &12_u32.to_le_bytes());
 }
+
+/// Each state of a machine can be entered from outside, and its inner loop has two entries as well.
+#[test]
+fn a_loop_may_have_several_entries() {
+    let machine = "
+        define internal i32 @run(i32 %start) noinline {
+        entry:
+          switch i32 %start, label %a [ i32 1, label %b  i32 2, label %c  i32 3, label %c ]
+        a:
+          %in.a = phi i32 [1, %entry], [%out.c, %c]
+          %out.a = mul i32 %in.a, 3
+          %is_even = icmp ult i32 %out.a, 40
+          br i1 %is_even, label %b, label %c
+        b:
+          %in.b = phi i32 [2, %entry], [%out.a, %a], [%out.c, %c]
+          %out.b = add i32 %in.b, 7
+          br label %c
+        c:
+          %in.c = phi i32 [4, %entry], [4, %entry], [%out.a, %a], [%out.b, %b]
+          %out.c = add i32 %in.c, 1
+          %is_done = icmp ugt i32 %out.c, 500
+          %odd = and i32 %out.c, 1
+          %way = select i1 %is_done, i32 2, i32 %odd
+          switch i32 %way, label %end [ i32 0, label %a  i32 1, label %b ]
+        end:
+          ret i32 %out.c
+        }";
+    let expected = |start: u32| {
+        let (mut state, mut value) = (start.min(2), 1_u32 << start.min(2));
+        loop {
+            (state, value) = match state {
+                0 => (if value * 3 < 40 { 1 } else { 2 }, value * 3),
+                1 => (2, value + 7),
+                _ if value >= 500 => return value + 1,
+                _ => ((value + 1) & 1, value + 1),
+            };
+        }
+    };
+    let case = |start| (format!("call i32 @run($(i32 {start}))"), format!("i32 {}", expected(start)));
+    assert_values(machine, &[0, 1, 2, 3].map(case));
+}
+
+#[rustfmt::skip]
+#[test]
+fn arrays_pass_through_functions_that_stay() {
+    let functions = "
+        define internal { i1, [2 x i70] } @swap([2 x i70] %pair) noinline {
+          %first = extractvalue [2 x i70] %pair, 0
+          %whole = insertvalue { i1, [2 x i70] } { i1 1, [2 x i70] zeroinitializer }, i70 %first, 1, 1
+          ret { i1, [2 x i70] } %whole
+        }
+        define internal [50 x i16] @mark([50 x i16] %row, i16 %mark) noinline memory(none) {
+          %marked = insertvalue [50 x i16] %row, i16 %mark, 49
+          ret [50 x i16] %marked
+        }";
+    assert_values(functions, &[
+        ("%whole = call { i1, [2 x i70] } @swap($([2 x i70] [i70 -5, i70 2]))\n extractvalue { i1, [2 x i70] } %whole, 1, 1", "i70 -5"),
+        ("%once = call [50 x i16] @mark([50 x i16] zeroinitializer, $(i16 3))\n %twice = call [50 x i16] @mark([50 x i16] %once, i16 4)
+          %a = extractvalue [50 x i16] %once, 49\n %b = extractvalue [50 x i16] %twice, 49\n mul i16 %a, %b", "i16 12"),
+    ]);
+}
+
+/// A branch on poison would let the driver drop both arms.
+#[test]
+fn a_frozen_value_is_some_value_wherever_it_comes_from() {
+    let functions = "
+        @tile = internal addrspace(3) global i32 undef
+        define internal i32 @nothing() { ret i32 poison }
+        define internal i32 @same(i32 %n) {\n %frozen = freeze i32 %n\n ret i32 %frozen }";
+    let case = |source: &str| {
+        let code = format!(
+            "%own = alloca i32\n %seven = alloca i32\n {source}\n %is_five = icmp eq i32 %some, 5
+             br i1 %is_five, label %yes, label %no
+             yes:\n store volatile i32 7, ptr %seven\n br label %join
+             no:\n store i32 7, ptr %seven\n br label %join
+             join:\n load volatile i32, ptr %seven"
+        );
+        (code, "i32 7".to_owned())
+    };
+    let sources = [
+        "%any = load i32, ptr %own\n %some = freeze i32 %any",
+        "%any = load i32, ptr addrspace(3) @tile\n %some = freeze i32 %any",
+        "%any = call i32 @nothing()\n %some = freeze i32 %any",
+        "%some = call i32 @same(i32 poison)",
+        "%some = call i32 @llvm.lround.i32.f32(float 0x4415AF1D80000000)",
+        "%some = call i32 @llvm.lrint.i32.f32(float 0x7FF8000000000000)",
+    ];
+    assert_values(functions, &sources.map(case));
+}

@@ -168,3 +168,18 @@ fn comparisons_and_lengths_need_no_c_library() {
         ],
     );
 }
+
+#[test]
+fn a_copy_to_local_memory_may_start_anywhere() {
+    let case = |(start, length): (u32, u32)| {
+        let code = format!(
+            "%at = getelementptr i8, ptr addrspace(3) @tile, i64 {start}
+             call void @llvm.memcpy.p3.p2.i64(ptr addrspace(3) align {start} %at, ptr addrspace(2) align 4 @text, i64 {length}, i1 false)
+             %second = getelementptr i8, ptr addrspace(3) %at, $(i64 1)\n load i8, ptr addrspace(3) %second"
+        );
+        (code, "i8 98".to_owned())
+    };
+    let globals = r#"@tile = internal addrspace(3) global [32 x i8] undef, align 16
+        @text = internal addrspace(2) constant [16 x i8] c"abcdefghijklmnop", align 4"#;
+    crate::support::assert_values(globals, &[(1, 16), (1, 3), (2, 16), (4, 16)].map(case));
+}

@@ -17,8 +17,12 @@ pub fn version(minor: u8) -> Options {
 /// A program for each driver that runs kernels. IGC has built it too.
 #[track_caller]
 pub fn build(ir: &str, options: &Options) -> Vec<Built> {
+    // Even where there is no driver.
     valid(ir, options);
-    build_everywhere(|_device| valid(ir, options))
+    build_everywhere(|device| match device {
+        Some(name) => valid(ir, &options.clone().device(spirvpasses::Device::named(name).unwrap())),
+        None => valid(ir, options),
+    })
 }
 
 /// Runs `@test` once, as the oldest and the newest version that drivers take, and checks its first argument.
@@ -74,7 +78,10 @@ fn split_outside(text: &str, end: char) -> (&str, &str) {
 }
 
 fn split_type(text: &str) -> (&str, &str) {
-    split_outside(text, ' ')
+    let space =
+        text.strip_prefix("ptr ").filter(|rest| rest.starts_with("addrspace")).map_or(0, |_| "ptr ".len());
+    let (ty, rest) = split_outside(&text[space..], ' ');
+    (&text[..space + ty.len()], rest)
 }
 
 /// The type of a lane, and the length of a vector.

@@ -12,14 +12,16 @@ using namespace llvm;
 
 namespace {
 
-// Keeps the attributes of the result and of each parameter whose type is the same in both signatures.
+// Keeps the attributes of the result and of each parameter whose type is the same in both signatures. A parameter may
+// also move to another address space.
 AttributeList keepUnchanged(AttributeList List, FunctionType *From, FunctionType *To) {
   bool SameResult = From->getReturnType() == To->getReturnType();
   LLVMContext &Context = To->getContext();
   SmallVector<AttributeSet> Parameters;
   for (unsigned I = 0; I < std::min(From->getNumParams(), To->getNumParams()); ++I) {
-    AttributeSet Kept = From->getParamType(I) == To->getParamType(I) ? List.getParamAttrs(I) : AttributeSet();
-    Parameters.push_back(SameResult ? Kept : Kept.removeAttribute(Context, Attribute::Returned));
+    Type *Old = From->getParamType(I), *New = To->getParamType(I);
+    AttributeSet Kept = Old == New || (Old->isPointerTy() && New->isPointerTy()) ? List.getParamAttrs(I) : AttributeSet();
+    Parameters.push_back(SameResult && Old == New ? Kept : Kept.removeAttribute(Context, Attribute::Returned));
   }
   return AttributeList::get(Context, List.getFnAttrs(), SameResult ? List.getRetAttrs() : AttributeSet(), Parameters);
 }

@@ -61,6 +61,10 @@ LLVMValueRef SpvOperand(LLVMValueRef Owner, unsigned Index) {
   return Holder && Index < Holder->getNumOperands() ? wrap(Holder->getOperand(Index)) : nullptr;
 }
 
+unsigned SpvOperandPosition(LLVMUseRef Operand) { return unwrap(Operand)->getOperandNo(); }
+
+unsigned SpvParameterPosition(LLVMValueRef Parameter) { return unwrap<Argument>(Parameter)->getArgNo(); }
+
 struct TypePair {
   LLVMTypeRef First, Last;
 };

@@ -107,8 +107,12 @@ impl<'c> Global<'c> {
     }
 
     pub fn is_read_only(self) -> bool {
-        llvm!(LLVMIsGlobalConstant(self.variable())) != 0
-            && llvm!(LLVMIsExternallyInitialized(self.variable())) == 0
+        llvm!(LLVMIsGlobalConstant(self.variable())) != 0 && !self.is_filled_by_host()
+    }
+
+    /// Whether a variable is `externally_initialized`.
+    pub fn is_filled_by_host(self) -> bool {
+        llvm!(LLVMIsExternallyInitialized(self.variable())) != 0
     }
 
     pub fn set_read_only(self, is_read_only: bool) {

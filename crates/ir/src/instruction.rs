@@ -162,6 +162,12 @@ impl<'c> Instruction<'c> {
         llvm!(LLVMSetVolatile(self.expect(&ACCESSES), is_volatile.into()));
     }
 
+    /// Moves a pointer result to another address space. The caller mends the operands and the uses.
+    pub fn set_pointer_type(self, ty: Type<'c>) {
+        assert!(self.ty().is_pointer() && ty.is_pointer());
+        llvm!(shim::SpvSetType(self.raw(), ty.raw()));
+    }
+
     /// The address of a load, a store or an atomic operation.
     pub fn address(self) -> Value<'c> {
         self.expect(&ACCESSES);
@@ -233,6 +239,12 @@ impl<'c> Instruction<'c> {
         (0..count).map(move |index| Block::new(llvm!(LLVMGetSuccessor(self.raw(), index))))
     }
 
+    /// The caller mends the phis of both targets.
+    pub fn set_successor(self, index: u32, target: Block<'c>) {
+        assert!((index as usize) < self.successors().len());
+        llvm!(LLVMSetSuccessor(self.raw(), index, target.raw()));
+    }
+
     /// The values and targets of a `switch`, without the default.
     pub fn cases(self) -> Vec<(Value<'c>, Block<'c>)> {
         let raw = self.expect(&[Opcode::Switch]);
@@ -251,6 +263,11 @@ impl<'c> Instruction<'c> {
                 Block::new(llvm!(LLVMGetIncomingBlock(raw, index))),
             )
         })
+    }
+
+    pub fn incoming_block(self, index: u32) -> Block<'c> {
+        assert!(index < self.operand_count());
+        Block::new(llvm!(LLVMGetIncomingBlock(self.expect(&[Opcode::Phi]), index)))
     }
 
     pub fn add_incoming(self, value: Value<'c>, from: Block<'c>) {

@@ -82,6 +82,8 @@ unsafe extern "C" {
     pub(crate) fn SpvIsTargetIntrinsic(id: c_uint) -> bool;
     pub(crate) fn SpvHasSideEffects(instruction: LLVMValueRef) -> bool;
     pub(crate) fn SpvOperand(owner: LLVMValueRef, index: u32) -> LLVMValueRef;
+    pub(crate) fn SpvOperandPosition(operand: LLVMUseRef) -> c_uint;
+    pub(crate) fn SpvParameterPosition(parameter: LLVMValueRef) -> c_uint;
     pub(crate) fn SpvPlainOperandTypes(instruction: LLVMValueRef) -> TypePair;
     pub(crate) fn SpvHasCompoundConstant(instruction: LLVMValueRef) -> bool;
     pub(crate) fn SpvAttachment(owner: LLVMValueRef, kind: Text) -> LLVMMetadataRef;

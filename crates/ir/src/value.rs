@@ -106,6 +106,14 @@ impl<'c> Value<'c> {
         (self.kind() == ValueKind::Function).then_some(Function(Global(self)))
     }
 
+    /// The function that this is a parameter of, and its position there.
+    pub fn as_parameter(self) -> Option<(Function<'c>, u32)> {
+        (self.kind() == ValueKind::Argument).then(|| {
+            let function = Function(Global(Self::new(llvm!(LLVMGetParamParent(self.raw())))));
+            (function, llvm!(shim::SpvParameterPosition(self.raw())))
+        })
+    }
+
     pub fn is_constant(self) -> bool {
         llvm!(LLVMIsConstant(self.raw())) != 0
     }
@@ -155,11 +163,20 @@ impl<'c> Value<'c> {
 
     /// One entry for each use. The order depends on how the module was made, so output must not.
     pub fn users(self) -> Vec<Self> {
+        self.raw_uses().map(|raw| Self::new(llvm!(LLVMGetUser(raw)))).collect()
+    }
+
+    /// Likewise, with the position of each use among its user's operands.
+    pub fn uses(self) -> Vec<(Self, u32)> {
+        let place = |raw| (Self::new(llvm!(LLVMGetUser(raw))), llvm!(shim::SpvOperandPosition(raw)));
+        self.raw_uses().map(place).collect()
+    }
+
+    fn raw_uses(self) -> impl Iterator<Item = LLVMUseRef> {
         let present = |raw: LLVMUseRef| (!raw.is_null()).then_some(raw);
-        let uses = std::iter::successors(present(llvm!(LLVMGetFirstUse(self.raw()))), |&raw| {
+        std::iter::successors(present(llvm!(LLVMGetFirstUse(self.raw()))), move |&raw| {
             present(llvm!(LLVMGetNextUse(raw)))
-        });
-        uses.map(|raw| Self::new(llvm!(LLVMGetUser(raw)))).collect()
+        })
     }
 
     pub fn is_used(self) -> bool {

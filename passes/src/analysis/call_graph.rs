@@ -41,3 +41,10 @@ pub(crate) fn functions_reaching<'c>(
     }
     module.functions().into_iter().filter(|function| reaching.contains(function)).collect()
 }
+
+/// `roots`, and the functions that a run of one of them may call directly or by way of others.
+pub(crate) fn functions_called_from<'c>(roots: &[Function<'c>]) -> Vec<Function<'c>> {
+    super::dependencies::post_order(roots, |caller| {
+        caller.instructions().filter_map(Instruction::callee).collect()
+    })
+}

@@ -1,15 +1,18 @@
 //! Questions about a module that change nothing. The emitter asks some of them too.
 
+pub(crate) mod accessing;
 pub(crate) mod call_graph;
 mod callees;
 pub mod dependencies;
 mod needed_types;
+pub(crate) mod pointer_flow;
+pub(crate) mod spaces;
 pub(crate) mod survey;
 pub(crate) mod types;
 
 pub use callees::{Callee, Callees};
 pub use needed_types::insist_on_needed_types;
-pub use types::{Facts, TypeFacts};
+pub use types::{Facts, TypeFacts, has_own_null};
 
 /// The answers that are kept, by type and by declaration.
 pub struct Analyses<'c> {

@@ -3,24 +3,25 @@
 use builtins::friendly::Friendly;
 use ir::{Global, Instruction, Opcode, Ordering, ValueKind};
 
+use super::accessing::Access;
 use super::{Analyses, Callee, Facts};
 use crate::builtin_calls::{bit_fields, emulated, friendly, operand_types, printf, small_floats, variables};
-use crate::control::{selects, switches};
+use crate::control::{irreducible, returns, selects, switches};
 use crate::intrinsics;
-use crate::memory::{
-    accesses, address_spaces, allocas, atomics, globals, layout, local_initializers, pointer_casts,
-};
+use crate::memory::{accesses, allocas, atomics, globals, layout, local_initializers};
+use crate::pointers::{address_spaces, generic_accesses, host_pointers, nulls, pointer_casts};
 use crate::registry::Passes;
 use crate::values::{
-    bfloat_arithmetic, bitcasts, booleans, exact_division, half_accesses, half_arithmetic, lane_indices,
-    long_vectors, wide_arithmetic,
+    bfloat_arithmetic, bitcasts, booleans, constant_expressions, exact_division, half_accesses,
+    half_arithmetic, lane_indices, long_vectors, wide_arithmetic,
 };
-use crate::whole_module::{kernels, refuse};
+use crate::whole_module::{array_signatures, kernels, refuse};
 use crate::{Config, Pass, portable};
 
 /// The passes that change the type of every value that has a fact.
-pub(crate) const RETYPING: [(Pass, Facts); 6] = [
+pub(crate) const RETYPING: [(Pass, Facts); 7] = [
     (Pass::Vectors, Facts::ODD_VECTOR),
+    (Pass::TaggedPointers, Facts::TAGGED_POINTER),
     (Pass::BfloatBits, Facts::ABSENT_BFLOAT),
     (Pass::HalfBits, Facts::ABSENT_HALF),
     (Pass::OddIntegers, Facts::ODD_INT),
@@ -39,7 +40,8 @@ pub(crate) fn work_for<'c>(analyses: &Analyses<'c>, config: &Config, instruction
             Some((first, last)) => types.of(first) | types.of(last),
             None => add_for_operands(analyses, instruction, &mut work),
         };
-    if held.intersects(Facts::NO_VALUE | Facts::REFUSED | Facts::BOOL | Facts::BFLOAT) {
+    if held.intersects(Facts::NO_VALUE | Facts::TAGGED_POINTER | Facts::REFUSED | Facts::BOOL | Facts::BFLOAT)
+    {
         RETYPING.iter().for_each(|&(pass, fact)| work.add_if(pass, held.contains(fact)));
         work.add_if(Pass::Refuse, held.intersects(Facts::REFUSED));
         work.add_if(Pass::Booleans, held.contains(Facts::BOOL) && booleans::applies(instruction));
@@ -55,6 +57,9 @@ pub(crate) fn work_for<'c>(analyses: &Analyses<'c>, config: &Config, instruction
             Pass::WideArithmetic,
             held.contains(Facts::WIDE_INT) && wide_arithmetic::applies(instruction),
         );
+    }
+    if held.intersects(Facts::PRIVATE_POINTER | Facts::GENERIC_POINTER | Facts::OWN_NULL) {
+        add_for_pointers(analyses, instruction, (opcode, result, held), &mut work);
     }
     if config.is_portable {
         work.add_if(Pass::PortableAggregates, portable::aggregates::applies(instruction));
@@ -99,10 +104,40 @@ pub(crate) fn work_for<'c>(analyses: &Analyses<'c>, config: &Config, instruction
         Opcode::FDiv => work.add_if(Pass::ExactDivision, exact_division::applies(config, instruction)),
         Opcode::FRem => work.add_if(Pass::Remainders, true),
         Opcode::Freeze => work.add_if(Pass::Freeze, true),
-        Opcode::Call => add_for_call(analyses, config, instruction, &mut work),
+        Opcode::Call => {
+            work.add_if(
+                Pass::ArraySignatures,
+                array_signatures::applies_to_call(analyses, instruction, held),
+            );
+            add_for_call(analyses, config, instruction, &mut work)
+        }
         _ => work.add_if(Pass::Refuse, refuse::opcode_fault(opcode).is_some()),
     }
     work
+}
+
+/// `result` are the facts of the instruction's type, and `held` those of its operands too.
+fn add_for_pointers<'c>(
+    analyses: &Analyses<'c>,
+    instruction: Instruction<'c>,
+    (opcode, result, held): (Opcode, Facts, Facts),
+    work: &mut Passes,
+) {
+    if held.contains(Facts::GENERIC_POINTER) {
+        work.add_if(Pass::Inference, true);
+        for (_, access) in generic_accesses::generic_operands(analyses, instruction) {
+            work.add_if(Pass::GenericAccesses, analyses.types.tags_pointers);
+            work.add_if(Pass::PrivateAtomics, !analyses.types.tags_pointers && access == Access::Atomic);
+        }
+    }
+    if opcode != Opcode::GetElementPtr {
+        let is_private = held.contains(Facts::PRIVATE_POINTER);
+        work.add_if(Pass::HostPointers, is_private && host_pointers::applies(analyses, instruction, result));
+        work.add_if(
+            Pass::Nulls,
+            held.contains(Facts::OWN_NULL) && !nulls::shown_by(analyses, instruction).is_empty(),
+        );
+    }
 }
 
 /// Returns the facts of the operands' types.
@@ -118,10 +153,9 @@ fn add_for_operands<'c>(analyses: &Analyses<'c>, instruction: Instruction<'c>, w
             ValueKind::Function | ValueKind::Other => {
                 work.add_if(Pass::Refuse, refuse::operand_fault(analyses, operand).is_some())
             }
-            ValueKind::Expression | ValueKind::Composite | ValueKind::Data => work.add_if(
-                Pass::ConstantExpressions,
-                operand.is_computed() || globals::is_too_long(types, operand),
-            ),
+            ValueKind::Expression | ValueKind::Composite | ValueKind::Data | ValueKind::Null => {
+                work.add_if(Pass::ConstantExpressions, constant_expressions::applies(types, operand))
+            }
             _ => {}
         }
         held |= types.of(operand.ty());
@@ -152,7 +186,7 @@ fn add_for_call<'c>(analyses: &Analyses<'c>, config: &Config, call: Instruction<
         ),
         Callee::Intrinsic(name, lowering) => {
             work.add_if(Pass::ExactDivision, name == "sqrt" && exact_division::applies(config, call));
-            if let Some(pass) = intrinsics::pass_for(lowering, call) {
+            if let Some(pass) = intrinsics::pass_for(&config.target, lowering, call) {
                 work.add_if(pass, true);
             }
         }
@@ -168,6 +202,7 @@ fn add_for_call<'c>(analyses: &Analyses<'c>, config: &Config, call: Instruction<
             work.add_if(Pass::HalfAccesses, half_accesses::applies(config, meaning));
             if let Friendly::Core { form, .. } = meaning {
                 work.add_if(Pass::Atomics, atomics::applies_to_call(config, form, call));
+                work.add_if(Pass::Scopes, atomics::scopes::applies(&config.target, form, call));
                 work.add_if(Pass::Emulated, emulated::applies(config, form, call));
                 work.add_if(Pass::BitFields, bit_fields::applies(config, form));
             }
@@ -178,7 +213,11 @@ fn add_for_call<'c>(analyses: &Analyses<'c>, config: &Config, call: Instruction<
 }
 
 /// The first pass that must rewrite a variable, an alias or a function's signature.
-pub(crate) fn work_for_global<'c>(analyses: &Analyses<'c>, global: Global<'c>) -> Option<Pass> {
+pub(crate) fn work_for_global<'c>(
+    analyses: &Analyses<'c>,
+    config: &Config,
+    global: Global<'c>,
+) -> Option<Pass> {
     let types = &analyses.types;
     let Some(function) = global.as_function() else {
         return match global.kind() {
@@ -196,4 +235,9 @@ pub(crate) fn work_for_global<'c>(analyses: &Analyses<'c>, global: Global<'c>) -
     (kernels::applies(types, function).then_some(Pass::Kernels))
         .or_else(|| layout::applies_to_function(types, function).then_some(Pass::Layout))
         .or_else(|| RETYPING.iter().find(|row| held.contains(row.1)).map(|row| row.0))
+        .or_else(|| irreducible::applies(config, function).then_some(Pass::Irreducible))
+        .or_else(|| returns::applies(config, function).then_some(Pass::Returns))
+        .or_else(|| {
+            array_signatures::applies_to_function(analyses, function).then_some(Pass::ArraySignatures)
+        })
 }

@@ -2,7 +2,9 @@
 
 use std::cell::RefCell;
 
-use ir::{Layout, Type, TypeKind};
+use builtins::space;
+use ir::{Layout, Type, TypeKind, Value, ValueKind};
+use module::Quirk;
 use module::limits::MAX_MEMBERS;
 use module::spirv::Capability;
 use module::{Target, extension};
@@ -15,7 +17,7 @@ pub(crate) const MAX_INT_BITS: u32 = INTEGER_BITS.most as u32;
 bitflags::bitflags! {
     /// What a type is or contains.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Facts: u16 {
+    pub struct Facts: u32 {
         const BOOL = 1;
         /// An integer whose width is not 1, 8, 16, 32 or a multiple of 64.
         const ODD_INT = 1 << 1;
@@ -39,6 +41,15 @@ bitflags::bitflags! {
         /// An integer or a vector that only an extension has. Its layout is the consumer's secret.
         const UNUSUAL = 1 << 11;
 
+        /// A pointer in address space 0.
+        const PRIVATE_POINTER = 1 << 12;
+        const GENERIC_POINTER = 1 << 13;
+        /// A generic pointer that becomes a tagged integer, because the target has none.
+        const TAGGED_POINTER = 1 << 14;
+        /// A pointer whose null must be written as the integer 0.
+        const OWN_NULL = 1 << 16;
+        /// An array, where the target takes none in a signature.
+        const UNPASSABLE_ARRAY = 1 << 17;
         /// No SPIR-V value has such a type.
         const NO_VALUE = Self::ODD_INT.bits() | Self::WIDE_INT.bits() | Self::ODD_VECTOR.bits()
             | Self::ABSENT_BFLOAT.bits() | Self::ABSENT_HALF.bits() | Self::EMPTY_ARRAY.bits();
@@ -58,12 +69,22 @@ pub struct TypeFacts<'c> {
     layout: Layout<'c>,
     has_bfloat: bool,
     has_half: bool,
+    target: Target,
+    /// A 32-bit address has no room for a tag.
+    pub(crate) tags_pointers: bool,
     has_any_width: bool,
     has_int4: bool,
     /// The fewest lanes of a vector whose length may be any.
     any_length_from: u32,
     pub(crate) has_long_composites: bool,
     known: RefCell<FxHashMap<Type<'c>, Entry>>,
+}
+
+/// Whether the null pointer of type `ty` must be written as the integer 0. `pointers::nulls` says why.
+pub fn has_own_null(target: &Target, ty: Type<'_>) -> bool {
+    ty.is_pointer()
+        && matches!(ty.space(), space::PRIVATE | space::LOCAL)
+        && target.has_quirk(Quirk::NullIsNotZero)
 }
 
 pub(crate) fn is_standard_width(bits: u32) -> bool {
@@ -85,6 +106,8 @@ impl<'c> TypeFacts<'c> {
             layout,
             has_bfloat: target.has(extension::BFLOAT16),
             has_half: target.can(Capability::Float16),
+            target: target.clone(),
+            tags_pointers: !target.can(Capability::GenericPointer) && target.pointer_bits == 64,
             has_any_width: target.prefers(extension::ARBITRARY_INTEGERS),
             has_int4: target.prefers(extension::INT4),
             any_length_from,
@@ -104,6 +127,19 @@ impl<'c> TypeFacts<'c> {
     /// Whether memory can be declared or indexed as `ty`.
     pub fn is_laid_out(&self, ty: Type<'c>) -> bool {
         !self.of(ty).intersects(Facts::MISLAID | Facts::REFUSED)
+    }
+
+    /// Whether `constant` is such a null pointer, or an aggregate with one among its members.
+    pub(crate) fn holds_own_null(&self, constant: Value<'c>) -> bool {
+        let ty = constant.ty();
+        let members = match ty.kind() {
+            _ if !self.of(ty).contains(Facts::OWN_NULL) || constant.kind() == ValueKind::Undefined => 0,
+            TypeKind::Pointer => return constant.is_zero(),
+            TypeKind::Array if constant.is_zero() => ty.length().min(1),
+            TypeKind::Array | TypeKind::Struct => ty.length(),
+            _ => 0,
+        };
+        (0..members).filter_map(|index| constant.member(index)).any(|member| self.holds_own_null(member))
     }
 
     pub(crate) fn extent(&self, ty: Type<'c>) -> Extent {
@@ -137,6 +173,7 @@ impl<'c> TypeFacts<'c> {
         facts.set(Facts::PAST_LIMIT, extent.check().is_err());
         let has_layout = !facts
             .intersects(Facts::NO_VALUE | Facts::BOOL | Facts::UNUSUAL | Facts::REFUSED | Facts::MISLAID)
+            && !facts.contains(Facts::TAGGED_POINTER)
             && ty.is_sized();
         let alignment = has_layout.then(|| self.opencl_alignment(ty, parts)).flatten();
         facts.set(Facts::MISLAID, alignment.is_none());
@@ -164,8 +201,17 @@ impl<'c> TypeFacts<'c> {
             TypeKind::Half => facts.set(Facts::ABSENT_HALF, !self.has_half),
             TypeKind::BFloat if self.has_bfloat => facts = Facts::BFLOAT,
             TypeKind::BFloat => facts = Facts::BFLOAT | Facts::ABSENT_BFLOAT,
-            TypeKind::Array => facts.set(Facts::EMPTY_ARRAY, ty.length() == 0),
-            TypeKind::Pointer => facts.set(Facts::FOREIGN, builtins::storage_class(ty.space()).is_none()),
+            TypeKind::Array => {
+                facts.set(Facts::EMPTY_ARRAY, ty.length() == 0);
+                facts.set(Facts::UNPASSABLE_ARRAY, self.target.has_quirk(Quirk::NoArraysInSignatures));
+            }
+            TypeKind::Pointer => {
+                facts.set(Facts::FOREIGN, builtins::storage_class(ty.space()).is_none());
+                facts.set(Facts::PRIVATE_POINTER, ty.space() == space::PRIVATE);
+                facts.set(Facts::GENERIC_POINTER, ty.space() == space::GENERIC);
+                facts.set(Facts::TAGGED_POINTER, ty.space() == space::GENERIC && self.tags_pointers);
+                facts.set(Facts::OWN_NULL, has_own_null(&self.target, ty));
+            }
             TypeKind::TargetExtension if ty.name().starts_with("spirv.") => facts = Facts::HANDLE,
             TypeKind::TargetExtension | TypeKind::Foreign => facts = Facts::FOREIGN,
             _ => {}

@@ -152,13 +152,7 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcom
         return Ok(Rewrite::Keep);
     };
     let (ty, arguments) = (old.ty(), old.arguments());
-    let pointee = signature
-        .parameters
-        .iter()
-        .find_map(|parameter| crate::llvm_type(session.context, parameter.pointee()?));
-    let call = |result, operands: &[Value<'c>]| {
-        session.builtin(signature.name.clone(), pointee.unwrap_or(session.int(8)), result, operands)
-    };
+    let call = |result, operands: &[Value<'c>]| session.builtin_like(&signature, result, operands);
     match meaning {
         Friendly::Variable(variable) => read_variable(session, variable, old).map(Rewrite::Replace),
         Friendly::Extended(instruction) => {

@@ -1,6 +1,8 @@
 //! Passes over control flow.
 
 pub(crate) mod function_pointers;
+pub(crate) mod irreducible;
+pub(crate) mod returns;
 pub(crate) mod selects;
 pub(crate) mod switches;
 pub(crate) mod traps;

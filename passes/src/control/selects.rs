@@ -43,7 +43,7 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcom
         return Ok(if is_memberwise {
             phi_by_member(session, old)
         } else {
-            phi_through_variable(session, old)
+            session.phi_through_variable(old)
         }
         .into());
     }
@@ -60,11 +60,6 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcom
     .into())
 }
 
-fn position_after_phis<'c>(session: &Session<'c>, phi: Instruction<'c>) {
-    let mut rest = phi.block().instructions();
-    session.position_before(rest.find(|next| next.opcode() != Opcode::Phi).expect("a terminator"));
-}
-
 fn phi_by_member<'c>(session: &Session<'c>, old: Instruction<'c>) -> Value<'c> {
     let ty: Type<'c> = old.ty();
     let phis: Vec<_> = (0..ty.length()).map(|index| session.phi(ty.member(index))).collect();
@@ -75,16 +70,6 @@ fn phi_by_member<'c>(session: &Session<'c>, old: Instruction<'c>) -> Value<'c> {
         let members = members.entry(from).or_insert_with(|| session.members(value));
         phis.iter().zip(members).for_each(|(phi, member)| phi.add_incoming(*member, from));
     }
-    position_after_phis(session, old);
+    session.position_after(old);
     session.compose(ty, &phis.iter().map(|phi| **phi).collect::<Vec<_>>())
-}
-
-fn phi_through_variable<'c>(session: &Session<'c>, old: Instruction<'c>) -> Value<'c> {
-    let (variable, alignment) = session.temporary(old.ty());
-    for (value, from) in old.incoming() {
-        session.position_before(from.terminator());
-        session.store(value, variable, alignment);
-    }
-    position_after_phis(session, old);
-    *session.load(old.ty(), variable, alignment)
 }

@@ -36,7 +36,8 @@ pub(super) fn extremum<'c>(call: &Call<'_, 'c>) -> Expansion<'c> {
 
 pub(super) fn round_to_integer<'c>(call: &Call<'_, 'c>) -> Expansion<'c> {
     let rounded = call.llvm(call.name.trim_start_matches('l'), &call.arguments);
-    Ok(call.cast(Opcode::FPToSI, rounded, call.ty))
+    // Out of range the result is some number, whereas that of `fptosi` is poison.
+    Ok(call.intrinsic("fptosi.sat", &[call.ty, rounded.ty()], &[rounded]))
 }
 
 /// Compares with powers of two, which are exact in any float or else become infinity.

@@ -71,11 +71,11 @@ pub fn intrinsic_support(name: &str) -> Option<Support> {
     })
 }
 
-pub(crate) fn pass_for(lowering: Lowering, call: Instruction<'_>) -> Option<Pass> {
+pub(crate) fn pass_for(target: &module::Target, lowering: Lowering, call: Instruction<'_>) -> Option<Pass> {
     Some(match lowering {
         Lowering::Hint(_) => Pass::Hints,
         Lowering::Trap => Pass::Traps,
-        Lowering::Copy if transfers::is_plain_copy(call) => return None,
+        Lowering::Copy if transfers::is_plain_copy(target, call) => return None,
         Lowering::Copy | Lowering::Transfer => Pass::Transfers,
         Lowering::Native(function) if native::is_ready(function, call) => Pass::NativeIntrinsics,
         Lowering::Native(_) | Lowering::Expand(_) => Pass::Intrinsics,

@@ -50,6 +50,10 @@ fn positions<'c>(session: &Session<'c>) -> (Vec<Global<'c>>, FxHashMap<Global<'c
 }
 
 pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+    // `relocations` leaves no address to be in a cycle.
+    if session.config.target.has_quirk(module::Quirk::NoAddressesInInitializers) {
+        return Ok(());
+    }
     let (mut order, mut position) = positions(session);
     let cyclic: Vec<_> = (0..order.len())
         .filter(|&at| mentioned_by(order[at]).iter().any(|other| position[other] >= at))

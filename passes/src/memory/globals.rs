@@ -7,15 +7,17 @@
 //! @g = global <{ [2 x i32], ptr addrspace(1) }> <{ [2 x i32] [i32 1, i32 2], ptr addrspace(1) @h }>, align 8
 //! ```
 //!
-//! Addresses have no bytes yet, so they stay as members between the runs of words.
+//! Addresses have no bytes yet, so they stay as members between the runs of words. Null and pointers that are
+//! made of numbers do have bytes, and not every driver would give them the right ones.
 
 use ir::{Global, Instruction, Opcode, Type, Value, ValueKind};
 use module::limits::MAX_MEMBERS;
 use module::{Diagnostic, Error};
 
 use super::layout::storage_type;
-use crate::analysis::TypeFacts;
+use crate::analysis::{Facts, TypeFacts};
 use crate::session::{Session, place_of_global};
+use crate::support::addresses::{Sum, base_of};
 
 /// An instruction has 65,535 words, three of which an OpConstantComposite needs for itself.
 pub(crate) const MAX_CONSTITUENTS: u64 = 65_532;
@@ -24,7 +26,9 @@ const MAX_FILLED_GAP: u64 = 256;
 
 pub(crate) fn applies<'c>(types: &TypeFacts<'c>, variable: Global<'c>) -> bool {
     !types.is_laid_out(variable.value_type())
-        || variable.initializer().is_some_and(|value| is_too_long(types, value) || holds_bitcast(value))
+        || variable.initializer().is_some_and(|value| {
+            is_too_long(types, value) || types.holds_own_null(value) || holds_computed_number(value)
+        })
 }
 
 pub(crate) fn is_too_long(types: &TypeFacts<'_>, constant: Value<'_>) -> bool {
@@ -34,10 +38,15 @@ pub(crate) fn is_too_long(types: &TypeFacts<'_>, constant: Value<'_>) -> bool {
             || constant.operands().any(|member| is_too_long(types, member)))
 }
 
-/// LLVM leaves one that changes the shape of numbers unfolded, and may route it through a vector of one lane.
-fn holds_bitcast(constant: Value<'_>) -> bool {
+/// LLVM leaves a bitcast that changes the shape of numbers unfolded, and may route it through a vector of one lane.
+/// A pointer that is made of a number needs an instruction that Mesa lacks.
+fn holds_computed_number(constant: Value<'_>) -> bool {
+    let base = base_of(constant);
+    let number = if base.operation() == Some(Opcode::IntToPtr) { base.operand(0) } else { base };
     constant.operation() == Some(Opcode::BitCast)
-        || constant.kind() == ValueKind::Composite && constant.operands().any(holds_bitcast)
+        || constant.kind() == ValueKind::Expression
+            && matches!(number.kind(), ValueKind::Number | ValueKind::Null)
+        || constant.kind() == ValueKind::Composite && constant.operands().any(holds_computed_number)
 }
 
 pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
@@ -102,11 +111,12 @@ impl<'c> Image<'_, 'c> {
             };
         }
         self.skip_to(offset);
+        let value = self.simplified(value);
         match value.words() {
             Some(words) => self.bytes.extend(
                 words.iter().flat_map(|word| word.to_le_bytes()).take(layout.store_size(ty) as usize),
             ),
-            None if self.session.analyses.types.is_laid_out(ty) => {
+            None if self.session.analyses.types.is_laid_out(value.ty()) => {
                 self.flush();
                 self.members.push(value);
             }
@@ -114,6 +124,23 @@ impl<'c> Image<'_, 'c> {
         }
         self.end += layout.store_size(ty);
         Ok(())
+    }
+
+    /// A number for an expression that is one, and an integer for a generic pointer that becomes one.
+    fn simplified(&self, value: Value<'c>) -> Value<'c> {
+        let session = self.session;
+        let is_tagged = session.analyses.types.of(value.ty()).contains(Facts::TAGGED_POINTER);
+        let sum = (value.kind() == ValueKind::Expression).then(|| Sum::of(session.layout, value)).flatten();
+        match sum.as_ref().map(|sum| (&sum.variables[..], sum.offset)) {
+            Some(([], number)) => session.int(64).uint(number),
+            Some((&[(variable, 1)], offset))
+                if is_tagged && variable.ty().space() != builtins::space::LOCAL =>
+            {
+                let address = variable.constant_gep(session.int(8), &[session.size(offset)]);
+                address.constant_cast(session.layout.size_type())
+            }
+            _ => value,
+        }
     }
 
     /// Lanes that are no whole bytes follow each other bit by bit.

@@ -5,17 +5,19 @@
 //! memset(%p, %byte, %n)           →  a loop of stores
 //! memmove(%to, %from, 12)         →  a copy to a variable and a copy back
 //! memmove(%to, %from, %n)         →  a loop that runs forward or backward, as the addresses demand
+//! memcpy(%local, %from, %n)       →  a loop, if it is not aligned to words, which Mesa takes for granted
 //! memcpy(%to, %from, 0)           →  nothing, since SPIR-V forbids a constant size of zero
 //! ```
 
 use builtins::space::{CONSTANT, GENERIC, GLOBAL, LOCAL, PRIVATE, is_global};
 use ir::{Instruction, IntPredicate, Opcode, Type, Value};
 
-use super::pointer_casts::writable;
 use crate::analysis::Callee;
+use crate::pointers::pointer_casts::writable;
 use crate::session::{Outcome, Rewrite, Session};
 use crate::support::addresses::{alignment_at, base_of};
 use crate::support::calls::argument_alignment;
+use module::{Quirk, Target};
 
 /// Up to this many stores are written out instead of looped over.
 const MAX_UNROLLED: u64 = 8;
@@ -25,12 +27,20 @@ const MAX_BUFFERED_BYTES: u64 = 64;
 const LOCAL_ADDRESS_BITS: u32 = 32;
 
 /// Whether a call of the plain `llvm.memcpy` maps to OpCopyMemorySized as it is.
-pub(crate) fn is_plain_copy(call: Instruction<'_>) -> bool {
+pub(crate) fn is_plain_copy(target: &Target, call: Instruction<'_>) -> bool {
     let length = call.operand(2);
     !length.is_zero()
         && length.kind() != ir::ValueKind::Undefined
         && matches!(length.ty().bits(), 32 | 64)
         && call.operand(0).ty().space() != CONSTANT
+        && !is_misaligned(target, call)
+}
+
+fn is_misaligned(target: &Target, copy: Instruction<'_>) -> bool {
+    const WORD_BYTES: u32 = 4;
+    let is_local_part =
+        |at| copy.operand(at).ty().space() == LOCAL && argument_alignment(copy, at) < WORD_BYTES;
+    target.has_quirk(Quirk::AlignedLocalCopies) && (0..2).any(is_local_part)
 }
 
 pub(crate) fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outcome<'c> {
@@ -48,6 +58,9 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outco
     match name {
         "experimental.memset.pattern" => transfer.fill(call.operand(1), length),
         _ if name.starts_with("memset") => transfer.set(),
+        "memcpy" if is_misaligned(&session.config.target, call) => {
+            transfer.copy_by_loop(session.int(1).zero())
+        }
         "memcpy" | "memcpy.inline" => _ = copy(session, call, [call.operand(0), call.operand(1)], length),
         _ => transfer.move_bytes(),
     }
@@ -147,9 +160,12 @@ impl<'c> Transfer<'_, 'c> {
     }
 
     fn move_by_loop(&self) {
+        self.copy_by_loop(self.must_run_backward());
+    }
+
+    fn copy_by_loop(&self, is_backward: Value<'c>) {
         let (session, call) = (self.session, self.call);
         let (word, count) = self.words(argument_alignment(call, 0).min(argument_alignment(call, 1)));
-        let is_backward = self.must_run_backward();
         let last = session.sub(count, session.size(1));
         self.for_each_index(count, |step| {
             let index = session.select(is_backward, session.sub(last, step), step);

@@ -1,6 +1,6 @@
 //! Addresses as byte offsets.
 
-use ir::{Instruction, Layout, Opcode, Type, TypeKind, Value};
+use ir::{Global, Instruction, Layout, Opcode, Type, TypeKind, Value, ValueKind};
 
 use crate::session::Session;
 
@@ -68,5 +68,48 @@ impl<'c> Session<'c> {
             *sum = self.add(*sum, term);
         }
         self.add(varying, fixed)
+    }
+}
+
+/// A constant as a sum of the addresses of variables, each with a factor, and a number.
+pub(crate) struct Sum<'c> {
+    pub(crate) variables: Vec<(Global<'c>, i64)>,
+    pub(crate) offset: u64,
+}
+
+impl<'c> Sum<'c> {
+    /// `None` for a constant that is computed otherwise. The bits past its width mean nothing.
+    pub(crate) fn of(layout: Layout<'c>, constant: Value<'c>) -> Option<Self> {
+        let (mut sum, mut pending) = (Self { variables: Vec::new(), offset: 0 }, vec![(constant, 1i64)]);
+        let width = |ty: Type<'c>| layout.store_size(ty);
+        while let Some((term, factor)) = pending.pop() {
+            let number = match (term.kind(), term.operation()) {
+                _ if term.ty().is_vector() || width(term.ty()) > 8 => return None,
+                (ValueKind::Null | ValueKind::Undefined, _) => 0,
+                (ValueKind::Number, _) => term.as_uint()?,
+                // A narrow term would have to wrap before it is widened.
+                _ if width(term.ty()) < width(constant.ty()) => return None,
+                (ValueKind::Variable, _) => {
+                    sum.variables.push((term.as_global()?, factor));
+                    0
+                }
+                (_, Some(Opcode::GetElementPtr)) => {
+                    pending.push((term.operand(0), factor));
+                    constant_offset(layout, term)?
+                }
+                (_, Some(opcode @ (Opcode::Add | Opcode::Sub))) => {
+                    let sign = if opcode == Opcode::Sub { -1 } else { 1 };
+                    pending.extend([(term.operand(0), factor), (term.operand(1), sign * factor)]);
+                    0
+                }
+                (_, Some(opcode)) if opcode.is_cast() && opcode != Opcode::BitCast => {
+                    pending.push((term.operand(0), factor));
+                    0
+                }
+                _ => return None,
+            };
+            sum.offset = sum.offset.wrapping_add(number.wrapping_mul(factor as u64));
+        }
+        Some(sum)
     }
 }

@@ -6,6 +6,7 @@ use builtins::{Number, Signature};
 use ir::{Attribute, FastMath, Function, Instruction, List, Slot, Type, TypeKind, Value};
 use module::spirv::{Op, OpenclStd100Op as Std, StorageClass};
 
+use crate::analysis::Callee;
 use crate::session::Session;
 
 impl<'c> Session<'c> {
@@ -150,6 +151,29 @@ impl<'c> Session<'c> {
 
     pub(crate) fn leading_zeros(&self, value: Value<'c>) -> Value<'c> {
         self.llvm("ctlz", &[value, self.int(1).zero()])
+    }
+
+    /// `old` again with `operands`, among which are pointers in other address spaces. It may be any access to memory.
+    pub(crate) fn with_pointers(&self, old: Instruction<'c>, operands: &[Value<'c>]) -> Value<'c> {
+        match self.analyses.callees.called_by(old) {
+            None => *self.copy_with(old, operands, old.ty()),
+            Some(Callee::Friendly(_, signature)) => {
+                self.builtin_like(&signature, old.ty(), &operands[..operands.len() - 1])
+            }
+            Some(_) => *crate::memory::transfers::copy(self, old, [operands[0], operands[1]], operands[2]),
+        }
+    }
+
+    /// The built-in that `signature` names, with another result type and other operands.
+    pub(crate) fn builtin_like(
+        &self,
+        signature: &Signature,
+        result: Type<'c>,
+        operands: &[Value<'c>],
+    ) -> Value<'c> {
+        let pointee =
+            signature.parameters.iter().find_map(|parameter| llvm_type(self.context, parameter.pointee()?));
+        self.builtin(signature.name.clone(), pointee.unwrap_or(self.int(8)), result, operands)
     }
 
     /// Calls `callee` in the place of `old`, with the attributes of that call.

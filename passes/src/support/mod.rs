@@ -7,3 +7,4 @@ pub(crate) mod floats;
 mod functions;
 mod lanes;
 pub(crate) mod retype;
+pub(crate) mod variables;

@@ -1,39 +1,147 @@
 //! Removes `freeze`, which SPIR-V lacks, by making what it guards well defined.
 //!
 //! ```text
-//! %sum = add nsw i32 %a, undef      →   %sum = add i32 %a, 0
-//! %f = freeze i32 %sum                  (uses of %f take %sum)
+//! %a = load i32, ptr addrspace(1) %p        %a = load volatile i32, ptr addrspace(1) %p
+//! %sum = add nsw i32 %a, undef          →   %sum = add i32 %a, 0
+//! %f = freeze i32 %sum                      (uses of %f take %sum)
 //! ```
 //!
 //! Drivers turn SPIR-V back into LLVM IR, poison included. So within the function, everything that leads to
 //! the frozen value loses its wrap flags and its undefined operands, and its shifts, lane indices and
-//! conversions to integers are kept in range.
+//! conversions to integers are kept in range. What comes from memory, a caller or a callee goes through a volatile
+//! load, of which an optimizer may assume nothing, unless it is known to be defined.
 
-use ir::{Instruction, Opcode, Value, ValueKind};
+use builtins::friendly::Friendly;
+use builtins::opencl::Builtin;
+use ir::{Function, Instruction, Opcode, Slot, Value, ValueKind};
 use module::Error;
 use rustc_hash::FxHashSet;
 
+use crate::analysis::types::is_standard_width;
+use crate::analysis::{Callee, Facts};
+use crate::intrinsics::Lowering;
 use crate::session::Session;
+use crate::support::addresses::base_of;
+
+/// Intrinsics whose expansions give a defined result for all defined arguments.
+const TOTAL: &str = "abs smin smax umin umax scmp ucmp ctlz cttz ctpop bswap bitreverse fshl fshr sadd.sat uadd.sat \
+    ssub.sat usub.sat fptosi.sat fptoui.sat sadd.with.overflow uadd.with.overflow ssub.with.overflow \
+    usub.with.overflow smul.with.overflow umul.with.overflow minimum maximum is.fpclass";
+
+/// How an instruction may come to give poison.
+enum Poison {
+    Never,
+    FromOperands,
+    FromMemory,
+    Unknown,
+}
 
 pub(crate) fn run<'c>(session: &Session<'c>, freezes: &[Instruction<'c>]) -> Result<(), Error> {
-    let mut seen: FxHashSet<_> = freezes.iter().copied().collect();
+    let mut seen: FxHashSet<_> = freezes.iter().map(|freeze| **freeze).collect();
     let mut pending = freezes.to_vec();
     while let Some(instruction) = pending.pop() {
-        if matches!(instruction.opcode(), Opcode::Load | Opcode::Alloca | Opcode::AtomicRmw | Opcode::CmpXchg)
-        {
-            continue;
-        }
-        pending.extend(
-            instruction.operands().filter_map(Value::as_instruction).filter(|&source| seen.insert(source)),
-        );
-        for (index, operand) in (0..).zip(instruction.operands()) {
-            instruction.set_operand(index, defined(operand));
+        for position in 0..instruction.operand_count() {
+            let operand = defined(instruction.operand(position));
+            instruction.set_operand(position, operand);
+            if !matches!(operand.kind(), ValueKind::Instruction | ValueKind::Argument)
+                || !seen.insert(operand)
+            {
+                continue;
+            }
+            let function = instruction.function();
+            match (poison_of(session, function, operand), operand.as_instruction()) {
+                (Poison::Never, _) => {}
+                (Poison::FromOperands, Some(source)) => pending.push(source),
+                (Poison::FromMemory, Some(load)) => load.set_volatile(true),
+                _ => _ = seen.insert(hide(session, function, operand)),
+            }
         }
         instruction.drop_poison_flags();
         keep_in_range(session, instruction);
     }
     freezes.iter().for_each(|&freeze| session.replace(freeze, freeze.operand(0)));
     Ok(())
+}
+
+fn poison_of<'c>(session: &Session<'c>, function: Function<'c>, value: Value<'c>) -> Poison {
+    if !value.ty().is_sized() || session.analyses.types.of(value.ty()).contains(Facts::HANDLE) {
+        return Poison::Never;
+    }
+    let Some(source) = value.as_instruction() else {
+        let is_defined = function.is_kernel() || parameter_has(value, "noundef");
+        return if is_defined { Poison::Never } else { Poison::Unknown };
+    };
+    match (source.opcode(), session.analyses.callees.called_by(source)) {
+        (Opcode::Alloca, _) => Poison::Never,
+        (Opcode::Load, _) if source.metadata("noundef").is_some() || is_input(function, source.address()) => {
+            Poison::Never
+        }
+        // A private variable may stay in registers, and PoCL crashes on a volatile load of one that nothing stores to.
+        (Opcode::Load, _) if source.ordering() == ir::Ordering::NotAtomic && is_shared(source.address()) => {
+            Poison::FromMemory
+        }
+        (Opcode::Load | Opcode::AtomicRmw | Opcode::CmpXchg, _) => Poison::Unknown,
+        (_, Some(Callee::OpenCl(Builtin::WorkItem(_), _) | Callee::Friendly(Friendly::Variable(_), _))) => {
+            Poison::Never
+        }
+        (_, Some(Callee::Intrinsic(_, Lowering::Native(_)))) => Poison::FromOperands,
+        (_, Some(Callee::Intrinsic(name, _))) if TOTAL.split(' ').any(|total| total == name) => {
+            Poison::FromOperands
+        }
+        (Opcode::Call, _) if source.has_attribute(Slot::Result, "noundef") => Poison::Never,
+        (Opcode::Call, _) => Poison::Unknown,
+        _ => Poison::FromOperands,
+    }
+}
+
+fn is_shared(address: Value<'_>) -> bool {
+    !matches!(address.ty().space(), builtins::space::PRIVATE | builtins::space::GENERIC)
+}
+
+fn parameter_has(parameter: Value<'_>, attribute: &str) -> bool {
+    parameter
+        .as_parameter()
+        .is_some_and(|(function, at)| function.has_attribute(Slot::Parameter(at), attribute))
+}
+
+/// A driver sees poison in a kernel's buffer only by forwarding a store through the same parameter.
+fn is_input<'c>(function: Function<'c>, address: Value<'c>) -> bool {
+    let base = base_of(address);
+    function.is_kernel()
+        && base.kind() == ValueKind::Argument
+        && base.ty().space() != builtins::space::LOCAL
+        && (base.ty().space() == builtins::space::CONSTANT || parameter_has(base, "readonly"))
+}
+
+/// Sends `value` through a volatile variable, and returns what its uses now take.
+fn hide<'c>(session: &Session<'c>, function: Function<'c>, value: Value<'c>) -> Value<'c> {
+    match value.as_instruction() {
+        Some(source) => session.position_after(source),
+        None => _ = session.position_after_variables(function),
+    }
+    let (uses, hidden) = (value.uses(), through_memory(session, value));
+    for (user, position) in uses {
+        user.as_instruction().inspect(|user| user.set_operand(position, hidden));
+    }
+    hidden
+}
+
+/// Stores only what `accesses` need not pack, since that would freeze it again.
+fn through_memory<'c>(session: &Session<'c>, value: Value<'c>) -> Value<'c> {
+    let ty = value.ty();
+    if ty.is_aggregate() && !session.analyses.types.is_laid_out(ty) {
+        let members = session.members(value).into_iter().map(|member| through_memory(session, member));
+        return session.compose(ty, &members.collect::<Vec<_>>());
+    }
+    if ty.is_int() && !is_standard_width(ty.bits()) && !ty.bits().is_multiple_of(64) {
+        let bits = ty.bits().next_power_of_two().max(8).min(ty.bits().next_multiple_of(64));
+        return session
+            .zext_or_trunc(through_memory(session, session.zext_or_trunc(value, ty.with_int(bits))), ty);
+    }
+    let (variable, alignment) = session.temporary(ty);
+    let accesses = [session.store(value, variable, alignment), session.load(ty, variable, alignment)];
+    accesses.into_iter().for_each(|access| access.set_volatile(true));
+    *accesses[1]
 }
 
 /// A constant with zeros for its undefined parts.

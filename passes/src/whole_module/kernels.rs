@@ -4,11 +4,12 @@
 //! can pass only OpenCL's types, so each other parameter takes the form that has the same bytes:
 //!
 //! ```text
-//! define spir_kernel void @k(i1 %flag, i24 %n, { i32, i8 } %pair)
+//! define spir_kernel void @k(i1 %flag, i24 %n, { i32, i8 } %pair, ptr %data)
 //! →
-//! define spir_kernel void @k(i8 %flag, i32 %n, ptr byval({ i32, i8 }) %pair)
+//! define spir_kernel void @k(i8 %flag, i32 %n, ptr byval({ i32, i8 }) %pair, ptr addrspace(1) %data)
 //! ```
 
+use builtins::space::{GENERIC, GLOBAL, PRIVATE};
 use ir::{Attribute, Function, Instruction, Linkage, Slot, Type, TypeKind};
 use module::Error;
 
@@ -28,18 +29,27 @@ fn is_foreign<'c>(types: &TypeFacts<'c>, ty: Type<'c>) -> bool {
     ty.is_aggregate() || types.of(ty).intersects(Facts::NO_VALUE | Facts::BOOL | Facts::UNUSUAL)
 }
 
-/// The copy that `byval` makes is in private memory, whatever the pointer's type says.
-fn is_generic_copy(kernel: Function<'_>, position: u32) -> bool {
-    let ty = kernel.signature().parameters()[position as usize];
-    ty.is_pointer()
-        && ty.space() == builtins::space::GENERIC
-        && kernel.has_attribute(Slot::Parameter(position), "byval")
+/// The address space in which a host passes a pointer parameter, if that is not the one of its type.
+fn passed_space(kernel: Function<'_>, position: u32, ty: Type<'_>) -> Option<u32> {
+    let space = ty.is_pointer().then(|| ty.space()).filter(|&own| own == PRIVATE || own == GENERIC)?;
+    // The device itself passes the block of a kernel that another one enqueues.
+    let is_enqueued = || {
+        kernel
+            .users()
+            .into_iter()
+            .filter_map(ir::Value::as_instruction)
+            .any(|user| user.callee().is_some_and(|callee| callee.is_declaration()))
+    };
+    match kernel.has_attribute(Slot::Parameter(position), "byval") {
+        // The copy is in private memory, whatever the pointer's type says.
+        true => (space == GENERIC).then_some(PRIVATE),
+        false => (!is_enqueued()).then_some(GLOBAL),
+    }
 }
 
 fn has_foreign_parameter<'c>(types: &TypeFacts<'c>, kernel: Function<'c>) -> bool {
-    (0..)
-        .zip(kernel.parameters())
-        .any(|(position, parameter)| is_foreign(types, parameter.ty()) || is_generic_copy(kernel, position))
+    let mut parameters = (0..).zip(kernel.signature().parameters());
+    parameters.any(|(position, ty)| is_foreign(types, ty) || passed_space(kernel, position, ty).is_some())
 }
 
 pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
@@ -70,11 +80,12 @@ fn split_off_body<'c>(session: &Session<'c>, kernel: Function<'c>) {
 
 fn convert_parameters<'c>(session: &Session<'c>, old: Function<'c>) {
     let passed_as = |(position, ty): (u32, Type<'c>)| match ty.kind() {
-        _ if !is_foreign(&session.analyses.types, ty) && !is_generic_copy(old, position) => ty,
+        _ if let Some(space) = passed_space(old, position, ty) => session.context.pointer(space),
+        _ if !is_foreign(&session.analyses.types, ty) => ty,
         TypeKind::Int | TypeKind::Half | TypeKind::BFloat if ty.bits() <= 64 => {
             session.int(ty.bits().next_power_of_two().max(8))
         }
-        _ => session.context.pointer(builtins::space::PRIVATE),
+        _ => session.context.pointer(PRIVATE),
     };
     let parameters: Vec<_> = (0..).zip(old.signature().parameters()).map(passed_as).collect();
     let new = old.sibling(session.context.void().function(&parameters, false));
@@ -85,8 +96,7 @@ fn convert_parameters<'c>(session: &Session<'c>, old: Function<'c>) {
         after.take_name(before);
         before.replace_uses(if after.ty() == ty {
             after
-        } else if let Some(copied) = old.attribute(Slot::Parameter(position), "byval") {
-            new.set_attribute(Slot::Parameter(position), "byval", copied);
+        } else if ty.is_pointer() {
             session.cast(ir::Opcode::AddrSpaceCast, after, ty)
         } else if after.ty().is_pointer() {
             // Drivers expect a struct behind a pointer that is passed by value.

@@ -1,5 +1,6 @@
 //! Passes over the module as a whole.
 
+pub(crate) mod array_signatures;
 mod c_library;
 pub(crate) mod cleanup;
 pub(crate) mod constructors;

@@ -52,6 +52,8 @@ pub(crate) fn builtin_pointee<'c>(
             }
             Some(Op::GroupAsyncCopy) => mangled(1).unwrap_or(context.int(8)),
             Some(Op::PtrDiff | Op::PtrEqual | Op::PtrNotEqual) => mangled(0).unwrap_or(context.int(8)),
+            // Intel's GPU compiler has these only for pointers to bytes.
+            Some(Op::GenericCastToPtrExplicit | Op::GenericPtrMemSemantics) => context.int(8),
             _ if is_pointer_cast(form) => return None,
             _ if form.opcode == PREDICATED_LOAD => result,
             _ if form.opcode == PREDICATED_STORE => arguments.get(1)?.ty(),

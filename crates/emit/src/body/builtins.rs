@@ -121,6 +121,10 @@ impl<'c> Body<'_, 'c> {
             return Ok(NOTHING);
         }
         let ty = match call.arguments().first() {
+            _ if form.opcode == Op::GenericCastToPtrExplicit && call.ty().is_pointer() => {
+                let byte = self.emitter.ty(self.emitter.module.context().int(8))?;
+                self.emitter.pointer_type(call.ty().space(), byte)
+            }
             Some(&source) if is_pointer_cast(form) && call.ty().is_pointer() && source.ty().is_pointer() => {
                 let source = self.value(source)?;
                 let pointee = self.emitter.pointee_types[&source.ty];

@@ -119,7 +119,10 @@ impl<'c> Body<'_, 'c> {
             outer = Some(outer.map_or(gep.source_type(), |outer| outer.member(index.as_uint().unwrap_or(0))));
         }
         if self.emitter.is_untyped {
-            operands.insert(0, IdRef(source));
+            // The base type of an untyped chain must not be a pointer. An integer has the same stride.
+            let is_table = gep.source_type().is_pointer();
+            let size = self.emitter.ty(self.emitter.layout.size_type())?;
+            operands.insert(0, IdRef(if is_table { size } else { source }));
         }
         let ty = self.emitter.pointer_type(gep.ty().space(), indexed);
         Ok(self.push(self.emitter.chain_op(gep.is_in_bounds()), ty, &operands))

@@ -172,6 +172,10 @@ impl<'c> Body<'_, 'c> {
         if let Some(&local) = self.values.get(&value) {
             return Ok(local);
         }
+        if self.is_own_null(value) {
+            let ty = self.emitter.ty(value.ty())?;
+            return self.own_null(ty).map(|id| Typed { id, ty });
+        }
         let constant = self.emitter.constant(value)?;
         if let Some(variable) = value.as_global().filter(|global| global.kind() == ValueKind::Variable) {
             self.summary.variables.push(variable);
@@ -190,6 +194,7 @@ impl<'c> Body<'_, 'c> {
     fn value_as(&mut self, value: Value<'c>, ty: Id) -> Result<Id> {
         let own = match self.values.get(&value) {
             Some(&local) => local,
+            None if self.is_own_null(value) => return self.own_null(ty),
             None if matches!(value.kind(), ValueKind::Null | ValueKind::Undefined) => {
                 return Ok(self.emitter.blank(value, ty));
             }
@@ -204,6 +209,21 @@ impl<'c> Body<'_, 'c> {
         }
         let cast = self.push(Op::Bitcast, ty, &[IdRef(own.id)]).id;
         self.emitter.repeat_access_hints(own.id, cast);
+        self.block_casts.insert(key, cast);
+        Ok(cast)
+    }
+
+    fn is_own_null(&self, value: Value<'c>) -> bool {
+        value.kind() == ValueKind::Null && passes::analysis::has_own_null(self.emitter.target, value.ty())
+    }
+
+    /// The pointer of type `ty` that has no bit set, which OpConstantNull need not be.
+    fn own_null(&mut self, ty: Id) -> Result<Id> {
+        let key = (self.emitter.constant(self.emitter.layout.size_type().zero())?.id, ty);
+        if let Some(&cast) = self.entry_casts.get(&key).or_else(|| self.block_casts.get(&key)) {
+            return Ok(cast);
+        }
+        let cast = self.push(Op::ConvertUToPtr, ty, &[IdRef(key.0)]).id;
         self.block_casts.insert(key, cast);
         Ok(cast)
     }

@@ -89,6 +89,8 @@ fn body(name: &str, ty: &str, parameters: &[String]) -> Option<String> {
         "barrier" | "ControlBarrier" => {
             "%place = call ptr @llvm.returnaddress(i32 0)\ncall void @host_barrier(ptr %place)".into()
         }
+        // The host has one flat memory.
+        _ if name.starts_with("GenericCastToPtrExplicit") => format!("%r = addrspacecast {first} to {ty}"),
         "MemoryBarrier" => "fence seq_cst".into(),
         "AtomicLoad" => format!("%r = load {ty}, {first}"),
         "AtomicStore" => format!("store {}, {first}", parameters[3]),

@@ -23,8 +23,9 @@ impl Builder<'_> {
         }
     }
 
+    /// Counts other work as that many instructions.
     #[inline]
-    pub(super) fn spend(&self, instructions: u64) {
+    pub fn spend(&self, instructions: u64) {
         self.expect_to_spend(instructions);
         self.allowance.update(|left| left - instructions);
     }

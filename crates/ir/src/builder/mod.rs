@@ -23,7 +23,7 @@ const UNNAMED: *const c_char = c"".as_ptr();
 
 pub struct Builder<'c> {
     pub(crate) raw: LLVMBuilderRef,
-    module: Module<'c>,
+    pub(crate) module: Module<'c>,
     /// `None` if nobody asked for the list.
     created: Option<RefCell<Vec<Instruction<'c>>>>,
     /// How much more may be built.

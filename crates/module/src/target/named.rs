@@ -87,6 +87,8 @@ const ROWS: &[Row] = &[
             Quirk::NullIsNotZero,
             Quirk::InexactDivision,
             Quirk::NoIrreducibleLoops,
+            Quirk::AlignedLocalCopies,
+            Quirk::ConstantOrders,
             Quirk::NoAllDevicesScope,
             Quirk::NoGlobalVariables,
             Quirk::NoAddressesInInitializers,

@@ -39,6 +39,10 @@ quirks! {
         "A kernel that is not optimized and has several returns runs one work-item of each group.";
     NoAllDevicesScope, "no-all-devices-scope", ASSUMED,
         "Atomics cannot have the scope CrossDevice.";
+    AlignedLocalCopies, "aligned-local-copies", ASSUMED,
+        "A copy to or from local memory moves whole words, whatever its alignment.";
+    ConstantOrders, "constant-orders", IF_STATED,
+        "The scopes and memory orders of atomics and barriers must be constants.";
     NoGlobalVariables, "no-global-variables", IF_STATED,
         "There are no program-scope variables in global memory.";
     NoAddressesInInitializers, "no-addresses-in-initializers", IF_STATED,

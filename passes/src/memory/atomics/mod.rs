@@ -8,18 +8,21 @@
 //!
 //! Floats and pointers travel as their bits. With the extensions for float atomics, those are used instead of
 //! a loop. No other work-item sees private or changes constant memory, so plain accesses do there.
+//! By now `host_pointers` has made sure that address space 0 holds nothing but private memory.
 //!
 //! `cell` builds the accesses, `operations` says what each operation becomes, and `ordering` how it is ordered.
+//! `scopes` is a pass of its own, since it also works on the built-ins that come as they are.
 
 mod cell;
 mod operations;
 mod ordering;
+pub(crate) mod scopes;
 
 use builtins::friendly::Friendly;
 use ir::{AtomicOp, Instruction, IntPredicate, Opcode, Type, TypeKind};
 use module::extension::{ATOMICS_16, BFLOAT16};
 use module::grammar::Form;
-use module::spirv::Op;
+use module::spirv::{Op, Scope};
 
 use self::cell::{Cell, is_unshared};
 use self::operations::{float_instruction, float_operation, integer_instruction, integer_operation};
@@ -28,13 +31,14 @@ use crate::Config;
 use crate::analysis::Callee;
 use crate::session::{Outcome, Rewrite, Session};
 
-/// Whether a `__spirv_` call is an atomic that the target lacks: on floats, or on less than a word.
+/// Whether a `__spirv_` call is an atomic that the target lacks: on floats, on less than a word or on private memory.
 pub(crate) fn applies_to_call(config: &Config, form: &Form, call: Instruction<'_>) -> bool {
     if !form.name.starts_with("Atomic") || call.arguments().len() != form.operands.len() {
         return false;
     }
     let ty = called_type(call);
     match float_operation(form) {
+        _ if call.operand(0).ty().is_pointer() && is_unshared(call.operand(0)) => true,
         Some(operation) => ty.is_float() && float_instruction(config, operation, ty).is_none(),
         None if form.name.starts_with("AtomicFlag") => false,
         None if ty.kind() == TypeKind::BFloat => {
@@ -70,8 +74,13 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcom
         return rewrite_call(session, form, old);
     }
     let semantics = |ordering| session.i32(ordering::semantics(ordering).bits());
-    let order = [session.i32(ordering::scope(old) as u32), semantics(ordering::strongest(old))];
+    let scope = ordering::scope(&session.config.target, old);
+    let order = [session.i32(scope as u32), semantics(ordering::strongest(old))];
     if old.opcode() == Opcode::Fence {
+        // It would order a work-item with its own signal handlers.
+        if scope == Scope::Invocation {
+            return Ok(Rewrite::Erase);
+        }
         return Ok(session.spirv(Op::MemoryBarrier, old.ty(), &order).into());
     }
     let cell = Cell::new(session, old, old.address(), accessed_type(old), old.alignment(), order)?;
@@ -91,13 +100,22 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcom
 }
 
 fn rewrite_call<'c>(session: &Session<'c>, form: &Form, old: Instruction<'c>) -> Outcome<'c> {
-    let (ty, order) = (called_type(old), [old.operand(1), old.operand(2)]);
+    let ty = if form.name.starts_with("AtomicFlag") { session.int(32) } else { called_type(old) };
+    let order = [old.operand(1), old.operand(2)];
     let cell = Cell::new(session, old, old.operand(0), ty, session.layout.alignment(ty), order)?;
 
     Ok(match (form.opcode.op(), integer_operation(form).or_else(|| float_operation(form))) {
         (_, Some(operation)) => cell.modify(operation, old.operand(3)).into(),
         (Some(Op::AtomicIIncrement), _) => cell.modify(AtomicOp::Add, ty.uint(1)).into(),
         (Some(Op::AtomicIDecrement), _) => cell.modify(AtomicOp::Sub, ty.uint(1)).into(),
+        (Some(Op::AtomicFlagTestAndSet), _) => {
+            let was_set = session.is_not_zero(cell.modify(AtomicOp::Xchg, ty.uint(1)));
+            session.zext_or_trunc(was_set, old.ty()).into()
+        }
+        (Some(Op::AtomicFlagClear), _) => {
+            cell.store(ty.zero());
+            Rewrite::Erase
+        }
         (Some(Op::AtomicLoad), _) => cell.load().into(),
         (Some(Op::AtomicStore), _) => {
             cell.store(old.operand(3));

@@ -2,20 +2,22 @@
 
 use builtins::opencl::memory::SHARED_MEMORY;
 use ir::{Instruction, Opcode, Ordering};
+use module::Target;
 use module::spirv::{MemorySemantics, Scope};
 
-/// The sync scopes that are narrower than the whole system.
-const SCOPES: [(&str, Scope); 5] = [
-    ("device", Scope::Device),
-    ("workgroup", Scope::Workgroup),
-    ("subgroup", Scope::Subgroup),
-    ("singlethread", Scope::Invocation),
-    ("work_item", Scope::Invocation),
+/// The sync scopes of LLVM's targets for GPUs. A sub-group counts as its work-group, which every device has.
+const SCOPES: [(&str, Scope); 4] = [
+    ("all_svm_devices", Scope::CrossDevice),
+    ("device agent", Scope::Device),
+    ("workgroup block subgroup wavefront", Scope::Workgroup),
+    ("singlethread work_item", Scope::Invocation),
 ];
 
-pub(super) fn scope(atomic: Instruction<'_>) -> Scope {
+pub(super) fn scope(target: &Target, atomic: Instruction<'_>) -> Scope {
     let name = atomic.sync_scope();
-    SCOPES.iter().find(|row| row.0 == name).map_or(Scope::CrossDevice, |row| row.1)
+    // AMD's targets mark a scope that orders only the address space of its atomic.
+    let lists = |names: &str| names.split(' ').any(|known| known == name.trim_end_matches("-one-as"));
+    SCOPES.iter().find(|row| lists(row.0)).map_or(super::scopes::widest(target), |row| row.1)
 }
 
 /// An ordering covers all memory, not only that of its address.

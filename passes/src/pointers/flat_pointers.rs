@@ -10,9 +10,9 @@ use builtins::space::{GENERIC, PRIVATE};
 use ir::{Function, Instruction, Opcode, Slot, Type, Value};
 use module::Error;
 
-use super::transfers;
 use crate::analysis::Callee;
 use crate::analysis::call_graph::ordered_calls_of;
+use crate::memory::transfers;
 use crate::session::Session;
 use crate::support::addresses::constant_offset;
 use crate::support::retype::{Retyped, Retyper, Retyping, retype};

@@ -25,7 +25,7 @@ pub(crate) fn writes_constant_memory(store: Instruction<'_>) -> bool {
 }
 
 /// `address` in an address space that SPIR-V allows a write to.
-pub(super) fn writable<'c>(session: &Session<'c>, address: Value<'c>) -> Value<'c> {
+pub(crate) fn writable<'c>(session: &Session<'c>, address: Value<'c>) -> Value<'c> {
     match address.ty().space() {
         CONSTANT => session.cast(Opcode::AddrSpaceCast, address, session.context.pointer(GLOBAL)),
         _ => address,

@@ -15,8 +15,9 @@ use builtins::space::{CONSTANT, GENERIC, GLOBAL, PRIVATE};
 use ir::{Global, Instruction, Linkage, Opcode, Value};
 use module::{Diagnostic, Error};
 
-use super::{flat_pointers, transfers};
+use super::flat_pointers;
 use crate::analysis::Callee;
+use crate::memory::transfers;
 use crate::session::{Session, place_of};
 
 pub(crate) fn applies(cast: Instruction<'_>) -> bool {

@@ -11,12 +11,19 @@
 //!
 //! A function that is exported, or whose address is taken, keeps its signature as a wrapper. To a caller in another
 //! module, or through a pointer, it just returns.
+//!
+//! Where the others of its group may wait for the work-item, `groups` stops them too. `meetings` says where they wait.
 
-use ir::{Function, Instruction, Linkage, Slot, Value};
+mod groups;
+mod meetings;
+
+use ir::{Block, Function, Instruction, Linkage, Slot, Value};
 use module::Error;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::analysis::Callee;
 use crate::analysis::call_graph::{calls_of, functions_reaching};
+use crate::intrinsics::Lowering;
 use crate::session::Session;
 use crate::whole_module::cleanup::remove_unreachable_blocks;
 
@@ -24,7 +31,14 @@ use crate::whole_module::cleanup::remove_unreachable_blocks;
 const BROKEN_PROMISES: [&str; 3] = ["noreturn", "memory", "speculatable"];
 
 pub(crate) fn run<'c>(session: &Session<'c>, traps: &[Instruction<'c>]) -> Result<(), Error> {
-    let trapping = functions_reaching(session.module, traps);
+    let waiting = groups::gather_meetings(session, &functions_reaching(session.module, traps))?;
+    // Inlining has copied some.
+    let is_trap = |&call: &Instruction<'c>| {
+        matches!(session.analyses.callees.called_by(call), Some(Callee::Intrinsic(_, Lowering::Trap)))
+    };
+    let declared = session.module.functions().into_iter().filter(|function| function.is_declaration());
+    let traps: Vec<_> = declared.flat_map(calls_of).filter(is_trap).collect();
+    let (trapping, waiting) = (functions_reaching(session.module, &traps), FxHashSet::from_iter(waiting));
     for (&function, promise) in
         trapping.iter().flat_map(|function| BROKEN_PROMISES.map(|name| (function, name)))
     {
@@ -38,7 +52,12 @@ pub(crate) fn run<'c>(session: &Session<'c>, traps: &[Instruction<'c>]) -> Resul
             Some(&body) => (body, body.parameters().last()),
             None => (*function, None),
         };
-        return_early(session, body, flag.unwrap_or_else(|| new_flag(session, body)), &traps, &flagged);
+        let exit =
+            return_early(session, body, flag.unwrap_or_else(|| new_flag(session, body)), &traps, &flagged);
+        // Inlining may have left no trap that can be reached.
+        if waiting.contains(&body) && body.blocks().any(|block| block == exit) {
+            groups::stop_together(session, body, exit);
+        }
     }
     for (&old, &new) in trapping.iter().filter_map(|old| flagged.get_key_value(old)) {
         if old.linkage() == Linkage::Internal && !old.is_referenced() {
@@ -73,13 +92,14 @@ fn new_flag<'c>(session: &Session<'c>, function: Function<'c>) -> Value<'c> {
     flag
 }
 
+/// Returns the block that a trap leads to.
 fn return_early<'c>(
     session: &Session<'c>,
     function: Function<'c>,
     flag: Value<'c>,
     traps: &FxHashSet<Instruction<'c>>,
     flagged: &FxHashMap<Function<'c>, Function<'c>>,
-) {
+) -> Block<'c> {
     let instructions: Vec<_> = function.instructions().collect();
     let (exit, result) = (function.add_block("trapped"), function.signature().result());
     session.position_at_end(exit);
@@ -99,6 +119,7 @@ fn return_early<'c>(
         }
     }
     remove_unreachable_blocks(session, function);
+    exit
 }
 
 fn wrap<'c>(session: &Session<'c>, wrapper: Function<'c>, flagged: Function<'c>) {

@@ -1,0 +1,30 @@
+; RUN: %opt -passes='spirv-infer-address-spaces' %s | FileCheck %s
+; RUN: %opt -passes='spirv-legalize,spirv-check' -disable-output %s
+; RUN: %validate
+
+; CHECK: define internal ptr addrspace(3) @next(ptr addrspace(3) %p)
+; CHECK-NEXT: %slot = alloca ptr addrspace(3)
+; CHECK-NOT: addrspace(4)
+; CHECK: ret ptr addrspace(3)
+define internal ptr addrspace(4) @next(ptr addrspace(4) %p) {
+  %slot = alloca ptr addrspace(4)
+  store ptr addrspace(4) %p, ptr %slot
+  %kept = load ptr addrspace(4), ptr %slot
+  %next = getelementptr i32, ptr addrspace(4) %kept, i64 1
+  ret ptr addrspace(4) %next
+}
+
+; CHECK: select i1 %c, ptr addrspace(3) %next, ptr addrspace(3) null
+; CHECK-NEXT: store i32 7, ptr addrspace(3)
+; CHECK: store i32 8, ptr addrspace(4) %either
+define spir_kernel void @k(ptr addrspace(3) %tile, ptr addrspace(1) %out, i32 %n) {
+  %c = icmp eq i32 %n, 0
+  %local = addrspacecast ptr addrspace(3) %tile to ptr addrspace(4)
+  %next = call ptr addrspace(4) @next(ptr addrspace(4) %local)
+  %or_null = select i1 %c, ptr addrspace(4) %next, ptr addrspace(4) null
+  store i32 7, ptr addrspace(4) %or_null
+  %global = addrspacecast ptr addrspace(1) %out to ptr addrspace(4)
+  %either = select i1 %c, ptr addrspace(4) %next, ptr addrspace(4) %global
+  store i32 8, ptr addrspace(4) %either
+  ret void
+}

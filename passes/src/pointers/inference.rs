@@ -1,0 +1,46 @@
+//! Gives a generic pointer the one address space that it can point into. Mesa has no generic pointers, and other
+//! drivers test them at run time.
+//!
+//! ```text
+//! %g = addrspacecast ptr addrspace(3) %tile to ptr addrspace(4)
+//! %p = getelementptr i32, ptr addrspace(4) %g, i64 %i     →   %p = getelementptr i32, ptr addrspace(3) %tile, i64 %i
+//! load i32, ptr addrspace(4) %p                               load i32, ptr addrspace(3) %p
+//! ```
+//!
+//! `analysis::spaces` finds the spaces, across calls and through variables, and `narrowing` changes the types. For a
+//! target without generic pointers, `cloning` first copies the functions whose callers disagree.
+
+use builtins::space::GENERIC;
+use ir::{Instruction, Slot};
+use module::Error;
+use module::spirv::Capability;
+
+use super::{cloning, narrowing};
+use crate::analysis::call_graph::calls_of;
+use crate::analysis::pointer_flow::is_copied;
+use crate::analysis::spaces::{Spaces, is_generic};
+use crate::session::Session;
+
+pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+    copy_in_callees(session);
+    let spaces = match session.config.target.can(Capability::GenericPointer) {
+        true => Spaces::solve(session.module, session.analyses),
+        false => cloning::specialize(session),
+    };
+    narrowing::narrow(session, GENERIC, &spaces.functions, &spaces.flow, &|node| spaces.of(node).only());
+    Ok(())
+}
+
+/// The copy that `byval` makes is in private memory, whichever space the argument is in.
+fn copy_in_callees(session: &Session<'_>) {
+    for function in session.module.functions().into_iter().filter(|function| !function.is_declaration()) {
+        for (position, parameter) in (0..).zip(function.parameters()) {
+            if is_generic(parameter.ty()) && is_copied(function, position) {
+                session.copy_parameter(function, position);
+                for holder in calls_of(function).into_iter().map(|call| *call).chain([function.value()]) {
+                    holder.remove_attribute(Slot::Parameter(position), "byval");
+                }
+            }
+        }
+    }
+}
