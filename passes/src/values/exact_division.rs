@@ -78,17 +78,15 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcom
     Ok(convert(Opcode::FPTrunc, session.join_lanes(ty.with_scalar(float), &lanes), ty).into())
 }
 
-/// Builds a helper's body, from the bits of floats to the bits of a float.
-struct Helper<'a, 'c> {
-    session: &'a Session<'c>,
-    exit: Instruction<'c>,
-}
+/// Builds a helper's body, from the bits of floats to the bits of a float. It has no branch for the rare cases,
+/// which would keep a CPU's driver from running work-items as the lanes of a vector.
+struct Helper<'a, 'c>(&'a Session<'c>);
 
 impl<'c> std::ops::Deref for Helper<'_, 'c> {
     type Target = Session<'c>;
 
     fn deref(&self) -> &Session<'c> {
-        self.session
+        self.0
     }
 }
 
@@ -108,17 +106,13 @@ impl<'a, 'c> Helper<'a, 'c> {
             let exit = session.ret(Some(float.poison()));
             session.position_before(exit);
             let operands: Vec<_> = function.parameters().map(|operand| session.to_bits(operand)).collect();
-            exit.set_operand(0, session.bitcast(body(&Self { session, exit }, &operands), float));
+            exit.set_operand(0, session.bitcast(body(&Self(session), &operands), float));
         }
         function
     }
 
     fn divide(&self, operands: &[Value<'c>]) -> Value<'c> {
         let [a, b] = [0, 1].map(|at| self.and(operands[at], self.i32(!SIGN)));
-        // Within 2^-62 and 2^62 both are normal, and so is the quotient.
-        let is_moderate =
-            |bits| self.is_within(bits, (BIAS - 62) << FRACTION_BITS, (BIAS + 62) << FRACTION_BITS);
-        let is_common = self.and(is_moderate(a), is_moderate(b));
         let [top, bottom] = [a, b].map(|bits| self.normalize(bits));
         let [dividend, divisor] = [top, bottom].map(|bits| self.significand(bits));
 
@@ -137,17 +131,7 @@ impl<'a, 'c> Helper<'a, 'c> {
         // One less than the biased exponent, since the significand's leading one is added to it.
         let difference = self.sub(self.ashr_by(top, FRACTION_BITS), self.ashr_by(bottom, FRACTION_BITS));
         let exponent = self.sub(self.add(difference, self.i32(BIAS - 1)), is_less);
-        let magnitude = self.either(
-            is_common,
-            // A quotient of two floats is never halfway between two normal ones.
-            || {
-                self.add(
-                    self.shl_by(exponent, FRACTION_BITS),
-                    self.lshr_by(self.add(quotient, self.i32(1)), 1),
-                )
-            },
-            || self.special_quotient(a, b, self.round(quotient, self.is_not_zero(left), exponent)),
-        );
+        let magnitude = self.special_quotient(a, b, self.round(quotient, self.is_not_zero(left), exponent));
         self.or(magnitude, self.and(self.xor(operands[0], operands[1]), self.i32(SIGN)))
     }
 
@@ -228,15 +212,5 @@ impl<'a, 'c> Helper<'a, 'c> {
 
     fn is_within(&self, bits: Value<'c>, least: u32, end: u32) -> Value<'c> {
         self.icmp(IntPredicate::Ult, self.sub(bits, self.i32(least)), self.i32(end - least))
-    }
-
-    fn either(
-        &self,
-        condition: Value<'c>,
-        yes: impl FnOnce() -> Value<'c>,
-        no: impl FnOnce() -> Value<'c>,
-    ) -> Value<'c> {
-        let chosen = self.choose(self.exit, condition, |_| Some(yes()), |_| Some(no()));
-        chosen.unwrap_or(self.int(32).poison())
     }
 }
