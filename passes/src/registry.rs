@@ -130,6 +130,8 @@ passes! {
         => "loads and stores of odd types, piece by piece",
     ExactDivision "exact-division" Each(values::exact_division::rewrite)
         => "fdiv and sqrt, rounded correctly by a helper",
+    LocalAlignment "local-alignment" Each(memory::local_alignment::rewrite)
+        => "misaligned accesses to local memory, in smaller units",
     BfloatArithmetic "bfloat-arithmetic" Each(values::bfloat_arithmetic::rewrite)
         => "arithmetic on bfloat, through float",
     NativeIntrinsics "native-intrinsics" Each(intrinsics::native::rewrite)
@@ -138,6 +140,8 @@ passes! {
         => "frem, by fmod",
     HalfArithmetic "half-arithmetic" Each(values::half_arithmetic::rewrite)
         => "arithmetic on half, through float",
+    SingleRounding "single-rounding" Each(values::single_rounding::rewrite)
+        => "conversions from double and fma on half, rounded once",
     Bitcasts "bitcasts" Each(values::bitcasts::rewrite)
         => "bitcasts of odd types, by shifts",
     Lanes "lane-indices" Each(values::lane_indices::rewrite)
@@ -162,6 +166,8 @@ passes! {
         => "arrays of no elements, as empty structs",
     Booleans "booleans" Each(values::booleans::rewrite)
         => "arithmetic on i1, as logic",
+    SignedZeros "signed-zeros" Each(values::signed_zeros::rewrite)
+        => "selects, sums and roundings that would lose the sign of zero",
     Selects "selects" Each(control::selects::rewrite)
         => "selects that the version lacks, by parts or branches",
     Switches "switches" Each(control::switches::rewrite)

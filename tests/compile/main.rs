@@ -34,8 +34,12 @@ fn valid(ir: impl AsRef<[u8]>, options: &Options) -> Vec<u8> {
 /// A program for each driver that runs kernels. IGC has built it too.
 #[track_caller]
 fn built(ir: impl AsRef<[u8]>, options: &Options) -> Vec<Built> {
+    // Even where there is no driver.
     valid(&ir, options);
-    build_everywhere(|_device| valid(&ir, options))
+    build_everywhere(|device| match device {
+        Some(name) => valid(&ir, &options.clone().device(spirvpasses::Device::named(name).unwrap())),
+        None => valid(&ir, options),
+    })
 }
 
 /// OpenCL C, built once as clang writes it unoptimized and once optimized.

@@ -2,6 +2,7 @@
 
 mod atomics;
 mod control;
+mod driver_faults;
 mod floats;
 mod integers;
 mod intrinsic_list;

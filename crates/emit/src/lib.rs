@@ -57,6 +57,8 @@ struct Emitter<'c> {
     pointer_types: FxHashMap<(StorageClass, Id), Id>,
     /// By pointer type, the type that it points to.
     pointee_types: FxHashMap<Id, Id>,
+    /// The bits of a lane, and how many there are.
+    number_types: FxHashMap<Id, (u32, u32)>,
     /// Constants and global variables.
     constants: FxHashMap<Value<'c>, Typed>,
     builtin_variables: FxHashMap<u32, Typed>,
@@ -91,6 +93,7 @@ fn emit<'c>(
         types: FxHashMap::default(),
         pointer_types: FxHashMap::default(),
         pointee_types: FxHashMap::default(),
+        number_types: FxHashMap::default(),
         constants: FxHashMap::default(),
         builtin_variables: FxHashMap::default(),
         specialization_constants: FxHashMap::default(),

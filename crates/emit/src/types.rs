@@ -22,6 +22,9 @@ impl<'c> Emitter<'c> {
         }
         let id = self.declare_type(ty)?;
         self.types.insert(ty, id);
+        if ty.is_int() || ty.is_float() {
+            self.number_types.insert(id, (ty.bits(), ty.lanes()));
+        }
         Ok(id)
     }
 

@@ -21,10 +21,16 @@ pub enum Feature {
     /// Atomics on 64 bits.
     LongAtomics,
     Fma,
+    /// `fma`, `frem` and `ldexp` on doubles, which drivers take from a library.
+    DoubleLibrary,
+    /// The sign of a sum that is zero.
+    ZeroSums,
+    /// Floats and doubles that are subnormal, and so bfloats too.
+    Subnormals,
 }
 
 impl Feature {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 15] = [
         Self::Nulls,
         Self::Generic,
         Self::Mixed,
@@ -37,6 +43,9 @@ impl Feature {
         Self::Atomics,
         Self::LongAtomics,
         Self::Fma,
+        Self::DoubleLibrary,
+        Self::ZeroSums,
+        Self::Subnormals,
     ];
 
     pub fn name(self) -> String {

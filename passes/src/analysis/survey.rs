@@ -8,12 +8,12 @@ use super::{Analyses, Callee, Facts};
 use crate::builtin_calls::{bit_fields, emulated, friendly, operand_types, printf, small_floats, variables};
 use crate::control::{irreducible, returns, selects, switches};
 use crate::intrinsics;
-use crate::memory::{accesses, allocas, atomics, globals, layout, local_initializers};
+use crate::memory::{accesses, allocas, atomics, globals, layout, local_alignment, local_initializers};
 use crate::pointers::{address_spaces, generic_accesses, host_pointers, nulls, pointer_casts};
 use crate::registry::Passes;
 use crate::values::{
     bfloat_arithmetic, bitcasts, booleans, constant_expressions, exact_division, half_accesses,
-    half_arithmetic, lane_indices, long_vectors, wide_arithmetic,
+    half_arithmetic, lane_indices, long_vectors, signed_zeros, single_rounding, wide_arithmetic,
 };
 use crate::whole_module::{array_signatures, kernels, refuse};
 use crate::{Config, Pass, portable};
@@ -71,6 +71,7 @@ pub(crate) fn work_for<'c>(analyses: &Analyses<'c>, config: &Config, instruction
                 Pass::Accesses,
                 held.contains(Facts::MISLAID) && accesses::applies(types, instruction),
             );
+            work.add_if(Pass::LocalAlignment, local_alignment::applies(config, instruction));
             work.add_if(
                 Pass::PointerCasts,
                 opcode == Opcode::Store && pointer_casts::writes_constant_memory(instruction),
@@ -98,10 +99,23 @@ pub(crate) fn work_for<'c>(analyses: &Analyses<'c>, config: &Config, instruction
             work.add_if(Pass::Lanes, lane_indices::applies(instruction))
         }
         Opcode::Select | Opcode::Phi => {
-            work.add_if(Pass::Selects, selects::applies(config, instruction, result))
+            work.add_if(Pass::Selects, selects::applies(config, instruction, result));
+            work.add_if(
+                Pass::SignedZeros,
+                opcode == Opcode::Select && signed_zeros::applies_to_select(config, instruction),
+            );
+        }
+        Opcode::FPTrunc => {
+            work.add_if(Pass::SingleRounding, single_rounding::applies_to_truncation(config, instruction))
         }
         Opcode::Switch => work.add_if(Pass::Switches, switches::applies(instruction)),
-        Opcode::FDiv => work.add_if(Pass::ExactDivision, exact_division::applies(config, instruction)),
+        Opcode::FAdd | Opcode::FSub | Opcode::FDiv => {
+            work.add_if(
+                Pass::ExactDivision,
+                opcode == Opcode::FDiv && exact_division::applies(config, instruction),
+            );
+            work.add_if(Pass::SignedZeros, signed_zeros::applies_to_arithmetic(config, instruction));
+        }
         Opcode::FRem => work.add_if(Pass::Remainders, true),
         Opcode::Freeze => work.add_if(Pass::Freeze, true),
         Opcode::Call => {
@@ -199,6 +213,8 @@ fn add_for_call<'c>(analyses: &Analyses<'c>, config: &Config, call: Instruction<
             work.add_if(Pass::Refuse, operand_types::fault(meaning, call).is_some());
             work.add_if(Pass::LongVectors, long_vectors::applies(&analyses.types, meaning, call));
             work.add_if(Pass::Printf, printf::applies(config, meaning, call));
+            work.add_if(Pass::SingleRounding, single_rounding::applies_to_call(config, meaning, call));
+            work.add_if(Pass::SignedZeros, signed_zeros::applies_to_call(config, meaning, call));
             work.add_if(Pass::HalfAccesses, half_accesses::applies(config, meaning));
             if let Friendly::Core { form, .. } = meaning {
                 work.add_if(Pass::Atomics, atomics::applies_to_call(config, form, call));

@@ -6,6 +6,7 @@ pub(crate) mod atomics;
 pub(crate) mod cyclic_initializers;
 pub(crate) mod globals;
 pub(crate) mod layout;
+pub(crate) mod local_alignment;
 pub(crate) mod local_initializers;
 pub(crate) mod relocations;
 pub(crate) mod transfers;

@@ -64,10 +64,14 @@ impl<'c> Session<'c> {
         self.bitcast(self.or(bits, self.zext_or_trunc(is_inexact, bits.ty())), to)
     }
 
-    /// `fma`, rounded likewise, of floats that were bfloats or halves. Their product is exact, so what the sum lost
+    /// `fma`, rounded likewise, of floats that were bfloats. Their product is exact, so what the sum lost
     /// can be found by subtraction.
     pub(crate) fn fused_to_odd(&self, left: Value<'c>, right: Value<'c>, addend: Value<'c>) -> Value<'c> {
-        let (sum, product) = (self.llvm("fma", &[left, right, addend]), self.fmul(left, right));
+        self.sum_to_odd(self.llvm("fma", &[left, right, addend]), self.fmul(left, right), addend)
+    }
+
+    /// The `sum` of an exact `product` and `addend`, rounded to odd instead.
+    pub(crate) fn sum_to_odd(&self, sum: Value<'c>, product: Value<'c>, addend: Value<'c>) -> Value<'c> {
         let addend_part = self.fsub(sum, product);
         let lost = self.fadd(self.fsub(product, self.fsub(sum, addend_part)), self.fsub(addend, addend_part));
         let bits = self.to_bits(sum);

@@ -90,7 +90,7 @@ impl<'c> Halves<'_, 'c> {
     }
 
     /// Rounds a float or a double to the nearest half, if that is what the result holds.
-    fn narrow(&self, mut value: Value<'c>) -> Value<'c> {
+    pub(super) fn narrow(&self, mut value: Value<'c>) -> Value<'c> {
         let (session, float) = (self.session, self.wide(self.ty));
         if !is_half(self.ty) {
             return value;
@@ -128,9 +128,11 @@ impl<'c> Halves<'_, 'c> {
         self.session.and(self.session.to_bits(value), value.ty().as_int().uint(SIGN - 1))
     }
 
-    fn fused(&self, given: &[Value<'c>]) -> Value<'c> {
+    pub(super) fn fused(&self, given: &[Value<'c>]) -> Value<'c> {
         let wide = self.widen(given);
-        self.narrow(self.session.fused_to_odd(wide[0], wide[1], wide[2]))
+        // Float holds every product of halves.
+        let product = self.session.fmul(wide[0], wide[1]);
+        self.narrow(self.session.sum_to_odd(self.session.fadd(product, wide[2]), product, wide[2]))
     }
 
     fn core(&self, form: &Form, conversion: Conversion, name: &str, given: &[Value<'c>]) -> Value<'c> {

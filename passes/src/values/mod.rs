@@ -17,6 +17,8 @@ pub(crate) mod lane_indices;
 pub(crate) mod long_vectors;
 pub(crate) mod odd_integers;
 pub(crate) mod remainders;
+pub(crate) mod signed_zeros;
+pub(crate) mod single_rounding;
 pub(crate) mod vectors;
 pub(crate) mod wide_arithmetic;
 pub(crate) mod wide_integers;

@@ -6,7 +6,7 @@ use builtins::hints::{Decorated, MAX_ERROR};
 use ir::{FastMath, Instruction, List, Metadata, Opcode, Slot, TypeKind};
 use module::Operand::{IdRef, LiteralBit32};
 use module::spirv::{Decoration, FPFastMathMode, MemoryAccess, Op};
-use module::{Id, Operand, Section, Version};
+use module::{Id, Operand, Quirk, Section, Version};
 use passes::analysis::Callee;
 use passes::metadata::accuracy::is_division_or_root;
 use passes::metadata::lists;
@@ -56,7 +56,10 @@ impl<'c> Body<'_, 'c> {
     fn fast_math(&mut self, id: Id, instruction: Instruction<'c>, opcode: Opcode) {
         let (flags, emitter) = (instruction.fast_math(), &mut *self.emitter);
         let bits = emitter.hints.fast_math;
-        if flags == FastMath::default() && !emitter.hints.has_fast_math_default {
+        // Mesa takes an operation that says nothing to allow all, and keeps to one that allows nothing.
+        let must_say =
+            emitter.hints.has_fast_math_default || emitter.target.has_quirk(Quirk::LosesSignedZeros);
+        if flags == FastMath::default() && !must_say {
             return;
         }
         // Before SPIR-V 1.6, only the binary operations can have flags.
@@ -78,7 +81,7 @@ impl<'c> Body<'_, 'c> {
             FastMathBits::Intel if !asked.contains(FPFastMathMode::FAST) => asked,
             _ => asked - newer,
         };
-        if is_possible && (!mode.is_empty() || emitter.hints.has_fast_math_default) {
+        if is_possible && (!mode.is_empty() || must_say) {
             emitter.decorate(id, Decoration::FPFastMathMode, &[mode.into()]);
         }
     }

@@ -14,6 +14,7 @@ mod irregular;
 mod loop_controls;
 mod loops;
 mod memory;
+mod pointer_casts;
 mod small_floats;
 mod specialization;
 
@@ -207,7 +208,7 @@ impl<'c> Body<'_, 'c> {
         if let Some(&cast) = self.entry_casts.get(&key).or_else(|| self.block_casts.get(&key)) {
             return Ok(cast);
         }
-        let cast = self.push(Op::Bitcast, ty, &[IdRef(own.id)]).id;
+        let cast = self.retyped_pointer(own, value.ty().space(), ty)?;
         self.emitter.repeat_access_hints(own.id, cast);
         self.block_casts.insert(key, cast);
         Ok(cast)

@@ -10,7 +10,21 @@ const FINITE_CLASSES: u32 = 0b01_1111_1000;
 const ALL_CLASSES: u32 = 0b11_1111_1111;
 
 pub(super) fn arithmetic(w: &Writer<'_>, ty: Shape) -> Option<Value> {
-    Some(w.settle(w.binary(w.name("fadd fsub fmul fdiv frem"), &w.operand(ty), &w.operand(ty))))
+    let opcode =
+        Some(w.name("fadd fsub fmul fdiv frem")).filter(|&name| name != "frem" || has_library(w, ty))?;
+    let result = w.binary(opcode, &w.operand(ty), &w.operand(ty));
+    Some(if matches!(opcode, "fadd" | "fsub") { settle_sum(w, result) } else { w.settle(result) })
+}
+
+/// On llvmpipe, libclc's `fmod` on doubles relies on an `fma` that is not fused, and its `ldexp` loses a NaN.
+fn has_library(w: &Writer<'_>, ty: Shape) -> bool {
+    ty.bits() < 64 || w.has(Feature::DoubleLibrary)
+}
+
+/// Mesa 25.0 drops the addition of a zero that its own optimizer finds, and so can leave -0.0.
+pub(super) fn settle_sum(w: &Writer<'_>, sum: Value) -> Value {
+    let sum = w.settle(sum);
+    if w.has(Feature::ZeroSums) || !sum.shape().is_float() { sum } else { without_negative_zero(w, &sum) }
 }
 
 /// Also for square roots: Intel's driver drops the select that settles the NaN from a negative number.
@@ -72,7 +86,7 @@ fn split(w: &Writer<'_>, name: &str, value: &Value, second: Shape) -> Value {
 pub(super) fn parts(w: &Writer<'_>, ty: Shape) -> Option<Value> {
     let (value, exponents) = (w.operand(ty), ty.with_int(32));
     Some(w.settle(match w.below(3) {
-        0 => {
+        0 if has_library(w, ty) => {
             let exponent = w.cast("sext", &w.operand(ty.with_int(w.pick(&[4, 6, 9, 12, 32]))), exponents);
             w.call(ty, "ldexp", &[&value, &exponent])
         }
@@ -95,13 +109,17 @@ pub(super) fn parts(w: &Writer<'_>, ty: Shape) -> Option<Value> {
 pub(super) fn product_and_sum(w: &Writer<'_>, ty: Shape) -> Option<Value> {
     let [left, right, addend] = [(); 3].map(|()| w.operand(ty));
     let fused = || w.call(ty, "fma", &[&left, &right, &addend]);
-    Some(w.settle(match w.one_in(2) && w.has(Feature::Fma) {
-        true if ty.scalar == Scalar::BFloat => {
-            w.with_equivalent(fused, || fused_in_double(w, [&left, &right, &addend]))
-        }
-        true => fused(),
-        false => w.binary(w.name("fadd fsub"), &w.binary("fmul", &left, &right), &addend),
-    }))
+    let can_fuse = w.has(Feature::Fma) && has_library(w, ty);
+    Some(settle_sum(
+        w,
+        match w.one_in(2) && can_fuse {
+            true if ty.scalar == Scalar::BFloat => {
+                w.with_equivalent(fused, || fused_in_double(w, [&left, &right, &addend]))
+            }
+            true => fused(),
+            false => w.binary(w.name("fadd fsub"), &w.flush(w.binary("fmul", &left, &right)), &addend),
+        },
+    ))
 }
 
 /// LLVM's x86 back end computes a bfloat `fma` in float and so rounds twice; the language reference says once.
@@ -136,7 +154,7 @@ pub(super) fn constrained(w: &Writer<'_>, ty: Shape) -> Option<Value> {
             format!("call {ty} @llvm.experimental.constrained.{operation}({ty} %left, {rest}) strictfp");
         w.line(format!("ret {}", w.emit(ty, call)));
     });
-    Some(w.settle(w.emit(ty, format!("call spir_func {ty} {name}({left}, {right})"))))
+    Some(settle_sum(w, w.emit(ty, format!("call spir_func {ty} {name}({left}, {right})"))))
 }
 
 pub(super) fn comparison(w: &Writer<'_>, ty: Shape) -> Option<Value> {

@@ -13,7 +13,7 @@ pub(super) fn address(w: &Writer<'_>, ty: Shape) -> Option<Value> {
             let bits = ty.with_int(w.pick(&[64, 64, 65, 128]));
             w.cast("inttoptr", &w.cast("ptrtoint", &w.operand(ty), bits), ty)
         }
-        2 => w.operand(ty.with(Scalar::Pointer(w.pick(&[1, w.generic_space])))),
+        2 => w.operand(ty.with(Scalar::Pointer(w.pick(&[1, w.generic_space()])))),
         _ => {
             // Five bits and a sign, from the middle of the range.
             let (element, bits) =
@@ -36,6 +36,6 @@ pub(super) fn address(w: &Writer<'_>, ty: Shape) -> Option<Value> {
 }
 
 pub(super) fn comparison(w: &Writer<'_>, ty: Shape) -> Option<Value> {
-    let from = ty.with(Scalar::Pointer(w.pick(&[1, w.generic_space])));
+    let from = ty.with(Scalar::Pointer(w.pick(&[1, w.generic_space()])));
     (ty.lanes() <= 9).then(|| w.compare(w.name(PREDICATES), &w.operand(from), &w.operand(from)))
 }

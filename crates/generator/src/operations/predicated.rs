@@ -1,5 +1,6 @@
 //! The `llvm.vp` family. The lanes that are turned off are poison, so they are replaced.
 
+use super::floats::settle_sum;
 use super::integers::divisor_for;
 use super::reductions::ON_INTEGERS;
 use crate::types::{Shape, int, list};
@@ -33,7 +34,7 @@ pub(super) fn lanewise(w: &Writer<'_>, ty: Shape) -> Option<Value> {
         _ => vec![first, w.operand(ty)],
     };
     let result = w.call(ty, &format!("vp.{name}"), &[&list(operands), &last]);
-    Some(w.settle(w.select(&is_on, &result, &Value::zero(ty))))
+    Some(settle_sum(w, w.select(&is_on, &result, &Value::zero(ty))))
 }
 
 pub(super) fn reduce(w: &Writer<'_>, ty: Shape) -> Option<Value> {
@@ -42,5 +43,5 @@ pub(super) fn reduce(w: &Writer<'_>, ty: Shape) -> Option<Value> {
     }
     let name = format!("vp.reduce.{}", w.name(if ty.is_int() { ON_INTEGERS } else { "fadd fmul" }));
     let vector = w.vector_of(ty);
-    Some(w.settle(w.call(ty, &name, &[&w.operand(ty), &w.operand(vector), &predicate(w, vector).0])))
+    Some(settle_sum(w, w.call(ty, &name, &[&w.operand(ty), &w.operand(vector), &predicate(w, vector).0])))
 }

@@ -1,5 +1,6 @@
 //! From a vector to a scalar.
 
+use super::floats::settle_sum;
 use super::floats::without_negative_zero;
 use crate::types::{Shape, int};
 use crate::writer::{Value, Writer};
@@ -12,11 +13,14 @@ pub(super) fn reduce(w: &Writer<'_>, ty: Shape) -> Option<Value> {
     }
     let operator = w.name(if ty.is_int() { ON_INTEGERS } else { "fadd fmul fmin fmax fminimum fmaximum" });
     let (name, vector) = (format!("vector.reduce.{operator}"), w.operand(w.vector_of(ty)));
-    Some(w.settle(match operator {
-        "fadd" | "fmul" => w.call(ty, &name, &[&w.operand(ty), &vector]),
-        "fmin" | "fmax" => without_negative_zero(w, &w.call(ty, &name, &[&vector])),
-        _ => w.call(ty, &name, &[&vector]),
-    }))
+    Some(settle_sum(
+        w,
+        match operator {
+            "fadd" | "fmul" => w.call(ty, &name, &[&w.operand(ty), &vector]),
+            "fmin" | "fmax" => without_negative_zero(w, &w.call(ty, &name, &[&vector])),
+            _ => w.call(ty, &name, &[&vector]),
+        },
+    ))
 }
 
 pub(super) fn search(w: &Writer<'_>, ty: Shape) -> Option<Value> {

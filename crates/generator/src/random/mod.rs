@@ -12,20 +12,30 @@ use crate::features::Feature;
 /// SplitMix64, which gives unrelated streams even for consecutive seeds.
 pub(crate) struct Random {
     state: Cell<u64>,
-    /// The address space of generic pointers, or that of global ones in a program that has none.
-    pub(crate) generic_space: u32,
+    without: Vec<Feature>,
 }
 
 impl Random {
-    pub(crate) fn new(seed: u64) -> Self {
-        Self::without(seed, &[])
+    pub(crate) fn without(seed: u64, features: &[Feature]) -> Self {
+        Self { state: Cell::new(seed), without: features.into() }
     }
 
-    pub(crate) fn without(seed: u64, features: &[Feature]) -> Self {
-        Self {
-            state: Cell::new(seed),
-            generic_space: if features.contains(&Feature::Generic) { 1 } else { 4 },
-        }
+    /// An unrelated stream, for the same kind of program.
+    pub(crate) fn fork(&self) -> Self {
+        Self::without(self.word(), &self.without)
+    }
+
+    pub(crate) fn has(&self, feature: Feature) -> bool {
+        !self.without.contains(&feature)
+    }
+
+    pub(crate) fn needs(&self, feature: Feature) -> Option<()> {
+        self.has(feature).then_some(())
+    }
+
+    /// The address space of generic pointers, or that of global ones in a program that has none.
+    pub(crate) fn generic_space(&self) -> u32 {
+        if self.has(Feature::Generic) { 4 } else { 1 }
     }
 
     /// Takes the choices of `action` from `seed`, and then goes on as if there had been none.

@@ -1,7 +1,8 @@
 //! Values that are likely to show a fault: limits, powers of two, ties, zeros and infinities.
 
 use super::Random;
-use crate::types::{Shape, Type, list};
+use crate::features::Feature;
+use crate::types::{Scalar, Shape, Type, list};
 
 /// Pointers lie this many bytes into the table at most.
 pub(crate) const MAX_OFFSET: u32 = 63;
@@ -59,7 +60,13 @@ impl Random {
             8..11 => ((top / 2 + self.below(130)).min(top - 1), fraction),
             _ => (top / 2 - 3 + self.below(12), fraction),
         };
+        let fraction = if exponent == 0 && self.flushes(shape) { 0 } else { fraction };
         u64::from(self.one_in(2)) << (shape.bits() - 1) | u64::from(exponent) << fraction_bits | fraction
+    }
+
+    /// Whether the device may take a subnormal number of this type for zero.
+    pub(crate) fn flushes(&self, shape: Shape) -> bool {
+        !self.has(Feature::Subnormals) && shape.scalar != Scalar::Half
     }
 
     /// A constant without its type, which has no pointers.

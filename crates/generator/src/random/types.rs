@@ -38,7 +38,7 @@ impl Random {
 
     pub(crate) fn shape(&self) -> Shape {
         let lane = match self.below(16) {
-            0 => pointer(self.pick(&[1, 1, self.generic_space])),
+            0 => pointer(self.pick(&[1, 1, self.generic_space()])),
             1..6 => self.float_like(int(1)),
             _ => self.int_like(int(1)),
         };

@@ -71,10 +71,11 @@ impl Route {
 
     /// What its device cannot do, and `spirv-llc` cannot stand in for.
     pub(crate) fn lacks(self) -> &'static [Feature] {
+        use Feature::*;
         match self {
-            Self::Rusticl => &[Feature::Globals, Feature::LongAtomics],
+            Self::Rusticl => &[Globals, LongAtomics, Subnormals, DoubleLibrary, ZeroSums],
             // Debian's libclc 22 has no `fma` on float that links.
-            Self::RusticlUnstable => &[Feature::Globals, Feature::LongAtomics, Feature::Fma],
+            Self::RusticlUnstable => &[Globals, LongAtomics, Subnormals, DoubleLibrary, Fma],
             _ => &[],
         }
     }

@@ -88,12 +88,24 @@ impl Writer<'_> {
         self.emit(Shape { length, ..base.shape() }, format!("getelementptr i8, {base}, {bytes}"))
     }
 
+    /// Where subnormals may be lost, makes them all zero; and the least normal number, which one can round to.
+    pub(crate) fn flush(&self, value: Value) -> Value {
+        let (shape, whole) = (value.shape(), value.shape().as_int());
+        if !self.flushes(shape) {
+            return value;
+        }
+        let bits = self.cast("bitcast", &value, whole);
+        let magnitude = self.binary_by("and", &bits, u64::MAX >> (65 - shape.bits()));
+        let is_tiny = self.compare("ule", &magnitude, &Value::splat(whole, 1u64 << shape.fraction_bits()));
+        self.cast("bitcast", &self.select(&is_tiny, &self.binary("xor", &bits, &magnitude), &bits), shape)
+    }
+
     /// Gives every NaN the same bits. LLVM leaves open which NaN an operation returns.
     pub(crate) fn settle(&self, value: Value) -> Value {
         match value.ty.shape().filter(|shape| shape.is_float()) {
             Some(shape) => {
                 let nan = Value::splat(shape, QUIET_NAN);
-                self.select(&self.compare("uno", &value, &value), &nan, &value)
+                self.flush(self.select(&self.compare("uno", &value, &value), &nan, &value))
             }
             None => value,
         }

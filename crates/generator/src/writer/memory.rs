@@ -4,7 +4,6 @@
 //! nothing writes. Inputs, results and scratch space follow, with random bytes between them.
 
 use super::{Value, Writer};
-use crate::random::Random;
 use crate::types::{Shape, Type, int, list};
 
 pub(super) const TABLE_BYTES: u32 = 128;
@@ -14,7 +13,7 @@ pub(crate) const MAX_ALIGNMENT: u32 = 64;
 impl Writer<'_> {
     /// Returns the offset of new memory with random contents.
     pub(crate) fn reserve(&self, bytes: u32, alignment: u32) -> u32 {
-        let (mut rows, filler) = (self.rows.borrow_mut(), Random::new(self.word()));
+        let (mut rows, filler) = (self.rows.borrow_mut(), self.fork());
         let start = (rows[0].len() as u32).next_multiple_of(alignment);
         let end = start + bytes + filler.below(4);
         rows.iter_mut().for_each(|row| row.resize_with(end as usize, || filler.word() as u8));

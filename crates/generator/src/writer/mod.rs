@@ -13,7 +13,6 @@ pub(crate) use memory::MAX_ALIGNMENT;
 pub(crate) use value::Value;
 
 use crate::batch::ROWS;
-use crate::features::Feature;
 use crate::operations;
 use crate::program::{Node, Recipe};
 use crate::random::Random;
@@ -87,7 +86,7 @@ impl<'r> Writer<'r> {
 
     /// Any value of a type: an earlier one, a constant, an input or the result of another operation.
     pub(crate) fn operand(&self, ty: impl Into<Type>) -> Value {
-        let (ty, own) = (ty.into(), Random::new(self.word()));
+        let (ty, own) = (ty.into(), self.fork());
         let seed = own.word();
         let earlier: Vec<_> =
             self.frame.borrow().available.iter().filter(|value| value.ty == ty).cloned().collect();
@@ -97,14 +96,6 @@ impl<'r> Writer<'r> {
             5..10 if self.depth.get() > 0 => self.grow(&Node { seed, ty, depth: self.depth.get() - 1 }),
             _ => self.random.with_seed(seed, || self.input(&ty)),
         })
-    }
-
-    pub(crate) fn has(&self, feature: Feature) -> bool {
-        !self.recipe.without.contains(&feature)
-    }
-
-    pub(crate) fn needs(&self, feature: Feature) -> Option<()> {
-        self.has(feature).then_some(())
     }
 
     /// The address space of pointers that may lead anywhere. Some front ends use 0. That changes how a whole

@@ -43,6 +43,16 @@ quirks! {
         "A copy to or from local memory moves whole words, whatever its alignment.";
     ConstantOrders, "constant-orders", IF_STATED,
         "The scopes and memory orders of atomics and barriers must be constants.";
+    CrashesOnCastLoads, "crashes-on-cast-loads", IF_STATED,
+        "The compiler can crash on a load through a pointer that was cast from numbers of another width.";
+    NoMisalignedLocals, "no-misaligned-locals", IF_STATED,
+        "An access to local memory that is not aligned to its lanes reaches other bytes.";
+    LosesSignedZeros, "loses-signed-zeros", IF_STATED,
+        "Float arithmetic without flags, selects of constants, rint and trunc can give zero the wrong sign.";
+    InexactNarrowing, "inexact-narrowing", IF_STATED,
+        "A conversion from double is wrong if it goes to half or has a rounding mode.";
+    UnfusedFma, "unfused-fma", IF_STATED,
+        "On half, fma rounds the product.";
     NoGlobalVariables, "no-global-variables", IF_STATED,
         "There are no program-scope variables in global memory.";
     NoAddressesInInitializers, "no-addresses-in-initializers", IF_STATED,

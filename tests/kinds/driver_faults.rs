@@ -1,0 +1,119 @@
+//! Ordinary IR that some driver gets wrong unless a quirk is worked around.
+
+use testkit::Argument;
+
+use crate::support::{assert_leaves, assert_values};
+
+/// Mesa sees through `$(…)`, so what must be unknown to it is loaded from the buffer.
+#[track_caller]
+fn assert_words(globals: &str, body: &str, before: &[u32], after: &[u32]) {
+    let addresses: String = (0..before.len())
+        .map(|index| format!("%at{index} = getelementptr i32, ptr addrspace(1) %out, i64 {index}\n"))
+        .collect();
+    let ir = format!(
+        "{globals}\ndefine spir_kernel void @test(ptr addrspace(1) %out) {{\n{addresses}{body}\nret void\n}}"
+    );
+    assert_leaves(&ir, &[Argument::buffer(before)], &testkit::to_bytes(after));
+}
+
+const SIGN: u32 = 1 << 31;
+
+#[test]
+fn a_wide_vector_is_read_as_bytes() {
+    let body = "%vector = alloca <4 x double>
+                %given = load <4 x double>, ptr addrspace(1) %out, align 4
+                store <4 x double> %given, ptr %vector
+                %byte = load i8, ptr %vector, align 1
+                store i8 %byte, ptr addrspace(1) %at7";
+    assert_words("", body, &[0x1234, 0, 0, 0, 0, 0, 0, 0], &[0x1234, 0, 0, 0, 0, 0, 0, 0x34]);
+}
+
+#[test]
+fn a_load_at_a_byte_offset_loses_its_last_use() {
+    let body = "%words = alloca [4 x i64]
+                %from = getelementptr i8, ptr %words, i64 4
+                %word = load i32, ptr %from
+                %to = getelementptr i8, ptr addrspace(3) @unread, i64 4
+                store i32 %word, ptr addrspace(3) %to
+                store i32 1, ptr addrspace(1) %out";
+    assert_words("@unread = internal addrspace(3) global [4 x i64] undef", body, &[0], &[1]);
+}
+
+#[test]
+fn local_memory_is_accessed_at_odd_addresses() {
+    let body = "%word = load i32, ptr addrspace(1) %at0
+                %odd = getelementptr i8, ptr addrspace(3) @bytes, i64 1
+                %odder = getelementptr i8, ptr addrspace(3) @bytes, i64 7
+                store volatile <4 x i32> zeroinitializer, ptr addrspace(3) @bytes
+                store i32 %word, ptr addrspace(3) %odd, align 1
+                call void @llvm.memcpy(ptr addrspace(3) %odder, ptr addrspace(1) %at1, i64 8, i1 false)
+                %packed = load volatile <{ i8, i32 }>, ptr addrspace(3) @bytes
+                %member = extractvalue <{ i8, i32 }> %packed, 1
+                %all = load volatile <4 x i32>, ptr addrspace(3) @bytes
+                store <4 x i32> %all, ptr addrspace(1) %out, align 4
+                store i32 %member, ptr addrspace(1) %at4";
+    assert_words(
+        "@bytes = internal addrspace(3) global <4 x i32> undef",
+        body,
+        &[0x4433_2211, 0x8877_6655, 0xCCBB_AA99, 0, 0],
+        &[0x3322_1100, 0x5500_0044, 0x9988_7766, 0x00CC_BBAA, 0x4433_2211],
+    );
+}
+
+#[test]
+fn a_select_between_one_and_zero_keeps_the_sign() {
+    let body = "%word = load i32, ptr addrspace(1) %at0
+                %no = icmp eq i32 %word, 0
+                %float = select i1 %no, float -1.0, float 0.0
+                %int = select i1 %no, i32 u0x3F800000, i32 u0x80000000
+                store float %float, ptr addrspace(1) %at0
+                store i32 %int, ptr addrspace(1) %at1";
+    assert_words("", body, &[5, 5], &[0, SIGN]);
+}
+
+#[test]
+fn arithmetic_with_a_constant_zero_is_not_folded() {
+    let body = "%zero = load float, ptr addrspace(1) %at0
+                %wide = fpext float %zero to double
+                %sum = fadd float %zero, 0.0
+                %product = fmul float %zero, 0.0
+                %quotient = fdiv double 0.0, %wide
+                %is.nan = fcmp uno double %quotient, %quotient
+                %flag = zext i1 %is.nan to i32
+                store float %sum, ptr addrspace(1) %at0
+                store float %product, ptr addrspace(1) %at1
+                store i32 %flag, ptr addrspace(1) %at2";
+    assert_words("", body, &[SIGN, 5, 5], &[0, SIGN, 1]);
+}
+
+#[test]
+fn doubles_round_to_a_negative_zero_and_narrow_to_an_infinity() {
+    let body = "%given = load <2 x float>, ptr addrspace(1) %out, align 4
+                %wide = fpext <2 x float> %given to <2 x double>
+                %small = extractelement <2 x double> %wide, i32 0
+                %large = extractelement <2 x double> %wide, i32 1
+                %even = call double @llvm.rint(double %small)
+                %whole = call double @llvm.trunc(double %small)
+                %huge = fmul double %large, 1.0e200
+                %half = fptrunc double %huge to half
+                store double %even, ptr addrspace(1) %at0, align 4
+                store double %whole, ptr addrspace(1) %at2, align 4
+                store half %half, ptr addrspace(1) %at4";
+    let before = [(-0.25f32).to_bits(), 3f32.to_bits(), 5, 5, 0];
+    assert_words("", body, &before, &[0, SIGN, 0, SIGN, 0x7C00]);
+}
+
+#[test]
+fn doubles_round_to_even_and_halves_fuse() {
+    assert_values(
+        "",
+        &[
+            (
+                "call <3 x double> @llvm.rint($(<3 x double> <double 2.5, double -3.5, double 1.0e300>))",
+                "<3 x double> 2 -4 1e300",
+            ),
+            // (1 + 2^-10)^2 - (1 + 2^-9) is 2^-20, which a rounded product loses.
+            ("call half @llvm.fma($(half 0xH3C01), $(half 0xH3C01), $(half 0xHBC02))", "half 0x0010"),
+        ],
+    );
+}
