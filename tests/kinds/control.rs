@@ -250,6 +250,7 @@ fn a_frozen_value_is_some_value_wherever_it_comes_from() {
     };
     let sources = [
         "%any = load i32, ptr %own\n %some = freeze i32 %any",
+        "store i8 1, ptr %own\n %any = load i32, ptr %own\n %some = freeze i32 %any",
         "%any = load i32, ptr addrspace(3) @tile\n %some = freeze i32 %any",
         "%any = call i32 @nothing()\n %some = freeze i32 %any",
         "%some = call i32 @same(i32 poison)",

@@ -11,7 +11,7 @@
 
 use builtins::space::{GLOBAL, LOCAL, PRIVATE};
 use ir::{Instruction, Value};
-use module::Error;
+use module::{Error, Quirk};
 
 use super::tagged;
 use crate::analysis::Analyses;
@@ -40,16 +40,44 @@ pub(crate) fn run<'c>(session: &Session<'c>, accesses: &[Instruction<'c>]) -> Re
     Ok(())
 }
 
+/// One generic operand of an access.
+#[derive(Clone, Copy)]
+struct Choice<'c> {
+    position: u32,
+    access: Access,
+    /// The spaces that have not been ruled out.
+    set: SpaceSet,
+    /// What to use if it is in global memory, if not the pointer itself.
+    global_bits: Option<Value<'c>>,
+}
+
 fn split<'c>(session: &Session<'c>, accesses: &[Instruction<'c>], is_needed: impl Fn(SpaceSet) -> bool) {
     let spaces = Spaces::solve(session.module, session.analyses);
     let choices = |&old: &Instruction<'c>| {
-        let sets = generic_operands(session.analyses, old)
-            .map(|(position, _)| (position, spaces.of(Node::Value(old.operand(position))).coarse()));
-        (old, sets.filter(|&(_, set)| is_needed(set)).collect::<Vec<_>>())
+        let choices = generic_operands(session.analyses, old).map(|(position, access)| {
+            let set = spaces.of(Node::Value(old.operand(position))).coarse();
+            Choice { position, access, set, global_bits: None }
+        });
+        (old, choices.filter(|choice| is_needed(choice.set)).collect::<Vec<_>>())
     };
-    for (old, choices) in accesses.iter().map(choices).filter(|found| !found.1.is_empty()).collect::<Vec<_>>()
-    {
+    let work: Vec<_> = accesses.iter().map(choices).filter(|found| !found.1.is_empty()).collect();
+    let must_be_readable =
+        session.analyses.types.tags_pointers && session.config.target.has_quirk(Quirk::SpeculatesLoads);
+    let mut zeros = None;
+    for (old, mut choices) in work {
         session.position_before(old);
+        for choice in
+            choices.iter_mut().filter(|choice| choice.set.contains(GLOBAL) && choice.set.only().is_none())
+        {
+            if must_be_readable && choice.access != Access::Write {
+                let (bits, zeros) = (
+                    session.to_bits(old.operand(choice.position)),
+                    zeros.get_or_insert_with(|| readable(session)),
+                );
+                let is_global = tagged::is_in(session, bits, GLOBAL);
+                choice.global_bits = Some(session.select(is_global, bits, session.to_bits(*zeros)));
+            }
+        }
         match branch(session, old, old, &old.operands().collect::<Vec<_>>(), &choices) {
             Some(result) => session.replace(old, result),
             None => session.module.erase(old),
@@ -57,27 +85,37 @@ fn split<'c>(session: &Session<'c>, accesses: &[Instruction<'c>], is_needed: imp
     }
 }
 
-/// Builds `old` before `before`, once for each of `choices`, which are positions among `operands` and their spaces.
+/// Memory for the load of a branch that is not taken. A short branch reads at most one vector.
+fn readable<'c>(session: &Session<'c>) -> Value<'c> {
+    const LARGEST_VECTOR_BYTES: u32 = 128;
+    let zeros =
+        session.constant_variable("spirv.readable", session.int(8).array(LARGEST_VECTOR_BYTES.into()).zero());
+    zeros.set_alignment(LARGEST_VECTOR_BYTES);
+    *zeros
+}
+
+/// Builds `old` with `operands` before `before`, once for each way in which `choices` may fall.
 fn branch<'c>(
     session: &Session<'c>,
     old: Instruction<'c>,
     before: Instruction<'c>,
     operands: &[Value<'c>],
-    choices: &[(u32, SpaceSet)],
+    choices: &[Choice<'c>],
 ) -> Option<Value<'c>> {
-    let Some((&(position, set), others)) = choices.split_first() else {
+    let Some((&choice, others)) = choices.split_first() else {
         return Some(session.with_pointers(old, operands)).filter(|_| !old.ty().is_void());
     };
-    let (pointer, is_tagged) = (operands[position as usize], session.analyses.types.tags_pointers);
+    let (pointer, is_tagged) = (operands[choice.position as usize], session.analyses.types.tags_pointers);
     // Drivers with one flat memory say yes to every test, so there the shared spaces must come first.
     let order = if is_tagged { [PRIVATE, LOCAL, GLOBAL] } else { [GLOBAL, LOCAL, PRIVATE] };
-    let space = order.into_iter().find(|&space| set.contains(space)).unwrap_or(GLOBAL);
-    let (ty, rest) = (session.context.pointer(space), SpaceSet(set.0 & !(1 << space)));
+    let space = order.into_iter().find(|&space| choice.set.contains(space)).unwrap_or(GLOBAL);
+    let (ty, rest) = (session.context.pointer(space), SpaceSet(choice.set.0 & !(1 << space)));
     let in_space = |before| {
         let mut operands = operands.to_vec();
-        operands[position as usize] = match is_tagged {
-            true => tagged::untagged(session, session.to_bits(pointer), ty),
-            false => session.cast(ir::Opcode::AddrSpaceCast, pointer, ty),
+        operands[choice.position as usize] = match choice.global_bits.filter(|_| space == GLOBAL) {
+            Some(bits) => session.bits_as(bits, ty),
+            None if is_tagged => tagged::untagged(session, session.to_bits(pointer), ty),
+            None => session.cast(ir::Opcode::AddrSpaceCast, pointer, ty),
         };
         branch(session, old, before, &operands, others)
     };
@@ -88,6 +126,6 @@ fn branch<'c>(
         true => tagged::is_in(session, session.to_bits(pointer), space),
         false => session.is_not_zero(session.to_bits(session.cast_from_generic(pointer, ty))),
     };
-    let elsewhere = |before| branch(session, old, before, operands, &[&[(position, rest)], others].concat());
-    session.choose(before, is_in_space, in_space, elsewhere)
+    let left = [&[Choice { set: rest, ..choice }], others].concat();
+    session.choose(before, is_in_space, in_space, |before| branch(session, old, before, operands, &left))
 }

@@ -31,6 +31,7 @@ const TOTAL: &str = "abs smin smax umin umax scmp ucmp ctlz cttz ctpop bswap bit
 /// How an instruction may come to give poison.
 enum Poison {
     Never,
+    Always,
     FromOperands,
     FromMemory,
     Unknown,
@@ -52,6 +53,7 @@ pub(crate) fn run<'c>(session: &Session<'c>, freezes: &[Instruction<'c>]) -> Res
             match (poison_of(session, function, operand), operand.as_instruction()) {
                 (Poison::Never, _) => {}
                 (Poison::FromOperands, Some(source)) => pending.push(source),
+                (Poison::Always, Some(load)) => session.replace(load, operand.ty().zero()),
                 (Poison::FromMemory, Some(load)) => load.set_volatile(true),
                 _ => _ = seen.insert(hide(session, function, operand)),
             }
@@ -76,7 +78,9 @@ fn poison_of<'c>(session: &Session<'c>, function: Function<'c>, value: Value<'c>
         (Opcode::Load, _) if source.metadata("noundef").is_some() || is_input(function, source.address()) => {
             Poison::Never
         }
-        // A private variable may stay in registers, and PoCL crashes on a volatile load of one that nothing stores to.
+        // PoCL crashes on a variable that is loaded and never stored.
+        (Opcode::Load, _) if is_never_stored(source.address()) => Poison::Always,
+        // A private variable may stay in registers.
         (Opcode::Load, _) if source.ordering() == ir::Ordering::NotAtomic && is_shared(source.address()) => {
             Poison::FromMemory
         }
@@ -92,6 +96,11 @@ fn poison_of<'c>(session: &Session<'c>, function: Function<'c>, value: Value<'c>
         (Opcode::Call, _) => Poison::Unknown,
         _ => Poison::FromOperands,
     }
+}
+
+fn is_never_stored(address: Value<'_>) -> bool {
+    address.operation() == Some(Opcode::Alloca)
+        && address.users().into_iter().all(|user| user.operation() == Some(Opcode::Load))
 }
 
 fn is_shared(address: Value<'_>) -> bool {

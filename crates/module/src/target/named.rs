@@ -88,6 +88,7 @@ const ROWS: &[Row] = &[
             Quirk::InexactDivision,
             Quirk::NoIrreducibleLoops,
             Quirk::AlignedLocalCopies,
+            Quirk::SpeculatesLoads,
             Quirk::ConstantOrders,
             Quirk::CrashesOnCastLoads,
             Quirk::NoMisalignedLocals,

@@ -41,6 +41,8 @@ quirks! {
         "Atomics cannot have the scope CrossDevice.";
     AlignedLocalCopies, "aligned-local-copies", ASSUMED,
         "A copy to or from local memory moves whole words, whatever its alignment.";
+    SpeculatesLoads, "speculates-loads", IF_STATED,
+        "A load from global memory in a short branch runs even if no work-item takes the branch.";
     ConstantOrders, "constant-orders", IF_STATED,
         "The scopes and memory orders of atomics and barriers must be constants.";
     CrashesOnCastLoads, "crashes-on-cast-loads", IF_STATED,
