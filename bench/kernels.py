@@ -33,4 +33,6 @@ def run(scratch: Path) -> None:
     rows.append(race("`i128` products; `mul_hi` by hand", wide, by_hand))
     loop, native = build("sum", COMPILE, [], first), build("sum", [*COMPILE, FLOAT_ATOMICS], [], second)
     rows.append(race("float atomics as loops; the extension", loop, native))
+    checked, unchecked = build("tile", COMPILE, ["-DCHECKED"], first), build("tile", COMPILE, [], second)
+    rows.append(race("a bounds check between barriers; no check", checked, unchecked))
     print_table(["Kernel; beside", "Ours", "The other", "Our time against it"], rows)
