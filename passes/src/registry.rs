@@ -178,6 +178,8 @@ passes! {
         => "a kernel's returns, as one",
     Nulls "null-pointers" Once(pointers::nulls::run)
         => "variables that could be mistaken for null, away from address 0",
+    IntegerAddresses "integer-addresses" Once(pointers::integer_addresses::run)
+        => "casts between pointers and integers, out of a driver's sight",
     ArraySignatures "array-signatures" Module(whole_module::array_signatures::run)
         => "arrays in signatures, as structs or through memory",
     LongSignatures "long-signatures" Module(whole_module::long_signatures::run)

@@ -36,9 +36,12 @@ fn valid(ir: impl AsRef<[u8]>, options: &Options) -> Vec<u8> {
 fn built(ir: impl AsRef<[u8]>, options: &Options) -> Vec<Built> {
     // Even where there is no driver.
     valid(&ir, options);
-    build_everywhere(|device| match device {
-        Some(name) => valid(&ir, &options.clone().device(spirvpasses::Device::named(name).unwrap())),
-        None => valid(&ir, options),
+    build_everywhere(|name| {
+        let device = name.map(|name| spirvpasses::Device::named(name).unwrap());
+        let options = device.into_iter().fold(options.clone(), Options::device);
+        spirvpasses::compile(ir.as_ref(), &options)
+            .map(|module| module.binary())
+            .map_err(|error| error.to_string())
     })
 }
 

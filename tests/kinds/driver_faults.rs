@@ -117,3 +117,28 @@ fn doubles_round_to_even_and_halves_fuse() {
         ],
     );
 }
+
+#[test]
+fn a_pointer_may_be_private_in_a_kernel_without_variables() {
+    let body = "%bits = load i32, ptr addrspace(1) %at0
+                %address = inttoptr i32 %bits to ptr
+                %is.null = icmp eq i32 %bits, 0
+                br i1 %is.null, label %done, label %read
+                read:
+                %word = load i32, ptr %address
+                store i32 %word, ptr addrspace(1) %at0
+                br label %done
+                done:
+                store i32 1, ptr addrspace(1) %at1";
+    assert_words("", body, &[0, 0], &[0, 1]);
+}
+
+#[test]
+fn an_empty_struct_is_the_last_parameter() {
+    let callee = "define internal i32 @same(i32 %x, { {} } %nothing) noinline {
+                    ret i32 %x
+                  }";
+    let body = "%same = call i32 @same(i32 7, { {} } zeroinitializer)
+                store i32 %same, ptr addrspace(1) %at0";
+    assert_words(callee, body, &[0], &[7]);
+}

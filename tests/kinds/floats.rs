@@ -2,6 +2,11 @@
 
 use crate::support::assert_values;
 
+#[test]
+fn bfloat_has_subnormals() {
+    assert_values("", &[("fadd $(bfloat 0xR0029), #(bfloat 0xR0001)", "bfloat 0x002A")]);
+}
+
 #[rustfmt::skip]
 #[test]
 fn half_and_bfloat_round_once() {
@@ -10,7 +15,6 @@ fn half_and_bfloat_round_once() {
         ("fptrunc $(double 0x3FF0020000000001) to half", "half 0x3C01"),
         ("fadd $(bfloat 256.0), #(bfloat 3.0)", "bfloat 260"),
         ("fdiv $(bfloat 1.0), #(bfloat 3.0)", "bfloat 0x3EAB"),
-        ("fadd $(bfloat 0xR0029), #(bfloat 0xR0001)", "bfloat 0x002A"),
         ("fptrunc $(float 0x3FF0100000000000) to bfloat", "bfloat 1"),
         ("fptrunc $(double 0x3FF0100000000001) to bfloat", "bfloat 0x3F81"),
         ("%nan = bitcast $(i32 u0x7F800001) to float\n fptrunc float %nan to bfloat", "bfloat NaN"),

@@ -19,9 +19,10 @@ pub fn version(minor: u8) -> Options {
 pub fn build(ir: &str, options: &Options) -> Vec<Built> {
     // Even where there is no driver.
     valid(ir, options);
-    build_everywhere(|device| match device {
-        Some(name) => valid(ir, &options.clone().device(spirvpasses::Device::named(name).unwrap())),
-        None => valid(ir, options),
+    build_everywhere(|name| {
+        let device = name.map(|name| spirvpasses::Device::named(name).unwrap());
+        let options = device.into_iter().fold(options.clone(), Options::device);
+        compile(ir.as_bytes(), &options).map(|module| module.binary()).map_err(|error| error.to_string())
     })
 }
 

@@ -47,9 +47,12 @@ impl<'c> Emitter<'c> {
     /// module's order.
     pub(crate) fn functions(&mut self) -> Result<FxHashMap<Function<'c>, Summary<'c>>, Error> {
         let mut functions = self.module.functions();
+        // One function uses another only as its personality, which is not written. Mesa refuses an unused import.
+        let is_needed =
+            |import: Function<'c>| import.users().into_iter().any(|user| user.as_function().is_none());
         functions.retain(|&function| {
             matches!(self.analyses.callees.of(function), Callee::Ordinary)
-                && (!function.is_declaration() || function.is_used())
+                && (!function.is_declaration() || is_needed(function))
         });
         let mut callees: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for &callee in &functions {

@@ -9,7 +9,9 @@ use crate::builtin_calls::{bit_fields, emulated, friendly, operand_types, printf
 use crate::control::{irreducible, returns, selects, switches};
 use crate::intrinsics;
 use crate::memory::{accesses, allocas, atomics, globals, layout, local_alignment, local_initializers};
-use crate::pointers::{address_spaces, generic_accesses, host_pointers, nulls, pointer_casts};
+use crate::pointers::{
+    address_spaces, generic_accesses, host_pointers, integer_addresses, nulls, pointer_casts,
+};
 use crate::registry::Passes;
 use crate::values::{
     bfloat_arithmetic, bitcasts, booleans, constant_expressions, exact_division, half_accesses,
@@ -104,6 +106,9 @@ pub(crate) fn work_for<'c>(analyses: &Analyses<'c>, config: &Config, instruction
                 Pass::SignedZeros,
                 opcode == Opcode::Select && signed_zeros::applies_to_select(config, instruction),
             );
+        }
+        Opcode::PtrToInt | Opcode::IntToPtr => {
+            work.add_if(Pass::IntegerAddresses, integer_addresses::applies(config, instruction))
         }
         Opcode::FPTrunc => {
             work.add_if(Pass::SingleRounding, single_rounding::applies_to_truncation(config, instruction))

@@ -48,8 +48,8 @@ bitflags::bitflags! {
         const TAGGED_POINTER = 1 << 14;
         /// A pointer whose null must be written as the integer 0.
         const OWN_NULL = 1 << 16;
-        /// An array, where the target takes none in a signature.
-        const UNPASSABLE_ARRAY = 1 << 17;
+        /// An array or an empty struct, where the target takes none in a signature.
+        const UNPASSABLE = 1 << 17;
         /// No SPIR-V value has such a type.
         const NO_VALUE = Self::ODD_INT.bits() | Self::WIDE_INT.bits() | Self::ODD_VECTOR.bits()
             | Self::ABSENT_BFLOAT.bits() | Self::ABSENT_HALF.bits() | Self::EMPTY_ARRAY.bits();
@@ -203,7 +203,10 @@ impl<'c> TypeFacts<'c> {
             TypeKind::BFloat => facts = Facts::BFLOAT | Facts::ABSENT_BFLOAT,
             TypeKind::Array => {
                 facts.set(Facts::EMPTY_ARRAY, ty.length() == 0);
-                facts.set(Facts::UNPASSABLE_ARRAY, self.target.has_quirk(Quirk::NoArraysInSignatures));
+                facts.set(Facts::UNPASSABLE, self.target.has_quirk(Quirk::NoArraysInSignatures));
+            }
+            TypeKind::Struct if ty.length() == 0 => {
+                facts.set(Facts::UNPASSABLE, self.target.has_quirk(Quirk::NoEmptyParameters))
             }
             TypeKind::Pointer => {
                 facts.set(Facts::FOREIGN, builtins::storage_class(ty.space()).is_none());

@@ -7,6 +7,7 @@ mod flat_pointers;
 pub(crate) mod generic_accesses;
 pub(crate) mod host_pointers;
 pub(crate) mod inference;
+pub(crate) mod integer_addresses;
 mod narrowing;
 pub(crate) mod nulls;
 pub(crate) mod pointer_casts;

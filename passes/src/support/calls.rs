@@ -60,7 +60,13 @@ impl<'c> Session<'c> {
         self.builtin(variable.friendly_name(), self.int(8), ty, dimension.as_slice())
     }
 
-    /// Likewise, but a dimension past the third gives what OpenCL C says.
+    /// A condition that is false, which no driver can know. Mesa sees through volatile variables.
+    pub(crate) fn never(&self) -> Value<'c> {
+        let groups = Variable::of(module::spirv::BuiltIn::NumWorkgroups).expect("a built-in");
+        self.is_zero(self.read_variable(groups, Some(self.i32(0))))
+    }
+
+    /// Like [`Self::read_variable`], but a dimension past the third gives what OpenCL C says.
     pub(crate) fn read_any_dimension(&self, variable: &Variable, dimension: Option<Value<'c>>) -> Value<'c> {
         let (Shape::PerDimension { beyond }, Some(dimension)) = (variable.shape, dimension) else {
             return self.read_variable(variable, None);

@@ -12,10 +12,9 @@
 //! ```
 
 use builtins::friendly::Friendly;
-use builtins::variables::Variable;
 use ir::{FastMath, FloatPredicate, Instruction, Opcode, Value};
 use module::Quirk;
-use module::spirv::{BuiltIn, OpenclStd100Op as Std};
+use module::spirv::OpenclStd100Op as Std;
 
 use crate::Config;
 use crate::analysis::Callee;
@@ -85,11 +84,10 @@ fn select_by_mask<'c>(session: &Session<'c>, old: Instruction<'c>) -> Value<'c> 
     session.bitcast(session.xor(change, no), old.ty())
 }
 
-/// The same value, but no constant. Mesa sees through volatile variables.
+/// The same value, but no constant.
 fn disguise<'c>(session: &Session<'c>, constant: Value<'c>) -> Value<'c> {
-    let (int, groups) = (constant.ty().as_int(), Variable::of(BuiltIn::NumWorkgroups).expect("a built-in"));
-    let never = session.is_zero(session.read_variable(groups, Some(session.i32(0))));
-    let zero = session.splat(session.zext_or_trunc(never, int.scalar()), int);
+    let int = constant.ty().as_int();
+    let zero = session.splat(session.zext_or_trunc(session.never(), int.scalar()), int);
     session.bitcast(session.or(session.to_bits(constant), zero), constant.ty())
 }
 

@@ -7,6 +7,7 @@
 //! ```
 //!
 //! A small value travels as a struct of its members, and a large one in a private variable of the caller.
+//! Mesa refuses an empty struct, which travels as a byte.
 
 use ir::{Function, Instruction, Slot, Type, TypeKind, Value};
 use module::Error;
@@ -20,13 +21,13 @@ use crate::session::Session;
 const MOST_IN_STRUCT: u64 = 32;
 
 pub(crate) fn applies_to_function<'c>(analyses: &Analyses<'c>, function: Function<'c>) -> bool {
-    analyses.types.of(function.signature()).contains(Facts::UNPASSABLE_ARRAY)
+    analyses.types.of(function.signature()).contains(Facts::UNPASSABLE)
         && matches!(analyses.callees.of(function), Callee::Ordinary)
 }
 
 /// `held` are the facts of the call's result and arguments.
 pub(crate) fn applies_to_call<'c>(analyses: &Analyses<'c>, call: Instruction<'c>, held: Facts) -> bool {
-    held.contains(Facts::UNPASSABLE_ARRAY)
+    held.contains(Facts::UNPASSABLE)
         && match call.callee() {
             Some(callee) => matches!(analyses.callees.of(callee), Callee::Ordinary),
             None => call.called_value().kind() != ir::ValueKind::InlineAssembly,
@@ -47,18 +48,19 @@ pub(crate) fn run<'c>(session: &Session<'c>, calls: &[Instruction<'c>]) -> Resul
 struct Passing<'a, 'c>(&'a Session<'c>);
 
 impl<'c> Passing<'_, 'c> {
-    fn has_array(&self, ty: Type<'c>) -> bool {
-        self.0.analyses.types.of(ty).contains(Facts::UNPASSABLE_ARRAY)
+    fn is_unpassable(&self, ty: Type<'c>) -> bool {
+        self.0.analyses.types.of(ty).contains(Facts::UNPASSABLE)
     }
 
     fn is_in_memory(&self, ty: Type<'c>) -> bool {
-        self.has_array(ty) && leaf_count(ty) > MOST_IN_STRUCT
+        self.is_unpassable(ty) && leaf_count(ty) > MOST_IN_STRUCT
     }
 
     fn passed_as(&self, ty: Type<'c>) -> Type<'c> {
         match () {
             () if self.is_in_memory(ty) => self.0.context.pointer(builtins::space::PRIVATE),
-            () if self.has_array(ty) => {
+            () if self.is_unpassable(ty) && ty.length() == 0 => self.0.int(8),
+            () if self.is_unpassable(ty) => {
                 let members: Vec<_> =
                     (0..ty.length()).map(|index| self.passed_as(ty.member(index))).collect();
                 self.0.context.structure(&members, false)
@@ -81,6 +83,8 @@ impl<'c> Passing<'_, 'c> {
         let session = self.0;
         match (value.ty().kind(), to.kind()) {
             _ if value.ty() == to => value,
+            // An empty struct travels as a byte.
+            (TypeKind::Int, _) | (_, TypeKind::Int) => to.zero(),
             (TypeKind::Pointer, _) => *session.load(to, value, session.layout.alignment(to)),
             (_, TypeKind::Pointer) => {
                 let (variable, alignment) = session.temporary(value.ty());
@@ -108,7 +112,7 @@ impl<'c> Passing<'_, 'c> {
                 before.replace_uses(self.convert(after, before.ty()));
             }
         }
-        for old in returns_of(new).filter(|_| self.has_array(result)).collect::<Vec<_>>() {
+        for old in returns_of(new).filter(|_| self.is_unpassable(result)).collect::<Vec<_>>() {
             session.position_before(old);
             match new.parameters().last().filter(|_| self.is_in_memory(result)) {
                 Some(address) => {

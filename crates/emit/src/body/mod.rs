@@ -21,7 +21,7 @@ mod specialization;
 use ir::{Block, Instruction, Opcode, Value, ValueKind};
 use module::Operand::IdRef;
 use module::spirv::Op;
-use module::{Code, Diagnostic, Id, Operand};
+use module::{Code, Diagnostic, Id, Operand, Quirk};
 use passes::place_of;
 use rustc_hash::FxHashMap;
 
@@ -241,7 +241,11 @@ impl<'c> Body<'_, 'c> {
     #[inline(never)]
     fn cast_pointer(&mut self, pointer: Value<'c>, pointee: Id) -> Result<Id> {
         let ty = self.emitter.pointer_type(pointer.ty().space(), pointee);
-        self.value_as(pointer, ty)
+        let is_blank = matches!(pointer.kind(), ValueKind::Null | ValueKind::Undefined);
+        match is_blank && self.emitter.target.has_quirk(Quirk::NoNullAddresses) {
+            true => self.own_null(ty),
+            false => self.value_as(pointer, ty),
+        }
     }
 
     fn pointer_to(&mut self, pointer: Value<'c>, pointee: Id) -> Result<Operand> {

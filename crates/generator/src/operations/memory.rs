@@ -106,7 +106,8 @@ pub(super) fn initialized(w: &Writer<'_>, ty: &Type) -> Option<Value> {
             let pair = Type::Struct { members: vec![tag.clone(), table.ty.clone()], is_packed };
             let members = format!("{{ {tag} {}, {} {element} }}", w.constant(&tag), table.ty);
             let contents = if is_packed { format!("<{members}>") } else { members };
-            w.define(format!("{holder} = internal addrspace(1) global {pair} {contents}"));
+            let kind = if w.has(Feature::Globals) { "global" } else { "constant" };
+            w.define(format!("{holder} = internal addrspace(1) {kind} {pair} {contents}"));
             let slot = member_address(w, &pair, &Value::new(pointer(1), holder), &[1]);
             w.emit(&table.ty, format!("load volatile {}, {slot}, align 1", table.ty))
         }

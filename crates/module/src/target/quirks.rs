@@ -47,6 +47,14 @@ quirks! {
         "The scopes and memory orders of atomics and barriers must be constants.";
     CrashesOnCastLoads, "crashes-on-cast-loads", IF_STATED,
         "The compiler can crash on a load through a pointer that was cast from numbers of another width.";
+    SeesThroughIntegers, "sees-through-integers", IF_STATED,
+        "The compiler can hang on a pointer that comes back from an integer in another address space.";
+    NeedsPrivateVariable, "needs-private-variable", IF_STATED,
+        "The compiler crashes on an access to private memory in a kernel that keeps no variable there.";
+    NoEmptyParameters, "no-empty-parameters", IF_STATED,
+        "A function's last parameter cannot be an empty struct.";
+    NoNullAddresses, "no-null-addresses", ASSUMED,
+        "An access chain cannot start from a null or undefined constant.";
     NoMisalignedLocals, "no-misaligned-locals", IF_STATED,
         "An access to local memory that is not aligned to its lanes reaches other bytes.";
     LosesSignedZeros, "loses-signed-zeros", IF_STATED,
