@@ -1,6 +1,7 @@
 //! LLVM IR to SPIR-V.
 
-use emit::{Output, Request};
+use backend::Request;
+use emit::Output;
 use module::{Diagnostic, Error, Explanation, Version};
 
 /// How to compile. The default is no device, no extension, and the version in the module's triple. Without one, a

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use emit::Request;
+use backend::Request;
 use ir::{AliasTypes, Context, Module};
 use module::limits::INPUT_BYTES;
 use module::{Diagnostic, Error, FileKind};

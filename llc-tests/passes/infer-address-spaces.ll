@@ -17,6 +17,7 @@ define internal ptr addrspace(4) @next(ptr addrspace(4) %p) {
 ; CHECK: select i1 %c, ptr addrspace(3) %next, ptr addrspace(3) null
 ; CHECK-NEXT: store i32 7, ptr addrspace(3)
 ; CHECK: store i32 8, ptr addrspace(4) %either
+; CHECK-NEXT: store i32 9, ptr addrspace(1) %out
 define spir_kernel void @k(ptr addrspace(3) %tile, ptr addrspace(1) %out, i32 %n) {
   %c = icmp eq i32 %n, 0
   %local = addrspacecast ptr addrspace(3) %tile to ptr addrspace(4)
@@ -26,5 +27,6 @@ define spir_kernel void @k(ptr addrspace(3) %tile, ptr addrspace(1) %out, i32 %n
   %global = addrspacecast ptr addrspace(1) %out to ptr addrspace(4)
   %either = select i1 %c, ptr addrspace(4) %next, ptr addrspace(4) %global
   store i32 8, ptr addrspace(4) %either
+  store i32 9, ptr addrspace(4) %global
   ret void
 }

@@ -10,7 +10,7 @@ use ir::{Instruction, Module, Opcode, Type, TypeKind, Value};
 use module::{Diagnostic, Error};
 use rustc_hash::FxHashMap;
 
-use crate::{MOST_FAULTS, name_kernels, place_of, place_of_global};
+use crate::places::{MOST_FAULTS, name_kernels, place_of, place_of_global};
 
 /// Clang's, for a module that has none.
 const LAYOUT_64: &str =

@@ -1,39 +1,94 @@
 //! Legalization: passes from LLVM IR to the subset of it that maps plainly to SPIR-V.
 //!
-//! `registry` lists the passes in order. `analysis::survey` walks the module once and hands each instruction
-//! to the passes that must rewrite it; `driver` runs them until no work is left. IR for which the survey finds
-//! no work is legal, which is what [`check`] tests. docs/passes.md describes that subset.
+//! Each pass describes itself, as `pass` says how, and `list` has them in order. The `manager` walks the module once,
+//! hands each instruction to the passes that want it, and runs them until no work is left. IR in which it finds no
+//! work is legal, which is what [`check`] tests. docs/passes.md describes that subset.
 
 pub mod analysis;
 mod builtin_calls;
 mod config;
 mod control;
 pub mod data_layout;
-mod driver;
+pub mod decorations;
+mod identify;
 mod intrinsics;
-mod limits;
+mod list;
+mod manager;
 mod memory;
-pub mod metadata;
+mod metadata;
+mod pass;
 mod places;
 mod pointers;
 mod portable;
-mod registry;
 mod session;
 mod support;
 mod values;
-mod watch;
 mod whole_module;
+
+use ir::Module;
+use module::{Diagnostic, Error, Reason, Target};
 
 pub use builtin_calls::small_floats::small_float_lanes;
 pub use config::Config;
-pub use driver::{check, check_legalized, legalize, legalize_watched, run_pass};
 pub use intrinsics::{Support, intrinsic_support};
+pub use list::PASSES;
+pub use manager::watch::{Printer, Watch};
 pub use memory::allocas::specialized_count;
+pub use metadata::accuracy::is_division_or_root;
+pub use pass::{Pass, Phase};
 pub use places::{MOST_FAULTS, name_kernels, place_of, place_of_global};
 pub use pointers::pointer_casts::is_native as is_native_cast;
-pub use registry::Pass;
 pub use support::addresses::constant_offset;
 pub use support::calls::llvm_type;
 pub use values::handles::stated::handle_type;
-pub use watch::{Printer, Watch};
 pub use whole_module::long_signatures::MAX_PARAMETERS;
+
+use manager::{Pipeline, driver};
+
+static PIPELINE: Pipeline = Pipeline { passes: PASSES, identify: identify::identify };
+
+/// Makes a verified module legal. Returns the warnings, and what was emulated if `watch` asks for that. After an
+/// error the module is only partly rewritten: it is valid IR, unless it outgrew its limit.
+pub fn legalize(
+    module: Module<'_>,
+    config: &Config,
+    watch: &Watch,
+) -> Result<(Vec<Diagnostic>, Vec<Reason>), Error> {
+    driver::drive(&PIPELINE, module, config, None, watch)
+}
+
+/// Runs one pass. The instructions that it rewrites first go through the earlier passes that they need.
+pub fn run_pass(module: Module<'_>, config: &Config, pass: &Pass) -> Result<Vec<Diagnostic>, Error> {
+    Ok(driver::drive(&PIPELINE, module, config, PIPELINE.position(pass.name), &Watch::default())?.0)
+}
+
+/// Fails on every instruction, signature and global that is not legal.
+pub fn check(module: Module<'_>, config: &Config) -> Result<(), Error> {
+    manager::check::check(&PIPELINE, module, config)
+}
+
+/// A cheaper check, for what [`legalize`] has just left.
+pub fn check_legalized(module: Module<'_>, config: &Config) -> Result<(), Error> {
+    manager::check::check_legalized(&PIPELINE, module, config)
+}
+
+pub fn analyses<'c>(module: Module<'c>, target: &Target) -> analysis::Analyses<'c> {
+    PIPELINE.analyses(module, target)
+}
+
+impl Pass {
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        PASSES.iter().map(|pass| pass.name)
+    }
+
+    pub fn named(name: &str) -> Option<&'static Self> {
+        PIPELINE.position(name).map(|position| PASSES[position])
+    }
+}
+
+impl Watch {
+    /// Has the module printed after the passes in a list of names or, for `None`, after all that run.
+    pub fn print_after(&mut self, list: Option<&str>, printer: Printer) -> Result<(), Error> {
+        self.add_printing(&PIPELINE, list, printer)
+    }
+}

@@ -13,7 +13,7 @@ mod entry_points;
 mod functions;
 mod hints;
 mod origins;
-mod pipeline;
+mod output;
 mod pointees;
 mod symbols;
 mod types;
@@ -27,7 +27,7 @@ use rustc_hash::FxHashMap;
 
 pub use debug::DebugOptions;
 pub use hints::{Contraction, HintChoices};
-pub use pipeline::{Output, Request};
+pub use output::Output;
 
 type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
@@ -78,7 +78,7 @@ fn emit<'c>(
     explains: bool,
 ) -> Result<Output, Error> {
     let _span = tracing::info_span!("emit").entered();
-    let analyses = Analyses::new(module, target);
+    let analyses = passes::analyses(module, target);
     let mut emitter = Emitter {
         module,
         layout: module.layout(),

@@ -184,7 +184,14 @@ void SpvMoveBefore(LLVMValueRef Moved, LLVMValueRef Next) {
   unwrap<Instruction>(Moved)->moveBefore(*Place->getParent(), Place->getIterator());
 }
 
-void SpvSetType(LLVMValueRef Unused, LLVMTypeRef Result) { unwrap(Unused)->mutateType(unwrap(Result)); }
+void SpvSetType(LLVMValueRef Unused, LLVMTypeRef Result) {
+  auto *Changed = unwrap<Instruction>(Unused);
+  // These speak of a value of the old type.
+  if (Changed->getType() != unwrap(Result) && Changed->hasMetadataOtherThanDebugLoc())
+    for (StringRef Kind : {"align", "nonnull", "dereferenceable", "dereferenceable_or_null", "range", "nofpclass"})
+      Changed->setMetadata(Kind, nullptr);
+  Changed->mutateType(unwrap(Result));
+}
 
 void SpvDropPoisonFlags(LLVMValueRef Flagged) { unwrap<Instruction>(Flagged)->dropPoisonGeneratingFlags(); }
 

@@ -1,6 +1,6 @@
 //! `spirv-emit`: the whole back end as a pass, for hosts that let no plugin generate code.
 
-use emit::Request;
+use backend::Request;
 use ir::Module;
 use module::{Diagnostic, Error, ErrorKind};
 

@@ -34,7 +34,7 @@ fn run_pass(module: Module<'_>, text: &str) -> Result<Vec<Diagnostic>, Error> {
     // Whoever names a pass wants it run, even on a module for the host.
     request.triple = (!Triple::is_spirv(&module.triple())).then(|| "spirv64".into());
     match action {
-        Action::Legalize => passes::legalize(module, &request.configure(module)?),
+        Action::Legalize => Ok(passes::legalize(module, &request.configure(module)?, &request.watch)?.0),
         Action::Check => passes::check(module, &request.configure(module)?).map(|()| Vec::new()),
         Action::Run(pass) => passes::run_pass(module, &request.configure(module)?, pass),
         Action::Misspelt(meant) => {

@@ -1,6 +1,6 @@
 //! What the user asked for: in a pass's name, in its parameters, and on the host's command line.
 
-use emit::Request;
+use backend::Request;
 use module::debug::DebugInfo;
 use module::{Diagnostic, Error, ErrorKind};
 use passes::Pass;
@@ -10,7 +10,7 @@ pub(crate) enum Action {
     Legalize,
     Check,
     Emit,
-    Run(Pass),
+    Run(&'static Pass),
     /// A name that is close to this one of ours.
     Misspelt(&'static str),
 }

@@ -2,7 +2,7 @@
 
 use builtins::friendly::Friendly;
 use builtins::opencl::math::pointer_operand;
-use ir::{Instruction, Opcode, Ordering};
+use ir::{Instruction, Opcode, Ordering, Type};
 use module::spirv::{Op, OpenclStd100Op as Std};
 
 use super::{Analyses, Callee};
@@ -59,5 +59,14 @@ fn of_builtin(meaning: Friendly, position: u32) -> Access {
             _ => Access::Escape,
         },
         _ => Access::Escape,
+    }
+}
+
+pub(crate) fn accessed_type(access: Instruction<'_>) -> Type<'_> {
+    match access.opcode() {
+        Opcode::Load => access.ty(),
+        Opcode::Store => access.operand(0).ty(),
+        // `atomicrmw` and `cmpxchg` have their address first.
+        _ => access.operand(1).ty(),
     }
 }

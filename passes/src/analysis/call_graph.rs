@@ -1,11 +1,13 @@
 //! Who calls whom.
 
-use ir::{Function, Instruction, Module};
+use ir::{Function, Instruction, Module, Opcode, Value, ValueKind};
 use rustc_hash::FxHashSet;
+
+use super::Analyses;
 
 /// The direct calls of `function`, in no particular order.
 pub(crate) fn calls_of(function: Function<'_>) -> Vec<Instruction<'_>> {
-    let users = function.users().into_iter().filter_map(ir::Value::as_instruction);
+    let users = function.users().into_iter().filter_map(Value::as_instruction);
     users.filter(|user| user.callee() == Some(function)).collect()
 }
 
@@ -47,4 +49,30 @@ pub(crate) fn functions_called_from<'c>(roots: &[Function<'c>]) -> Vec<Function<
     super::dependencies::post_order(roots, |caller| {
         caller.instructions().filter_map(Instruction::callee).collect()
     })
+}
+
+pub(crate) fn is_entry_point(function: Function<'_>) -> bool {
+    function.is_kernel() && !function.is_declaration()
+}
+
+pub(crate) fn returns_of(function: Function<'_>) -> impl Iterator<Item = Instruction<'_>> {
+    function.blocks().map(ir::Block::terminator).filter(|last| last.opcode() == Opcode::Ret)
+}
+
+pub(crate) fn takes_address<'c>(
+    analyses: &Analyses<'c>,
+    user: Instruction<'c>,
+    function: Function<'c>,
+) -> bool {
+    user.opcode() != Opcode::Call
+        || user.arguments().contains(&function.value()) && !analyses.callees.names_functions(user)
+}
+
+pub(crate) fn is_address_taken<'c>(analyses: &Analyses<'c>, function: Function<'c>) -> bool {
+    let takes = |user: Value<'c>| match user.as_instruction() {
+        Some(user) => user.opcode() != Opcode::Invoke && takes_address(analyses, user, function),
+        // A personality is no pointer, and the address of a block is not that of its function.
+        None => !matches!(user.kind(), ValueKind::Function | ValueKind::Other),
+    };
+    function.intrinsic_name().is_none() && function.is_referenced() && function.users().into_iter().any(takes)
 }

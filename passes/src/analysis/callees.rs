@@ -4,16 +4,13 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use builtins::Signature;
-use builtins::friendly::{self, Friendly};
+use builtins::friendly::Friendly;
 use builtins::handles::Handle;
 use builtins::opencl::Builtin;
 use builtins::small_floats::SmallConversion;
 use ir::{Function, Instruction};
+use module::spirv::OpenclStd100Op as Std;
 use rustc_hash::FxHashMap;
-
-use crate::builtin_calls::opencl;
-use crate::intrinsics::{self, Lowering};
-use crate::values::handles;
 
 #[derive(Clone)]
 pub enum Callee {
@@ -30,7 +27,37 @@ pub enum Callee {
     SamplerInitializer,
 }
 
+/// What becomes of an intrinsic.
+#[derive(Clone, Copy)]
+pub enum Lowering<Expander = usize> {
+    Hint(Hint),
+    Trap,
+    /// The plain `llvm.memcpy`, which is legal.
+    Copy,
+    Transfer,
+    Native(Std),
+    /// By the row of the table of intrinsics that has the function which builds it.
+    Expand(Expander),
+    Refused(&'static str),
+}
+
+#[derive(Clone, Copy)]
+pub enum Hint {
+    Drop,
+    FirstArgument,
+    Zero,
+    One,
+    IsConstant,
+    ObjectSize,
+    /// A token that calls name in an operand bundle.
+    Convergence,
+}
+
+/// Tells what a declaration is, given the prefixes of the intrinsics that are imported.
+pub(crate) type Identify = fn(Function<'_>, &[String]) -> Callee;
+
 pub struct Callees<'c> {
+    identify: Identify,
     known: RefCell<FxHashMap<Function<'c>, Callee>>,
     foreign_intrinsics: Vec<String>,
     pub(crate) may_be_indirect: bool,
@@ -38,8 +65,9 @@ pub struct Callees<'c> {
 }
 
 impl<'c> Callees<'c> {
-    pub(super) fn new(target: &module::Target) -> Self {
+    pub(super) fn new(target: &module::Target, identify: Identify) -> Self {
         Self {
+            identify,
             known: RefCell::default(),
             foreign_intrinsics: target.foreign_intrinsics.clone(),
             may_be_indirect: target.has(module::extension::FUNCTION_POINTERS),
@@ -53,7 +81,7 @@ impl<'c> Callees<'c> {
                 .known
                 .borrow_mut()
                 .entry(function)
-                .or_insert_with(|| identify(function, &self.foreign_intrinsics))
+                .or_insert_with(|| (self.identify)(function, &self.foreign_intrinsics))
                 .clone(),
             false => Callee::Ordinary,
         }
@@ -75,41 +103,14 @@ impl<'c> Callees<'c> {
             }
     }
 
+    /// Whether `instruction` is a built-in, which may have a function as an operand without taking its address.
+    pub(crate) fn names_functions(&self, instruction: Instruction<'c>) -> bool {
+        matches!(self.called_by(instruction), Some(Callee::Friendly(Friendly::Core { form, .. }, _))
+            if form.name == "EnqueueKernel" || form.name.starts_with("GetKernel") || form.name.starts_with("TaskSequenceCreate"))
+    }
+
     /// `None` unless `instruction` is a direct call.
     pub fn called_by(&self, instruction: Instruction<'c>) -> Option<Callee> {
         instruction.callee().map(|function| self.of(function))
-    }
-}
-
-fn identify(function: Function<'_>, foreign_intrinsics: &[String]) -> Callee {
-    let symbol = function.name();
-    if symbol.starts_with("llvm.") {
-        let name = function.intrinsic_name().unwrap_or_default();
-        let is_foreign = foreign_intrinsics.iter().any(|prefix| symbol.starts_with(prefix));
-        return match intrinsics::lowering(name) {
-            None | Some(Lowering::Refused(_)) if is_foreign => Callee::Ordinary,
-            lowering => Callee::Intrinsic(name, lowering.unwrap_or(intrinsics::UNKNOWN)),
-        };
-    }
-    let (builtin, signature) = match builtins::demangle(&symbol) {
-        Some(signature) => (Builtin::named(&signature.name), signature),
-        None => {
-            // LLVM tells declarations of one name apart by a dot and a number.
-            let name = symbol.split('.').next().unwrap_or_default();
-            (Builtin::unmangled(name), Signature { name: name.into(), parameters: Vec::new() })
-        }
-    };
-    let friendly = Friendly::parse(&signature.name);
-    let untyped = handles::stated::of_builtin(&signature, builtin, friendly, function.signature());
-    match (builtin, friendly) {
-        _ if !untyped.is_empty() => Callee::UntypedHandles(untyped.into()),
-        _ if signature.name == friendly::SAMPLER_INITIALIZER => Callee::SamplerInitializer,
-        _ if let Some(conversion) = SmallConversion::parse(&signature.name) => Callee::SmallFloat(conversion),
-        (Some(builtin), _) if opencl::fits(builtin, &signature, function.signature()) => {
-            Callee::OpenCl(builtin, signature.into())
-        }
-        (_, Some(friendly)) => Callee::Friendly(friendly, signature.into()),
-        _ if signature.name.starts_with(friendly::PREFIX) => Callee::UnknownFriendly(signature.into()),
-        _ => Callee::Ordinary,
     }
 }

@@ -4,13 +4,15 @@ pub(crate) mod accessing;
 pub(crate) mod call_graph;
 mod callees;
 pub mod dependencies;
+mod extent;
 mod needed_types;
 pub(crate) mod pointer_flow;
+pub(crate) mod sizes;
 pub(crate) mod spaces;
-pub(crate) mod survey;
 pub(crate) mod types;
 
-pub use callees::{Callee, Callees};
+pub(crate) use callees::Identify;
+pub use callees::{Callee, Callees, Hint, Lowering};
 pub use needed_types::insist_on_needed_types;
 pub use types::{Facts, TypeFacts, has_own_null};
 
@@ -21,7 +23,7 @@ pub struct Analyses<'c> {
 }
 
 impl<'c> Analyses<'c> {
-    pub fn new(module: ir::Module<'c>, target: &module::Target) -> Self {
-        Self { types: TypeFacts::new(module.layout(), target), callees: Callees::new(target) }
+    pub(crate) fn new(module: ir::Module<'c>, target: &module::Target, identify: Identify) -> Self {
+        Self { types: TypeFacts::new(module.layout(), target), callees: Callees::new(target, identify) }
     }
 }

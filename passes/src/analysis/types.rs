@@ -10,13 +10,13 @@ use module::spirv::Capability;
 use module::{Target, extension};
 use rustc_hash::FxHashMap;
 
-use crate::limits::{Extent, INTEGER_BITS};
+use super::extent::{Extent, INTEGER_BITS};
 
 pub(crate) const MAX_INT_BITS: u32 = INTEGER_BITS.most as u32;
 
 bitflags::bitflags! {
     /// What a type is or contains.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Facts: u32 {
         const BOOL = 1;
         /// An integer whose width is not 1, 8, 16, 32 or a multiple of 64.

@@ -16,23 +16,42 @@ use module::grammar::{Form, OperandKind};
 use module::spirv::{BuiltIn, Op};
 use module::{Diagnostic, Error};
 
-use crate::Config;
 use crate::analysis::Callee;
+use crate::config::Config;
+use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::{Session, place_of};
 
-pub(crate) fn applies(config: &Config, form: &Form) -> bool {
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Bit instructions without their extension, where Shader's rules forbid them",
+    looks_at: &[Trigger::Core(|site, form| applies(site.config, form))],
+    has_work: Some(|session, calls| !calls.is_empty() && (is_asked_for(session) || !may_use_shader(session))),
+    emulates: Emulates::Some(|session, _| is_asked_for(session).then_some(EMULATION)),
+    ..Pass::new("spirv-bit-fields", Phase::Finish, Body::All(run))
+};
+
+fn applies(config: &Config, form: &Form) -> bool {
     BIT_FIELDS.iter().any(|row| form.opcode == row.1) && !config.target.has(BIT_INSTRUCTIONS)
 }
 
-pub(crate) fn run<'c>(session: &Session<'c>, calls: &[Instruction<'c>]) -> Result<(), Error> {
+pub(super) const EMULATION: &str = "bit instructions, by shifts and masks";
+
+fn is_asked_for(session: &Session<'_>) -> bool {
+    session.config.emulated.contains(BIT_INSTRUCTIONS)
+}
+
+fn may_use_shader(session: &Session<'_>) -> bool {
+    session.module.functions().into_iter().all(|function| suits_shader(session, function))
+}
+
+fn run<'c>(session: &Session<'c>, calls: &[Instruction<'c>]) -> Result<(), Error> {
     let warn = |message: String| {
         let help = format!(
             "pass --spirv-ext=+{BIT_INSTRUCTIONS} to use the instructions, or --spirv-emulate={BIT_INSTRUCTIONS}"
         );
         session.warn(Diagnostic::warning(message).with_help(help).at(place_of(calls[0])));
     };
-    if !session.config.emulated.contains(BIT_INSTRUCTIONS) {
-        if session.module.functions().into_iter().all(|function| suits_shader(session, function)) {
+    if !is_asked_for(session) {
+        if may_use_shader(session) {
             warn(format!(
                 "bit instructions without {BIT_INSTRUCTIONS} declare the Shader capability, which OpenCL drivers refuse"
             ));

@@ -15,16 +15,25 @@ use module::spirv::Op;
 use module::{Diagnostic, Error};
 
 use crate::analysis::call_graph::ordered_calls_of;
+use crate::pass::{Body, Pass, Phase};
 use crate::session::{Session, place_of};
 use crate::support::addresses::base_of;
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "`enqueue_kernel` and the queries that take a block, to `__spirv_` calls",
+    has_work: Some(|session, _| {
+        session.module.functions().into_iter().any(|own| own.is_used() && block_function(own).is_some())
+    }),
+    ..Pass::new("spirv-blocks", Phase::FrontEnds, Body::Module(run))
+};
 
 /// Each becomes a parameter of the block's kernel.
 const MAX_LOCAL_SIZES: u64 = crate::MAX_PARAMETERS as u64;
 
-pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     let mut faults = Vec::new();
-    for declaration in session.module.functions().into_iter().filter(|function| function.is_declaration()) {
-        let Some(function) = BlockFunction::named(&declaration.name()) else { continue };
+    for declaration in session.module.functions() {
+        let Some(function) = block_function(declaration) else { continue };
         for call in ordered_calls_of(session.module, declaration) {
             session.position_before(call);
             match rewrite(session, function, call) {
@@ -88,4 +97,8 @@ fn block<'c>(session: &Session<'c>, kernel: Value<'c>, literal: Value<'c>) -> Op
     let (size, alignment) =
         (session.layout.size(ty) as u32, alignment.unwrap_or(session.layout.alignment(ty)));
     Some([base_of(kernel).as_function()?.value(), literal, session.i32(size), session.i32(alignment)])
+}
+
+fn block_function(function: ir::Function<'_>) -> Option<BlockFunction> {
+    function.is_declaration().then(|| BlockFunction::named(&function.name()))?
 }

@@ -15,9 +15,16 @@ use module::grammar::{Form, OperandQuantifier};
 use module::requirements::Requirements;
 use module::spirv::{BuiltIn, MemoryAccess, Op, Scope};
 
-use crate::Config;
 use crate::analysis::Callee;
+use crate::config::Config;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Instructions of extensions that are off, where core SPIR-V can do exactly the same",
+    triggers: &[Trigger::Core(|site, form| applies(site.config, form, site.instruction))],
+    ..Pass::new("spirv-emulated-builtins", Phase::Calls, Body::Each(rewrite))
+};
 
 /// `None` if the types are not those of the instruction.
 type Emulation = for<'c> fn(&Session<'c>, Instruction<'c>) -> Option<Rewrite<'c>>;
@@ -61,7 +68,7 @@ fn emulation(form: &Form) -> Option<Emulation> {
     EMULATIONS.iter().find(|row| row.0 == form.name).map(|row| row.1)
 }
 
-pub(crate) fn applies(config: &Config, form: &'static Form, call: Instruction<'_>) -> bool {
+fn applies(config: &Config, form: &'static Form, call: Instruction<'_>) -> bool {
     let needed = form.operands.iter().filter(|operand| operand.quantifier == OperandQuantifier::One);
     form.gate.versions.is_none()
         && emulation(form).is_some()
@@ -71,7 +78,7 @@ pub(crate) fn applies(config: &Config, form: &'static Form, call: Instruction<'_
         && Requirements::check_form(form, &config.target).is_err()
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outcome<'c> {
     let Some(Callee::Friendly(Friendly::Core { form, .. }, _)) = session.analyses.callees.called_by(call)
     else {
         return Ok(Rewrite::Keep);

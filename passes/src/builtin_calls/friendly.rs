@@ -19,12 +19,19 @@ use module::{Diagnostic, Opcode};
 
 use super::operand_types::size_position;
 use super::texel_signs;
-use crate::Config;
 use crate::analysis::Callee;
+use crate::config::Config;
 use crate::intrinsics::extensions::{as_addresses, is_pointer_vector};
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
 
-pub(crate) fn applies(config: &Config, meaning: Friendly, call: Instruction<'_>) -> bool {
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "`__spirv_` calls that have C's types, to those of the instruction",
+    triggers: &[Trigger::Friendly(|site, meaning| applies(site.config, meaning, site.instruction))],
+    ..Pass::new("spirv-friendly-builtins", Phase::Calls, Body::Each(rewrite))
+};
+
+fn applies(config: &Config, meaning: Friendly, call: Instruction<'_>) -> bool {
     let (ty, arguments) = (call.ty(), call.arguments());
     match meaning {
         Friendly::Variable(variable) => !is_plain_read(variable, config.target.pointer_bits, call),
@@ -147,7 +154,7 @@ fn operand_type<'c>(form: &Form, position: usize, given: Type<'c>) -> Type<'c> {
     }
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     let Some(Callee::Friendly(meaning, signature)) = session.analyses.callees.called_by(old) else {
         return Ok(Rewrite::Keep);
     };

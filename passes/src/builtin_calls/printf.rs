@@ -13,16 +13,26 @@ use module::Diagnostic;
 use module::requirements::RELAXED_PRINTF;
 use module::spirv::OpenclStd100Op as Std;
 
-use crate::Config;
+use crate::config::Config;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Outcome, Session};
 use crate::support::addresses::base_of;
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "`printf`, and its strings to constant memory",
+    triggers: &[
+        Trigger::OpenCl(|_, builtin| is(builtin)),
+        Trigger::Friendly(|site, meaning| applies(site.config, meaning, site.instruction)),
+    ],
+    ..Pass::new("spirv-printf", Phase::Calls, Body::Each(rewrite))
+};
 
 pub(crate) fn is(builtin: Builtin) -> bool {
     matches!(builtin, Builtin::Extended(instructions) if instructions.signed == Std::printf)
 }
 
 /// Whether a `__spirv_` call is a printf whose format the target cannot reach.
-pub(crate) fn applies(config: &Config, meaning: Friendly, call: Instruction<'_>) -> bool {
+fn applies(config: &Config, meaning: Friendly, call: Instruction<'_>) -> bool {
     matches!(meaning, Friendly::Extended(Std::printf))
         && call
             .arguments()
@@ -34,7 +44,7 @@ fn is_reachable(config: &Config, format: Value<'_>) -> bool {
     format.ty().space() == space::CONSTANT || config.target.has(RELAXED_PRINTF)
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     let arguments: Vec<_> = old
         .arguments()
         .into_iter()

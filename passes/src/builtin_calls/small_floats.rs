@@ -14,12 +14,24 @@ use module::requirements::Requirements;
 use module::{Diagnostic, Target, extension};
 
 use crate::analysis::{Callee, Facts, TypeFacts};
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Conversions of 8- and 4-bit numbers that the target has no instruction for",
+    triggers: &[Trigger::Call(|site, callee| match callee {
+        Some(&Callee::SmallFloat(conversion)) => {
+            applies(&site.analyses.types, &site.config.target, conversion, site.instruction)
+        }
+        _ => false,
+    })],
+    ..Pass::new("spirv-small-floats", Phase::Calls, Body::Each(rewrite))
+};
 
 const FLOAT_FRACTION_BITS: u32 = 23;
 const FLOAT_BIAS: u32 = 127;
 
-pub(crate) fn applies<'c>(
+fn applies<'c>(
     types: &TypeFacts<'c>,
     target: &Target,
     conversion: SmallConversion,
@@ -82,7 +94,7 @@ fn lack<'c>(
     }
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outcome<'c> {
     let Some(Callee::SmallFloat(conversion)) = session.analyses.callees.called_by(call) else {
         return Ok(Rewrite::Keep);
     };

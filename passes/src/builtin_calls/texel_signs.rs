@@ -6,7 +6,7 @@ use ir::Instruction;
 use module::Version;
 use module::spirv::{ImageOperands, Op};
 
-use crate::Config;
+use crate::config::Config;
 
 /// The operand that says `texel`'s sign, if the version has it. Without one a driver takes texels as signed, so an
 /// unsigned one is worth a rise in the version.

@@ -15,7 +15,16 @@ use rustc_hash::FxHashMap;
 
 use super::variable_addresses;
 use crate::analysis::call_graph::functions_of;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Session, instruction_users, place_of_global};
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Loads from built-in variables, through any pointer, to calls",
+    triggers: &[Trigger::Variable(|_, variable| named(variable).is_some())],
+    // It follows the uses of a global only through instructions.
+    prepared_by: Some("spirv-constant-expressions"),
+    ..Pass::new("spirv-builtin-variables", Phase::Calls, Body::Module(run))
+};
 
 /// Room for the largest variable: three 64-bit lanes, padded to four.
 pub(super) const SLOT_BYTES: u64 = 32;
@@ -104,7 +113,7 @@ pub(super) fn private_slots<'c>(session: &Session<'c>, count: u64) -> Value<'c> 
     )
 }
 
-pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     let mut declared = Vec::new();
     for global in session.module.variables() {
         match named(global) {

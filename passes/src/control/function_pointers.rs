@@ -13,18 +13,27 @@ use ir::{Function, Instruction, Linkage, Opcode, Slot, Type, Value, ValueKind};
 use module::{Diagnostic, Error};
 use rustc_hash::FxHashMap;
 
+use crate::analysis::Callee;
 use crate::analysis::call_graph::calls_of;
-use crate::analysis::{Callee, survey};
+use crate::analysis::call_graph::is_entry_point;
+use crate::analysis::call_graph::{is_address_taken, takes_address};
+use crate::pass::{Body, Emulates, Pass, Phase};
 use crate::session::{Session, place_of};
-use crate::whole_module::kernels::is_entry_point;
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Addresses of functions, to numbers, and indirect calls, to a switch",
+    has_work: Some(has_work),
+    emulates: Emulates::All("function pointers, as numbers and switches"),
+    ..Pass::new("spirv-function-pointers", Phase::FrontEnds, Body::Module(run))
+};
 
 /// The distance between numbers. C++ keeps a flag in the lowest bit of a pointer to a member function.
 const SPACING: u64 = 16;
 
-pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     let functions = session.module.functions();
     let taken: Vec<_> =
-        functions.iter().copied().filter(|&function| is_address_taken(session, function)).collect();
+        functions.iter().copied().filter(|&function| is_address_taken(session.analyses, function)).collect();
     if taken.is_empty() {
         return Ok(());
     }
@@ -33,9 +42,7 @@ pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<()
         .flat_map(|function| function.instructions())
         .filter(|&call| is_indirect(call))
         .collect();
-    if session.config.target.prefers(module::extension::FUNCTION_POINTERS)
-        || !is_whole_program(session, &functions)
-    {
+    if !gives_numbers(session, &functions) {
         calls.into_iter().for_each(|call| call_known_choice(session, call));
         return Ok(());
     }
@@ -74,7 +81,7 @@ fn replace_address<'c>(session: &Session<'c>, function: Function<'c>, number: Va
     let mut named: Vec<_> =
         calls_of(function).into_iter().map(|call| (call, call.operand_count() - 1)).collect();
     for user in function.users().into_iter().filter_map(Value::as_instruction) {
-        if !takes_address(session, user, function) {
+        if !takes_address(session.analyses, user, function) {
             let positions = (0..user.operand_count()).filter(|&at| user.operand(at) == function.value());
             named.extend(positions.map(|position| (user, position)));
         }
@@ -113,20 +120,6 @@ fn call_known_choice<'c>(session: &Session<'c>, call: Instruction<'c>) {
     session.replace(call, result.unwrap_or(pointer));
 }
 
-fn takes_address<'c>(session: &Session<'c>, user: Instruction<'c>, function: Function<'c>) -> bool {
-    user.opcode() != Opcode::Call
-        || user.arguments().contains(&function.value()) && !survey::names_functions(session.analyses, user)
-}
-
-pub(crate) fn is_address_taken<'c>(session: &Session<'c>, function: Function<'c>) -> bool {
-    let takes = |user: Value<'c>| match user.as_instruction() {
-        Some(user) => user.opcode() != Opcode::Invoke && takes_address(session, user, function),
-        // A personality is no pointer, and the address of a block is not that of its function.
-        None => !matches!(user.kind(), ValueKind::Function | ValueKind::Other),
-    };
-    function.intrinsic_name().is_none() && function.is_referenced() && function.users().into_iter().any(takes)
-}
-
 /// A module with kernels is run, not linked against, unless it imports something that could take an address.
 fn is_whole_program<'c>(session: &Session<'c>, functions: &[Function<'c>]) -> bool {
     let is_import = |&function: &Function<'c>| {
@@ -162,4 +155,15 @@ fn dispatcher<'c>(
     session.position_at_end(entry);
     session.switch(number, unknown, &cases);
     function
+}
+
+fn has_work<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> bool {
+    let functions = session.module.functions();
+    functions.iter().any(|&function| is_address_taken(session.analyses, function))
+        && gives_numbers(session, &functions)
+}
+
+fn gives_numbers<'c>(session: &Session<'c>, functions: &[Function<'c>]) -> bool {
+    !session.config.target.prefers(module::extension::FUNCTION_POINTERS)
+        && is_whole_program(session, functions)
 }

@@ -13,16 +13,23 @@ use ir::{Block, Dominators, Function, Instruction};
 use module::{Error, Quirk};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Config;
 use crate::analysis::dependencies::post_order;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::Session;
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Loops with several entries, to loops with one",
+    only_if: |config| config.target.has_quirk(Quirk::NoIrreducibleLoops),
+    triggers: &[Trigger::Function(|_, function| applies(function))],
+    ..Pass::new("spirv-irreducible-loops", Phase::Finish, Body::Module(run))
+};
 
 type Predecessors<'c> = FxHashMap<Block<'c>, Vec<Block<'c>>>;
 
 /// A graph is reducible if each edge that leads backward ends at a dominator.
-pub(crate) fn applies(config: &Config, function: Function<'_>) -> bool {
+fn applies(function: Function<'_>) -> bool {
     // The smallest such loop has two blocks, besides the function's entry.
-    if !config.target.has_quirk(Quirk::NoIrreducibleLoops) || function.blocks().nth(2).is_none() {
+    if function.blocks().nth(2).is_none() {
         return false;
     }
     let (mut earlier, mut dominators) = (FxHashSet::default(), None);
@@ -35,8 +42,8 @@ pub(crate) fn applies(config: &Config, function: Function<'_>) -> bool {
     })
 }
 
-pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
-    for function in session.module.functions().into_iter().filter(|&body| applies(session.config, body)) {
+fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+    for function in session.module.functions().into_iter().filter(|&body| applies(body)) {
         let mut predecessors = Predecessors::default();
         for block in function.blocks() {
             block

@@ -7,23 +7,27 @@
 //!                        return: ret void
 //! ```
 
-use ir::{Function, Instruction, Opcode};
+use ir::{Function, Instruction};
 use module::{Error, Quirk};
 
-use crate::Config;
+use crate::analysis::call_graph::returns_of;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::Session;
 
-pub(crate) fn returns_of(function: Function<'_>) -> impl Iterator<Item = Instruction<'_>> {
-    function.blocks().map(ir::Block::terminator).filter(|last| last.opcode() == Opcode::Ret)
-}
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "A kernel's returns, to a single one",
+    only_if: |config| config.target.has_quirk(Quirk::OneReturn),
+    triggers: &[Trigger::Function(|_, function| applies(function))],
+    ..Pass::new("spirv-returns", Phase::Finish, Body::Module(run))
+};
 
 /// The host can turn optimization off too, so `optnone` is not asked for.
-pub(crate) fn applies(config: &Config, function: Function<'_>) -> bool {
-    config.target.has_quirk(Quirk::OneReturn) && function.is_kernel() && returns_of(function).nth(1).is_some()
+fn applies(function: Function<'_>) -> bool {
+    function.is_kernel() && returns_of(function).nth(1).is_some()
 }
 
-pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
-    for kernel in session.module.functions().into_iter().filter(|&kernel| applies(session.config, kernel)) {
+fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+    for kernel in session.module.functions().into_iter().filter(|&kernel| applies(kernel)) {
         let (returns, exit): (Vec<_>, _) = (returns_of(kernel).collect(), kernel.add_block("return"));
         for old in returns {
             session.position_before(old);

@@ -13,15 +13,26 @@
 use ir::{Instruction, Opcode, Type, TypeKind, Value};
 use module::Version;
 
-use crate::Config;
 use crate::analysis::Facts;
-use crate::memory::accesses::leaf_count;
+use crate::analysis::sizes::leaf_count;
+use crate::config::Config;
+use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::{Outcome, Session};
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Selects that the version lacks, and selects and phis of images and samplers",
+    triggers: &[Trigger::Opcode(&[Opcode::Select, Opcode::Phi], |site| {
+        applies(site.config, site.instruction, site.result)
+    })],
+    emulates: Emulates::All("selects that the version lacks, by parts or branches"),
+    splits_values: false,
+    ..Pass::new("spirv-selects", Phase::Finish, Body::Each(rewrite))
+};
 
 /// Past this many scalars, a branch is smaller than their selects.
 const MAX_MEMBERWISE: u64 = 256;
 
-pub(crate) fn applies(config: &Config, instruction: Instruction<'_>, result: Facts) -> bool {
+fn applies(config: &Config, instruction: Instruction<'_>, result: Facts) -> bool {
     let ty = instruction.ty();
     let is_select = instruction.opcode() == Opcode::Select;
     match ty.kind() {
@@ -37,7 +48,7 @@ pub(crate) fn applies(config: &Config, instruction: Instruction<'_>, result: Fac
     }
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     let is_memberwise = old.ty().is_aggregate() && leaf_count(old.ty()) <= MAX_MEMBERWISE;
     if old.opcode() == Opcode::Phi {
         return Ok(if is_memberwise {

@@ -8,16 +8,25 @@
 use ir::Instruction;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
+use ir::Opcode;
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Switches with more than 16,383 cases",
+    triggers: &[Trigger::Opcode(&[Opcode::Switch], |site| applies(site.instruction))],
+    emulates: Emulates::All("very long switches, as several"),
+    ..Pass::new("spirv-switches", Phase::Finish, Body::Each(rewrite))
+};
 
 /// The specification's universal limit.
 const MAX_CASES: usize = 16_383;
 
-pub(crate) fn applies(switch: Instruction<'_>) -> bool {
+fn applies(switch: Instruction<'_>) -> bool {
     switch.successors().len() > MAX_CASES + 1
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     let (start, cases) = (old.block(), old.cases());
     let default = old.successors().next().expect("a default");
     let mut seen = FxHashSet::default();

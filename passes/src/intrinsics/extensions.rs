@@ -11,10 +11,19 @@ use ir::{Instruction, Value};
 use module::extension;
 use module::spirv::Op;
 
-use crate::Config;
 use crate::analysis::{Callee, Facts, TypeFacts};
+use crate::config::Config;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
 use crate::support::calls::argument_alignment;
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Intrinsics that an enabled extension has an instruction for",
+    triggers: &[Trigger::Intrinsic(|site, name, _| {
+        applies(&site.analyses.types, site.config, name, site.instruction)
+    })],
+    ..Pass::new("spirv-extension-intrinsics", Phase::Calls, Body::Each(rewrite))
+};
 
 /// Each intrinsic with its instruction, how many of its arguments are operands, and the extension.
 const INSTRUCTIONS: [(&str, Op, usize, &str); 8] = [
@@ -28,7 +37,7 @@ const INSTRUCTIONS: [(&str, Op, usize, &str); 8] = [
     ("masked.scatter", Op::MaskedScatterINTEL, 0, extension::GATHER_SCATTER),
 ];
 
-pub(crate) fn applies<'c>(types: &TypeFacts<'c>, config: &Config, name: &str, call: Instruction<'c>) -> bool {
+fn applies<'c>(types: &TypeFacts<'c>, config: &Config, name: &str, call: Instruction<'c>) -> bool {
     let Some(&(_, op, _, extension)) = INSTRUCTIONS.iter().find(|row| row.0 == name) else { return false };
     let is_usable = match op {
         Op::MaskedGatherINTEL => types.is_laid_out(call.ty()) && config.target.prefers(extension),
@@ -40,7 +49,7 @@ pub(crate) fn applies<'c>(types: &TypeFacts<'c>, config: &Config, name: &str, ca
     is_usable && config.target.has(extension) && !config.is_portable
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outcome<'c> {
     let Some(Callee::Intrinsic(name, _)) = session.analyses.callees.called_by(call) else {
         return Ok(Rewrite::Keep);
     };

@@ -8,23 +8,18 @@
 
 use ir::{Instruction, Value, ValueKind};
 
-use super::Lowering;
 use crate::analysis::Callee;
+use crate::analysis::{Hint, Lowering};
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
 
-#[derive(Clone, Copy)]
-pub enum Hint {
-    Drop,
-    FirstArgument,
-    Zero,
-    One,
-    IsConstant,
-    ObjectSize,
-    /// A token that calls name in an operand bundle.
-    Convergence,
-}
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Intrinsics that only inform or ask an optimizer",
+    triggers: &[Trigger::Intrinsic(|_, _, lowering| matches!(lowering, Lowering::Hint(_)))],
+    ..Pass::new("spirv-hints", Phase::Calls, Body::Each(rewrite))
+};
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outcome<'c> {
     let Some(Callee::Intrinsic(_, Lowering::Hint(hint))) = session.analyses.callees.called_by(call) else {
         return Ok(Rewrite::Keep);
     };

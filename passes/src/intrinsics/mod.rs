@@ -26,33 +26,28 @@ use std::ops::Deref;
 
 use ir::{Instruction, List, Metadata, Type, Value};
 use module::Diagnostic;
-use module::spirv::OpenclStd100Op as Std;
 
 pub(crate) use table::lowering;
 
-use crate::Pass;
-use crate::analysis::Callee;
-use crate::memory::transfers;
+use crate::analysis::{Callee, Lowering};
+use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Intrinsics that no one instruction computes",
+    triggers: &[Trigger::Intrinsic(|site, _, lowering| match lowering {
+        Lowering::Native(function) => !native::is_ready(function, site.instruction),
+        _ => matches!(lowering, Lowering::Expand(_)),
+    })],
+    emulates: Emulates::All("intrinsics, by several instructions"),
+    ..Pass::new("spirv-intrinsics", Phase::Calls, Body::Each(expand))
+};
 
 /// Builds the value that replaces a call; for one without a result, any value.
 #[derive(Clone, Copy)]
-pub struct Expander(for<'a, 'c> fn(&Call<'a, 'c>) -> Expansion<'c>);
+struct Expander(for<'a, 'c> fn(&Call<'a, 'c>) -> Expansion<'c>);
 
 type Expansion<'c> = Result<Value<'c>, Diagnostic>;
-
-/// What becomes of an intrinsic.
-#[derive(Clone, Copy)]
-pub enum Lowering {
-    Hint(hints::Hint),
-    Trap,
-    /// The plain `llvm.memcpy`, which is legal.
-    Copy,
-    Transfer,
-    Native(Std),
-    Expand(Expander),
-    Refused(&'static str),
-}
 
 pub(crate) const UNKNOWN: Lowering =
     Lowering::Refused("it belongs to another target, or LLVM does not know it");
@@ -68,18 +63,6 @@ pub enum Support {
 pub fn intrinsic_support(name: &str) -> Option<Support> {
     lowering(name).map(|lowering| {
         if let Lowering::Refused(reason) = lowering { Support::Refused(reason) } else { Support::Lowered }
-    })
-}
-
-pub(crate) fn pass_for(target: &module::Target, lowering: Lowering, call: Instruction<'_>) -> Option<Pass> {
-    Some(match lowering {
-        Lowering::Hint(_) => Pass::Hints,
-        Lowering::Trap => Pass::Traps,
-        Lowering::Copy if transfers::is_plain_copy(target, call) => return None,
-        Lowering::Copy | Lowering::Transfer => Pass::Transfers,
-        Lowering::Native(function) if native::is_ready(function, call) => Pass::NativeIntrinsics,
-        Lowering::Native(_) | Lowering::Expand(_) => Pass::Intrinsics,
-        Lowering::Refused(_) => Pass::Refuse,
     })
 }
 
@@ -123,9 +106,9 @@ impl<'c> Call<'_, 'c> {
     }
 }
 
-pub(crate) fn expand<'c>(session: &Session<'c>, instruction: Instruction<'c>) -> Outcome<'c> {
+fn expand<'c>(session: &Session<'c>, instruction: Instruction<'c>) -> Outcome<'c> {
     let (name, expander) = match session.analyses.callees.called_by(instruction) {
-        Some(Callee::Intrinsic(name, Lowering::Expand(expander))) => (name, expander),
+        Some(Callee::Intrinsic(name, Lowering::Expand(row))) => (name, table::expander(row)),
         Some(Callee::Intrinsic(name, Lowering::Native(_))) => (name, Expander(floats::extremum)),
         _ => return Ok(Rewrite::Keep),
     };

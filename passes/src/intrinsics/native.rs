@@ -8,9 +8,16 @@
 use ir::{FastMath, Instruction, Value};
 use module::spirv::OpenclStd100Op as Std;
 
-use super::Lowering;
 use crate::analysis::Callee;
+use crate::analysis::Lowering;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Float intrinsics, to OpenCL.std",
+    triggers: &[Trigger::Intrinsic(|_, _, lowering| matches!(lowering, Lowering::Native(_)))],
+    ..Pass::new("spirv-native-intrinsics", Phase::Values, Body::Each(rewrite))
+};
 
 /// OpenCL's `fmin` and `fmax` may give either of two zeros, whereas LLVM's order them unless `nsz` is set.
 pub(crate) fn is_ready(function: Std, call: Instruction<'_>) -> bool {
@@ -26,7 +33,7 @@ pub(crate) fn is_ready(function: Std, call: Instruction<'_>) -> bool {
         || call.arguments().into_iter().any(is_never_zero)
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outcome<'c> {
     let Some(Callee::Intrinsic(_, Lowering::Native(function))) = session.analyses.callees.called_by(call)
     else {
         return Ok(Rewrite::Keep);

@@ -2,11 +2,11 @@
 
 use module::spirv::OpenclStd100Op as Std;
 
-use super::hints::Hint;
-use super::{Expander, Lowering, bits, constrained, floats, integers, masked, matrices, predicated, vectors};
+use super::{Expander, bits, constrained, floats, integers, masked, matrices, predicated, vectors};
+use crate::analysis::{Hint, Lowering};
 
 /// Lists of names, in which a final `*` stands for any ending. The first match counts.
-type Row = (&'static str, Lowering);
+type Row = (&'static str, Lowering<Expander>);
 
 macro_rules! expand {
     ($function:path) => {
@@ -169,6 +169,25 @@ pub(crate) fn lowering(name: &str) -> Option<Lowering> {
     if lists(SAME_NAME) {
         return builtins::friendly::extended_named(name).map(Lowering::Native);
     }
-    let mut rows = [HINTS, MEMORY_AND_CONTROL, INTEGERS, FLOATS, VECTORS, REFUSED].into_iter().flatten();
-    rows.find(|row| lists(row.0)).map(|row| row.1)
+    let (row, lowering) = rows().enumerate().find(|(_, row)| lists(row.0)).map(|(at, row)| (at, row.1))?;
+    Some(match lowering {
+        Lowering::Hint(hint) => Lowering::Hint(hint),
+        Lowering::Trap => Lowering::Trap,
+        Lowering::Copy => Lowering::Copy,
+        Lowering::Transfer => Lowering::Transfer,
+        Lowering::Native(function) => Lowering::Native(function),
+        Lowering::Expand(_) => Lowering::Expand(row),
+        Lowering::Refused(reason) => Lowering::Refused(reason),
+    })
+}
+
+pub(super) fn expander(row: usize) -> Expander {
+    match rows().nth(row) {
+        Some(&(_, Lowering::Expand(expander))) => expander,
+        _ => unreachable!("`lowering` gives only rows that expand"),
+    }
+}
+
+fn rows() -> impl Iterator<Item = &'static Row> {
+    [HINTS, MEMORY_AND_CONTROL, INTEGERS, FLOATS, VECTORS, REFUSED].into_iter().flatten()
 }

@@ -9,82 +9,30 @@
 //!
 //! Vectors of whole bytes and integers of whole words are left to the passes that split those values.
 
-use ir::{Instruction, Opcode, Type, TypeKind, Value};
+use ir::{Instruction, Opcode};
 use module::{Diagnostic, ErrorKind};
 
+use crate::analysis::accessing::accessed_type;
+use crate::analysis::sizes::{MAX_LEAVES, leaf_count};
 use crate::analysis::types::{MAX_INT_BITS, is_standard_width};
 use crate::analysis::{Facts, TypeFacts};
-use crate::metadata::carry;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
-use crate::support::addresses::alignment_at;
+use crate::support::pieces::Access;
 
-/// The most scalars that one aggregate access is split into.
-const MAX_LEAVES: u64 = 1 << 16;
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Loads and stores of such types, to their pieces",
+    triggers: &[Trigger::Typed(&[Opcode::Load, Opcode::Store], Facts::MISLAID, |site| {
+        !site.is_atomic() && applies(&site.analyses.types, site.instruction)
+    })],
+    ..Pass::new("spirv-accesses", Phase::Memory, Body::Each(rewrite))
+};
 
-pub(crate) fn applies<'c>(types: &TypeFacts<'c>, access: Instruction<'c>) -> bool {
+fn applies<'c>(types: &TypeFacts<'c>, access: Instruction<'c>) -> bool {
     let ty = accessed_type(access);
     match ty.is_aggregate() {
         true => types.of(ty).contains(Facts::MISLAID),
         false => ty.is_int() && !is_standard_width(ty.bits()) && !ty.bits().is_multiple_of(64),
-    }
-}
-
-pub(crate) fn accessed_type(access: Instruction<'_>) -> Type<'_> {
-    match access.opcode() {
-        Opcode::Load => access.ty(),
-        Opcode::Store => access.operand(0).ty(),
-        // `atomicrmw` and `cmpxchg` have their address first.
-        _ => access.operand(1).ty(),
-    }
-}
-
-/// The number of scalars and vectors in `ty`, counting an empty aggregate as one. It saturates, and gives up
-/// early on what is past every limit.
-pub(crate) fn leaf_count(ty: Type<'_>) -> u64 {
-    match ty.kind() {
-        TypeKind::Array => ty.length().saturating_mul(leaf_count(ty.element())).max(1),
-        TypeKind::Struct => {
-            let add =
-                |sum: u64, part| Some(sum.saturating_add(leaf_count(part))).filter(|&sum| sum <= MAX_LEAVES);
-            ty.parts().into_iter().try_fold(0, add).unwrap_or(u64::MAX).max(1)
-        }
-        _ => 1,
-    }
-}
-
-/// The parts of one load or store.
-pub(crate) struct Access<'a, 'c> {
-    session: &'a Session<'c>,
-    whole: Instruction<'c>,
-    address: Value<'c>,
-    alignment: u32,
-    is_volatile: bool,
-}
-
-impl<'a, 'c> Access<'a, 'c> {
-    pub(crate) fn of(session: &'a Session<'c>, access: Instruction<'c>) -> Self {
-        Self {
-            session,
-            whole: access,
-            address: access.address(),
-            alignment: access.alignment(),
-            is_volatile: access.is_volatile(),
-        }
-    }
-
-    pub(crate) fn load(&self, ty: Type<'c>, offset: u64) -> Value<'c> {
-        self.piece(offset, |address, alignment| self.session.load(ty, address, alignment))
-    }
-
-    pub(crate) fn store(&self, value: Value<'c>, offset: u64) -> Value<'c> {
-        self.piece(offset, |address, alignment| self.session.store(value, address, alignment))
-    }
-
-    fn piece(&self, offset: u64, build: impl FnOnce(Value<'c>, u32) -> Instruction<'c>) -> Value<'c> {
-        let piece = build(self.session.offset_by(self.address, offset), alignment_at(self.alignment, offset));
-        piece.set_volatile(self.is_volatile);
-        carry::to_piece(self.session, self.whole, piece);
-        *piece
     }
 }
 

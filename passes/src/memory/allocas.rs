@@ -15,16 +15,25 @@ use module::spirv::Op;
 use module::{Diagnostic, Error};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Config;
 use crate::analysis::types::is_standard_width;
 use crate::analysis::{Analyses, Callee};
+use crate::config::Config;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Session, place_of};
 use crate::support::addresses::base_of;
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Allocas with a count or outside the entry block",
+    triggers: &[Trigger::Opcode(&[Opcode::Alloca], |site| {
+        applies(site.analyses, site.config, site.instruction)
+    })],
+    ..Pass::new("spirv-allocas", Phase::FrontEnds, Body::All(run))
+};
 
 /// The most private memory that is set aside for an array whose length is only bounded.
 const MAX_BOUNDED_BYTES: u64 = 1 << 18;
 
-pub(crate) fn applies<'c>(analyses: &Analyses<'c>, config: &Config, alloca: Instruction<'c>) -> bool {
+fn applies<'c>(analyses: &Analyses<'c>, config: &Config, alloca: Instruction<'c>) -> bool {
     let (count, is_in_entry) = (alloca.operand(0), alloca.block() == alloca.function().entry());
     match count.is_constant() {
         // `address_spaces` moves these to private memory first.
@@ -49,7 +58,7 @@ pub fn specialized_count<'c>(analyses: &Analyses<'c>, alloca: Instruction<'c>) -
     (form.opcode == Op::SpecConstant && default.is_some_and(|length| length > 0)).then_some(call)
 }
 
-pub(crate) fn run<'c>(session: &Session<'c>, allocas: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, allocas: &[Instruction<'c>]) -> Result<(), Error> {
     let mut looping = FxHashMap::default();
     let mut may_repeat = |old: Instruction<'c>| {
         let blocks = looping.entry(old.function()).or_insert_with(|| blocks_that_may_repeat(old.function()));

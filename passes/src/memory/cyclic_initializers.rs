@@ -16,10 +16,20 @@ use module::spirv::{MemorySemantics, Op, Scope};
 use module::{Diagnostic, Error};
 use rustc_hash::FxHashMap;
 
+use crate::analysis::call_graph::is_entry_point;
 use crate::analysis::dependencies::{mentioned_by, mentioned_in, post_order};
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Session, place_of_global};
 use crate::support::addresses::alignment_at;
-use crate::whole_module::kernels::is_entry_point;
+use module::Quirk;
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Initializers that mention each other, to a patch at each kernel's start",
+    // `relocations` leaves no address to be in a cycle.
+    only_if: |config| !config.target.has_quirk(Quirk::NoAddressesInInitializers),
+    triggers: &[Trigger::Module(first_in_cycle)],
+    ..Pass::new("spirv-cyclic-initializers", Phase::Memory, Body::Module(run))
+};
 
 /// The last address of memory, which no variable has.
 const UNSET: i64 = -1;
@@ -49,11 +59,14 @@ fn positions<'c>(session: &Session<'c>) -> (Vec<Global<'c>>, FxHashMap<Global<'c
     (order, positions)
 }
 
-pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
-    // `relocations` leaves no address to be in a cycle.
-    if session.config.target.has_quirk(module::Quirk::NoAddressesInInitializers) {
-        return Ok(());
-    }
+fn first_in_cycle<'c>(session: &Session<'c>) -> Option<Global<'c>> {
+    let (order, position) = positions(session);
+    order
+        .into_iter()
+        .find(|&variable| mentioned_by(variable).iter().any(|other| position[other] >= position[&variable]))
+}
+
+fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     let (mut order, mut position) = positions(session);
     let cyclic: Vec<_> = (0..order.len())
         .filter(|&at| mentioned_by(order[at]).iter().any(|other| position[other] >= at))

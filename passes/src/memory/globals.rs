@@ -15,27 +15,26 @@ use module::limits::MAX_MEMBERS;
 use module::{Diagnostic, Error};
 
 use super::layout::storage_type;
+use crate::analysis::sizes::{MAX_CONSTITUENTS, is_too_long};
 use crate::analysis::{Facts, TypeFacts};
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Session, place_of_global};
 use crate::support::addresses::{Sum, base_of};
 
-/// An instruction has 65,535 words, three of which an OpConstantComposite needs for itself.
-pub(crate) const MAX_CONSTITUENTS: u64 = 65_532;
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Globals that SPIR-V would lay out differently or cannot list, to their bytes",
+    triggers: &[Trigger::Variable(|session, variable| applies(&session.analyses.types, variable))],
+    ..Pass::new("spirv-globals", Phase::Memory, Body::Module(run))
+};
+
 /// A longer gap between bytes becomes a member of its own, so that zeros cost nothing.
 const MAX_FILLED_GAP: u64 = 256;
 
-pub(crate) fn applies<'c>(types: &TypeFacts<'c>, variable: Global<'c>) -> bool {
+fn applies<'c>(types: &TypeFacts<'c>, variable: Global<'c>) -> bool {
     !types.is_laid_out(variable.value_type())
         || variable.initializer().is_some_and(|value| {
             is_too_long(types, value) || types.holds_own_null(value) || holds_computed_number(value)
         })
-}
-
-pub(crate) fn is_too_long(types: &TypeFacts<'_>, constant: Value<'_>) -> bool {
-    !types.has_long_composites
-        && matches!(constant.kind(), ValueKind::Data | ValueKind::Composite)
-        && (constant.ty().length() > MAX_CONSTITUENTS
-            || constant.operands().any(|member| is_too_long(types, member)))
 }
 
 /// LLVM leaves a bitcast that changes the shape of numbers unfolded, and may route it through a vector of one lane.
@@ -49,7 +48,7 @@ fn holds_computed_number(constant: Value<'_>) -> bool {
         || constant.kind() == ValueKind::Composite && constant.operands().any(holds_computed_number)
 }
 
-pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     let variables =
         session.module.variables().into_iter().filter(|&old| applies(&session.analyses.types, old));
     Error::from_all(

@@ -15,16 +15,31 @@ use module::Error;
 
 use crate::analysis::call_graph::calls_of;
 use crate::analysis::{Facts, TypeFacts};
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::Session;
 
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Allocas, `byval` and `getelementptr` on such types, to words and byte offsets",
+    triggers: &[
+        Trigger::Opcode(&[Opcode::Alloca], |site| {
+            site.analyses.types.of(site.instruction.allocated_type()).contains(Facts::MISLAID)
+        }),
+        Trigger::Opcode(&[Opcode::GetElementPtr], |site| {
+            applies_to_address(&site.analyses.types, site.instruction, site.held)
+        }),
+        Trigger::Function(|session, function| applies_to_function(&session.analyses.types, function)),
+    ],
+    ..Pass::new("spirv-layout", Phase::Memory, Body::Module(run))
+};
+
 /// `held` are the facts of the operands. A vector of addresses is first split by `values::vectors`.
-pub(crate) fn applies_to_address<'c>(types: &TypeFacts<'c>, gep: Instruction<'c>, held: Facts) -> bool {
+fn applies_to_address<'c>(types: &TypeFacts<'c>, gep: Instruction<'c>, held: Facts) -> bool {
     let has_odd_index =
         held.intersects(Facts::NO_VALUE | Facts::BOOL | Facts::UNUSUAL) || gep.operand_count() == 1;
     (has_odd_index || !types.is_laid_out(gep.source_type())) && !gep.ty().is_vector()
 }
 
-pub(crate) fn applies_to_function<'c>(types: &TypeFacts<'c>, function: Function<'c>) -> bool {
+fn applies_to_function<'c>(types: &TypeFacts<'c>, function: Function<'c>) -> bool {
     !mislaid_copies(types, function).is_empty()
 }
 
@@ -35,7 +50,7 @@ fn mislaid_copies<'c>(types: &TypeFacts<'c>, function: Function<'c>) -> Vec<(Slo
     copies.filter(|&(_, ty)| !types.is_laid_out(ty)).collect()
 }
 
-pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
     for function in session.module.functions() {
         for (slot, ty) in mislaid_copies(&session.analyses.types, function) {
             let contents = Attribute::Type(session.context.structure(&[storage_type(session, ty)], false));

@@ -11,13 +11,25 @@ use builtins::space::LOCAL;
 use ir::{Instruction, Opcode, Type, TypeKind};
 use module::Quirk;
 
-use super::accesses::{self, Access, accessed_type};
-use crate::Config;
+use super::accesses;
+use crate::analysis::accessing::accessed_type;
+use crate::config::Config;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
+use crate::support::pieces::Access;
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "With `no-misaligned-locals`: misaligned accesses to local memory, to smaller units",
+    only_if: |config| config.target.has_quirk(Quirk::NoMisalignedLocals),
+    triggers: &[Trigger::Opcode(&[Opcode::Load, Opcode::Store], |site| {
+        applies(site.config, site.instruction) && !site.is_atomic()
+    })],
+    ..Pass::new("spirv-local-alignment", Phase::Memory, Body::Each(rewrite))
+};
 
 const WIDEST_LANE_BYTES: u32 = 8;
 
-pub(crate) fn applies(config: &Config, access: Instruction<'_>) -> bool {
+fn applies(config: &Config, access: Instruction<'_>) -> bool {
     config.target.has_quirk(Quirk::NoMisalignedLocals)
         && access.address().ty().space() == LOCAL
         && match accessed_type(access) {
@@ -35,7 +47,7 @@ fn lane_bits(config: &Config, ty: Type<'_>) -> u32 {
     if matches!(bits, 16 | 32 | 64) { bits } else { 0 }
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     let (access, ty) = (Access::of(session, old), accessed_type(old));
     if ty.is_aggregate() {
         return accesses::rewrite(session, old);

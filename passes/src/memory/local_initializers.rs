@@ -15,18 +15,25 @@ use module::spirv::{BuiltIn, MemorySemantics, Op, Scope};
 use rustc_hash::FxHashSet;
 
 use crate::analysis::call_graph::functions_reaching;
+use crate::analysis::call_graph::is_address_taken;
+use crate::analysis::call_graph::is_entry_point;
 use crate::analysis::dependencies::mentioned_by;
-use crate::control::function_pointers::is_address_taken;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Session, instruction_users};
 use crate::support::addresses::alignment_at;
-use crate::whole_module::kernels::is_entry_point;
 
-pub(crate) fn applies(variable: Global<'_>) -> bool {
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Initializers of local memory, to stores and a barrier",
+    triggers: &[Trigger::Variable(|_, variable| applies(variable))],
+    ..Pass::new("spirv-local-initializers", Phase::Memory, Body::Module(run))
+};
+
+fn applies(variable: Global<'_>) -> bool {
     variable.ty().space() == LOCAL
         && variable.initializer().is_some_and(|value| value.kind() != ValueKind::Undefined)
 }
 
-pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     let variables = session.module.variables();
     if !variables.iter().copied().any(applies) {
         return Ok(());
@@ -45,7 +52,7 @@ pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<()
         let mut reaching = functions_reaching(session.module, &instruction_users(*variable));
         // Any kernel may come by an address that is kept in memory.
         if in_initializers.contains(&variable)
-            || reaching.iter().any(|&function| is_address_taken(session, function))
+            || reaching.iter().any(|&function| is_address_taken(session.analyses, function))
         {
             reaching = session.module.functions();
         }

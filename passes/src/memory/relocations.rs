@@ -18,15 +18,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::analysis::accessing::{Access, access_at};
 use crate::analysis::dependencies::mentioned_by;
 use crate::analysis::pointer_flow::{Flow, Node};
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Session, place_of_global};
 use crate::support::addresses::{Sum, alignment_at};
 
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Addresses in initializers, to offsets, if the device takes none there",
+    only_if: |config| config.target.has_quirk(Quirk::NoAddressesInInitializers),
+    triggers: &[Trigger::Variable(|_, variable| !mentioned_by(variable).is_empty())],
+    ..Pass::new("spirv-relocations", Phase::Memory, Body::Module(run))
+};
+
 const WORD_BYTES: u32 = 8;
 
-pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
-    if !session.config.target.has_quirk(Quirk::NoAddressesInInitializers) {
-        return Ok(());
-    }
+fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     let variables = session.module.variables();
     let targets: FxHashSet<_> = variables.iter().copied().flat_map(mentioned_by).collect();
     let (holders, mut others): (Vec<_>, Vec<_>) =

@@ -13,11 +13,23 @@ use builtins::space::{CONSTANT, GENERIC, GLOBAL, LOCAL, PRIVATE, is_global};
 use ir::{Instruction, IntPredicate, Opcode, Type, Value};
 
 use crate::analysis::Callee;
-use crate::pointers::pointer_casts::writable;
+use crate::analysis::Lowering;
+use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
 use crate::support::addresses::{alignment_at, base_of};
 use crate::support::calls::argument_alignment;
+use crate::support::copies::copy;
 use module::{Quirk, Target};
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "`memset`, `memmove` and the variants of `memcpy`",
+    triggers: &[Trigger::Intrinsic(|site, _, lowering| match lowering {
+        Lowering::Copy => !is_plain_copy(&site.config.target, site.instruction),
+        _ => matches!(lowering, Lowering::Transfer),
+    })],
+    emulates: Emulates::All("memset and memmove, by copies or loops"),
+    ..Pass::new("spirv-memory-transfers", Phase::Calls, Body::Each(rewrite))
+};
 
 /// Up to this many stores are written out instead of looped over.
 const MAX_UNROLLED: u64 = 8;
@@ -27,7 +39,7 @@ const MAX_BUFFERED_BYTES: u64 = 64;
 const LOCAL_ADDRESS_BITS: u32 = 32;
 
 /// Whether a call of the plain `llvm.memcpy` maps to OpCopyMemorySized as it is.
-pub(crate) fn is_plain_copy(target: &Target, call: Instruction<'_>) -> bool {
+fn is_plain_copy(target: &Target, call: Instruction<'_>) -> bool {
     let length = call.operand(2);
     !length.is_zero()
         && length.kind() != ir::ValueKind::Undefined
@@ -43,7 +55,7 @@ fn is_misaligned(target: &Target, copy: Instruction<'_>) -> bool {
     target.has_quirk(Quirk::AlignedLocalCopies) && (0..2).any(is_local_part)
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outcome<'c> {
     let Some(Callee::Intrinsic(name, _)) = session.analyses.callees.called_by(call) else {
         return Ok(Rewrite::Keep);
     };
@@ -65,20 +77,6 @@ pub(crate) fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outco
         _ => transfer.move_bytes(),
     }
     Ok(Rewrite::Erase)
-}
-
-/// A `llvm.memcpy` with the alignments and the volatility of `model`.
-pub(crate) fn copy<'c>(
-    session: &Session<'c>,
-    model: Instruction<'c>,
-    [to, from]: [Value<'c>; 2],
-    length: Value<'c>,
-) -> Instruction<'c> {
-    let to = writable(session, to);
-    let new =
-        session.memcpy((to, argument_alignment(model, 0)), (from, argument_alignment(model, 1)), length);
-    new.set_operand(3, model.operand(3));
-    new
 }
 
 /// Rewrites a copy as a loop of loads and stores, for passes that must see each access.

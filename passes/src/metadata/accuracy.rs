@@ -15,10 +15,18 @@ use module::extension;
 use module::spirv::{Decoration, FPRoundingMode, Op, OpenclStd100Op as Std};
 use module::{Diagnostic, Error};
 
-use super::lists;
 use crate::analysis::{Callee, Facts};
+use crate::decorations;
+use crate::pass::{Body, Pass, Phase};
 use crate::session::{Session, place_of};
 use crate::support::calls::number_of;
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "`llvm.fpbuiltin.*`, to plain operations with a bound; rounded conversions of odd types, to \
+        calls",
+    has_work: Some(|session, _| has_built_ins(session)),
+    ..Pass::new("spirv-accuracy", Phase::FrontEnds, Body::Module(run))
+};
 
 const PREFIX: &str = "llvm.fpbuiltin.";
 const ROUNDED_EXTENSION: &str = "SPV_INTEL_rounded_divide_sqrt";
@@ -44,10 +52,9 @@ const ARITHMETIC: [(&str, Opcode); 5] = [
     ("frem", Opcode::FRem),
 ];
 
-pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     let functions = session.module.functions();
-    let has_built_ins =
-        functions.iter().any(|function| function.is_declaration() && function.name().starts_with(PREFIX));
+    let has_built_ins = has_built_ins(session);
     if !has_built_ins && !session.context.has_metadata_kind(builtins::hints::DECORATIONS) {
         return Ok(());
     }
@@ -148,7 +155,11 @@ pub fn is_division_or_root<'c>(callee: Option<Callee>, instruction: Instruction<
 pub(crate) fn round_if_possible<'c>(session: &Session<'c>, result: Value<'c>, mode: FPRoundingMode) {
     let is_possible = session.config.target.has(ROUNDED_EXTENSION) && !is_bfloat(session, result.ty());
     if is_possible && result.as_instruction().is_some() {
-        lists::add(session.context, result, &[Decorated::new(Decoration::FPRoundingMode, &[mode as u32])]);
+        decorations::add(
+            session.context,
+            result,
+            &[Decorated::new(Decoration::FPRoundingMode, &[mode as u32])],
+        );
     }
 }
 
@@ -157,9 +168,10 @@ fn is_bfloat<'c>(session: &Session<'c>, ty: Type<'c>) -> bool {
 }
 
 fn rounded<'c>(session: &Session<'c>, instruction: Instruction<'c>) -> Result<(), Diagnostic> {
-    let mode = lists::of(*instruction).find(|decoration| decoration.is(Decoration::FPRoundingMode));
+    let mode = decorations::of(*instruction).find(|decoration| decoration.is(Decoration::FPRoundingMode));
     let conversion = Conversion {
-        saturated: lists::of(*instruction).any(|decoration| decoration.is(Decoration::SaturatedConversion)),
+        saturated: decorations::of(*instruction)
+            .any(|decoration| decoration.is(Decoration::SaturatedConversion)),
         rounding: mode.and_then(|mode| FPRoundingMode::from_u32(mode.number(0)?)),
     };
     let (opcode, ty) = (instruction.opcode(), instruction.ty());
@@ -204,4 +216,11 @@ fn check_arithmetic<'c>(
             .with_help("only conversions, divisions and square roots can have a rounding mode"));
     }
     Ok(())
+}
+
+fn has_built_ins(session: &Session<'_>) -> bool {
+    let mut functions = session.module.functions().into_iter();
+    functions.any(|function| {
+        function.is_declaration() && function.is_used() && function.name().starts_with(PREFIX)
+    })
 }

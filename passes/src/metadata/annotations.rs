@@ -18,15 +18,24 @@ use module::requirements::Requirements;
 use module::spirv::{Decoration, Op};
 use rustc_hash::FxHashSet;
 
-use super::lists;
 use crate::analysis::{Callee, Facts};
+use crate::decorations;
+use crate::pass::{Body, Pass, Phase};
 use crate::session::Session;
 use crate::support::addresses::uncast;
 
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Annotations and `!spirv.DecorationCacheControlINTEL`, to `!spirv.Decorations`",
+    has_work: Some(has_work),
+    ..Pass::new("spirv-annotations", Phase::FrontEnds, Body::Module(run))
+};
+
+const ANNOTATIONS: [&str; 3] = ["var.annotation", "ptr.annotation", "annotation"];
+const GLOBAL_LIST: &str = "llvm.global.annotations";
 const CACHE_CONTROLS: &str = "spirv.DecorationCacheControlINTEL";
 const SCOPE_DECLARATION: &str = "experimental.noalias.scope.decl";
 
-pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     let functions = session.module.functions();
     let is_called = |wanted: &dyn Fn(&str) -> bool| {
         functions.iter().any(|function| function.intrinsic_name().is_some_and(wanted) && function.is_used())
@@ -42,7 +51,7 @@ pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<()
     let mut strings = Vec::new();
     for instruction in functions.iter().flat_map(|function| function.instructions()).collect::<Vec<_>>() {
         match session.analyses.callees.called_by(instruction) {
-            Some(Callee::Intrinsic(name @ ("var.annotation" | "ptr.annotation" | "annotation"), _)) => {
+            Some(Callee::Intrinsic(name, _)) if ANNOTATIONS.contains(&name) => {
                 strings.extend(instruction.arguments()[1..].iter().copied().filter_map(base_variable));
                 annotate(session, instruction, name);
             }
@@ -58,7 +67,7 @@ pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<()
 /// An Alignment on a variable becomes its own, which every pass knows about.
 fn take_alignments<'c>(session: &Session<'c>, functions: &[Function<'c>]) {
     let stated = |variable: Value<'c>, own: u32| {
-        let all = lists::of(variable)
+        let all = decorations::of(variable)
             .filter(|each| each.is(Decoration::Alignment) || each.is(Decoration::AlignmentId));
         all.filter_map(|each| each.number(0)).filter(|&bytes| bytes.is_power_of_two() && bytes > own).max()
     };
@@ -78,7 +87,7 @@ fn take_alignments<'c>(session: &Session<'c>, functions: &[Function<'c>]) {
 
 /// Moves each entry of `llvm.global.annotations` to its global, and erases the list.
 pub(crate) fn take_global_list<'c>(session: &Session<'c>) {
-    let Some(list) = session.module.variable_named("llvm.global.annotations") else { return };
+    let Some(list) = session.module.variable_named(GLOBAL_LIST) else { return };
     let entries = list.initializer().filter(|entries| entries.kind() == ValueKind::Composite);
     let mut strings = Vec::new();
     for entry in
@@ -88,7 +97,7 @@ pub(crate) fn take_global_list<'c>(session: &Session<'c>) {
         strings.extend(fields.iter().skip(1).copied().filter_map(base_variable));
         let annotated = fields.first().and_then(|&field| uncast(field).as_global());
         if let Some(annotated) = annotated.filter(|annotated| annotated.kind() != ValueKind::Alias) {
-            lists::add(session.context, *annotated, &decorations(session, &fields));
+            decorations::add(session.context, *annotated, &decorations(session, &fields));
         }
     }
     session.module.erase_global(list);
@@ -106,13 +115,13 @@ fn annotate<'c>(session: &Session<'c>, call: Instruction<'c>, intrinsic: &str) {
         _ if asked.is_empty() => value,
         ("ptr.annotation", _) => decorated_address(session, value, &asked),
         ("var.annotation", parameter) if parameter.kind() == ValueKind::Argument => {
-            lists::add_to_parameter(session.context, call.function(), parameter, &asked);
+            decorations::add_to_parameter(session.context, call.function(), parameter, &asked);
             value
         }
         ("var.annotation", variable)
             if matches!(variable.kind(), ValueKind::Instruction | ValueKind::Variable) =>
         {
-            lists::add(session.context, variable, &asked);
+            decorations::add(session.context, variable, &asked);
             value
         }
         _ => value,
@@ -125,7 +134,7 @@ fn decorated_address<'c>(session: &Session<'c>, pointer: Value<'c>, decorations:
     let own =
         pointer.as_instruction().filter(|own| own.opcode() == Opcode::GetElementPtr && own.has_one_use());
     let address = *own.unwrap_or_else(|| session.same_address(pointer));
-    lists::add(session.context, address, decorations);
+    decorations::add(session.context, address, decorations);
     address
 }
 
@@ -144,7 +153,7 @@ fn control_caches<'c>(session: &Session<'c>, access: Instruction<'c>) {
     };
     for (position, pointer) in (0..).zip(access.operands().collect::<Vec<_>>()) {
         let is_here = |entry: &Metadata<'c>| entry.operand(3).and_then(Metadata::uint) == Some(position);
-        let asked: Vec<_> = (list.operands().filter(is_here).filter_map(lists::read_one))
+        let asked: Vec<_> = (list.operands().filter(is_here).filter_map(decorations::read_one))
             .filter(|control| control.is_allowed(&session.config.target))
             .collect();
         if !asked.is_empty() && pointer.ty().is_pointer() && pointer.as_function().is_none() {
@@ -225,4 +234,13 @@ fn forget_repeated_scopes<'c>(session: &Session<'c>, function: Function<'c>) {
             access.set_metadata("noalias", session.context.metadata_node(&kept));
         }
     }
+}
+
+fn has_work<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> bool {
+    let is_annotated = |instruction: Instruction<'c>| {
+        let intrinsic = instruction.callee().and_then(Function::intrinsic_name);
+        intrinsic.is_some_and(|name| ANNOTATIONS.contains(&name))
+    };
+    session.module.variable_named(GLOBAL_LIST).is_some()
+        || session.module.functions().into_iter().flat_map(Function::instructions).any(is_annotated)
 }

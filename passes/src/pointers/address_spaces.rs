@@ -17,20 +17,33 @@ use module::{Diagnostic, Error};
 
 use super::flat_pointers;
 use crate::analysis::Callee;
-use crate::memory::transfers;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Session, place_of};
+use crate::support::copies;
 
-pub(crate) fn applies(cast: Instruction<'_>) -> bool {
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Globals and casts that use address space 0 for shared memory",
+    triggers: &[
+        Trigger::Opcode(&[Opcode::Alloca], |site| site.instruction.ty().space() != PRIVATE),
+        Trigger::Opcode(&[Opcode::AddrSpaceCast], |site| applies(site.instruction)),
+        Trigger::Variable(|_, variable| applies_to_variable(variable)),
+    ],
+    // It follows the uses of a global only through instructions.
+    prepared_by: Some("spirv-constant-expressions"),
+    ..Pass::new("spirv-address-spaces", Phase::Pointers, Body::Module(run))
+};
+
+fn applies(cast: Instruction<'_>) -> bool {
     let (source, to) = (cast.operand(0), cast.ty().space());
     let from = source.ty().space();
     !source.is_zero() && (to == PRIVATE && from != GENERIC || to == GENERIC && from == CONSTANT)
 }
 
-pub(crate) fn applies_to_variable(variable: Global<'_>) -> bool {
+fn applies_to_variable(variable: Global<'_>) -> bool {
     matches!(variable.ty().space(), PRIVATE | GENERIC)
 }
 
-pub(crate) fn run<'c>(session: &Session<'c>, casts: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, casts: &[Instruction<'c>]) -> Result<(), Error> {
     let mut needs_flat_pointers = session.has_flat_pointers.take();
     for old in session.module.variables().into_iter().filter(|&variable| applies_to_variable(variable)) {
         if !old.is_referenced() && (old.linkage() == Linkage::Internal || old.is_declaration()) {
@@ -121,7 +134,7 @@ fn redirect<'c>(session: &Session<'c>, old: Value<'c>, new: Value<'c>) {
                     superseded.push(user);
                 }
                 Opcode::Call => session
-                    .replace(user, *transfers::copy(session, user, [operands[0], operands[1]], operands[2])),
+                    .replace(user, *copies::copy(session, user, [operands[0], operands[1]], operands[2])),
                 Opcode::Store => {
                     user.set_operand(1, new);
                     // It may now write to constant memory.

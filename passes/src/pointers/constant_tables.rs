@@ -18,27 +18,33 @@ use crate::analysis::accessing::{Access, access_at};
 use crate::analysis::dependencies::{mentioned_by, post_order};
 use crate::analysis::pointer_flow::{Flow, Node, is_blank};
 use crate::analysis::spaces::SpaceSet;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Session, place_of_global};
 
-pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
-    let all = session.module.variables();
-    let mut variables = all.clone();
-    variables.retain(|old| is_global(old.ty().space()) && (!old.is_declaration() || old.is_referenced()));
-    if variables.is_empty() {
-        return Ok(());
-    }
-    let (flow, in_initializers) = (Flow::default(), all.into_iter().flat_map(mentioned_by).collect());
-    let tables = Tables { session, flow, in_initializers };
-    if session.config.target.has_quirk(Quirk::NoGlobalVariables) {
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Read-only variables in global memory, to constant memory",
+    triggers: &[Trigger::Module(|session| to_move(session).first().copied())],
+    ..Pass::new("spirv-constant-tables", Phase::Pointers, Body::Module(run))
+};
+
+fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+    let variables = to_move(session);
+    if !variables.is_empty() {
+        let tables = Tables::of(session);
         let written = variables.iter().filter(|&&old| !old.is_read_only() && !tables.is_never_written(old));
         Error::from_all(written.map(|&old| writable_fault(old)).collect())?;
-    } else {
-        variables = tables.movable(variables);
-    }
-    if !variables.is_empty() {
         move_to_constant_memory(session, &variables);
     }
     Ok(())
+}
+
+fn to_move<'c>(session: &Session<'c>) -> Vec<Global<'c>> {
+    let mut variables = session.module.variables();
+    variables.retain(|old| is_global(old.ty().space()) && (!old.is_declaration() || old.is_referenced()));
+    match variables.is_empty() || session.config.target.has_quirk(Quirk::NoGlobalVariables) {
+        true => variables,
+        false => Tables::of(session).movable(variables),
+    }
 }
 
 fn writable_fault(variable: Global<'_>) -> Diagnostic {
@@ -55,7 +61,12 @@ struct Tables<'a, 'c> {
     in_initializers: FxHashSet<Global<'c>>,
 }
 
-impl<'c> Tables<'_, 'c> {
+impl<'a, 'c> Tables<'a, 'c> {
+    fn of(session: &'a Session<'c>) -> Self {
+        let in_initializers = session.module.variables().into_iter().flat_map(mentioned_by).collect();
+        Self { session, flow: Flow::default(), in_initializers }
+    }
+
     fn is_only_read_at(&self, node: Node<'c>) -> bool {
         self.flow.uses(node).1.into_iter().all(|(user, position)| {
             matches!(access_at(self.session.analyses, user, position), Access::Read | Access::Compare)
@@ -78,7 +89,10 @@ impl<'c> Tables<'_, 'c> {
 
     /// Variables whose pointers meet move together or not at all.
     fn movable(&self, mut variables: Vec<Global<'c>>) -> Vec<Global<'c>> {
+        let device = self.session.config.target.device.as_ref();
+        let room = device.and_then(|device| device.limits.constant_memory_bytes).unwrap_or(u64::MAX);
         variables.retain(|&old| old.ty().space() == GLOBAL && old.is_read_only() && self.is_hidden(old));
+        variables.retain(|old| self.session.layout.size(old.value_type()) <= room);
         let candidates: FxHashSet<_> = variables.iter().map(|variable| **variable).collect();
         let can_move = |node: Node<'c>| match node {
             Node::Value(value) if is_blank(value) => true,

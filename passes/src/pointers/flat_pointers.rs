@@ -12,9 +12,9 @@ use module::Error;
 
 use crate::analysis::Callee;
 use crate::analysis::call_graph::ordered_calls_of;
-use crate::memory::transfers;
 use crate::session::Session;
 use crate::support::addresses::constant_offset;
+use crate::support::copies;
 use crate::support::retype::{Retyped, Retyper, Retyping, retype};
 
 pub(super) fn convert(session: &Session<'_>) -> Result<(), Error> {
@@ -98,7 +98,7 @@ impl<'c> Retyping<'c> for Flat<'_, 'c> {
         Ok(match (old.opcode(), session.analyses.callees.called_by(old)) {
             (Opcode::Alloca, _) => Some(self.admit(*session.copy(old), old.ty())),
             (_, Some(Callee::Intrinsic("memcpy", _))) => {
-                Some(*transfers::copy(session, old, [operands[0], operands[1]], operands[2]))
+                Some(*copies::copy(session, old, [operands[0], operands[1]], operands[2]))
             }
             // Only a cast to private memory makes a built-in return a private pointer.
             (_, Some(Callee::Friendly(_, signature)))

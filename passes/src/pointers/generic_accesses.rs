@@ -15,13 +15,42 @@ use module::{Error, Quirk};
 
 use super::tagged;
 use crate::analysis::Analyses;
+use crate::analysis::Facts;
 use crate::analysis::accessing::{Access, access_at};
 use crate::analysis::pointer_flow::Node;
 use crate::analysis::spaces::{SpaceSet, Spaces, is_generic};
+use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::Session;
+use ir::Opcode;
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "All accesses through generic pointers, likewise, if the target has none",
+    triggers: &[Trigger::Typed(
+        &[Opcode::Load, Opcode::Store, Opcode::AtomicRmw, Opcode::CmpXchg, Opcode::Call],
+        Facts::TAGGED_POINTER,
+        |site| generic_operands(site.analyses, site.instruction).next().is_some(),
+    )],
+    emulates: Emulates::All("accesses through generic pointers, by a branch on the address space"),
+    ..Pass::new("spirv-generic-accesses", Phase::Pointers, Body::All(run))
+};
+
+pub(crate) const PRIVATE_ATOMICS: Pass = Pass {
+    rewrites: "Atomics through a generic pointer that may be private, to a branch on its address space",
+    looks_at: &[Trigger::Typed(
+        &[Opcode::Load, Opcode::Store, Opcode::AtomicRmw, Opcode::CmpXchg, Opcode::Call],
+        Facts::GENERIC_POINTER,
+        |site| {
+            !site.analyses.types.tags_pointers
+                && generic_operands(site.analyses, site.instruction)
+                    .any(|(_, access)| access == Access::Atomic)
+        },
+    )],
+    has_work: Some(has_private_atomics),
+    ..Pass::new("spirv-private-atomics", Phase::Pointers, Body::All(run_on_atomics))
+};
 
 /// The positions of the generic pointers through which `user` reaches memory, and how.
-pub(crate) fn generic_operands<'c>(
+fn generic_operands<'c>(
     analyses: &Analyses<'c>,
     user: Instruction<'c>,
 ) -> impl Iterator<Item = (u32, Access)> {
@@ -30,12 +59,21 @@ pub(crate) fn generic_operands<'c>(
     accesses.filter(|(_, access)| access.touches_memory())
 }
 
-pub(crate) fn run_on_atomics<'c>(session: &Session<'c>, atomics: &[Instruction<'c>]) -> Result<(), Error> {
+fn has_private_atomics<'c>(session: &Session<'c>, atomics: &[Instruction<'c>]) -> bool {
+    let spaces = Spaces::solve(session.module, session.analyses);
+    atomics.iter().any(|&atomic| {
+        let mut addresses =
+            generic_operands(session.analyses, atomic).map(|(position, _)| atomic.operand(position));
+        addresses.any(|address| spaces.of(Node::Value(address)).contains(PRIVATE))
+    })
+}
+
+fn run_on_atomics<'c>(session: &Session<'c>, atomics: &[Instruction<'c>]) -> Result<(), Error> {
     split(session, atomics, |set| set.contains(PRIVATE));
     Ok(())
 }
 
-pub(crate) fn run<'c>(session: &Session<'c>, accesses: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, accesses: &[Instruction<'c>]) -> Result<(), Error> {
     split(session, accesses, |_| true);
     Ok(())
 }

@@ -16,14 +16,34 @@ use crate::analysis::accessing::{Access, access_at};
 use crate::analysis::dependencies::post_order;
 use crate::analysis::pointer_flow::{Flow, Node, is_blank, is_own_variable};
 use crate::analysis::{Analyses, Facts};
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::Session;
 use crate::support::addresses::base_of;
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Nothing: finds the pointers in address space 0 that may point to shared memory",
+    looks_at: &[Trigger::Typed(
+        &[
+            Opcode::Load,
+            Opcode::Store,
+            Opcode::AtomicRmw,
+            Opcode::CmpXchg,
+            Opcode::Call,
+            Opcode::IntToPtr,
+            Opcode::PtrToInt,
+        ],
+        Facts::PRIVATE_POINTER,
+        |site| applies(site.analyses, site.instruction, site.result),
+    )],
+    has_work: Some(has_work),
+    ..Pass::new("spirv-host-pointers", Phase::Pointers, Body::All(run))
+};
 
 /// Front ends that state their language thus have a generic address space, and keep 0 for private memory.
 const LANGUAGE_LISTS: [&str; 2] = ["opencl.ocl.version", "spirv.Source"];
 
 /// `result` are the facts of its type.
-pub(crate) fn applies<'c>(analyses: &Analyses<'c>, instruction: Instruction<'c>, result: Facts) -> bool {
+fn applies<'c>(analyses: &Analyses<'c>, instruction: Instruction<'c>, result: Facts) -> bool {
     match instruction.opcode() {
         _ if atomic_address(analyses, instruction).is_some() => true,
         Opcode::IntToPtr => result.contains(Facts::PRIVATE_POINTER),
@@ -43,7 +63,21 @@ fn atomic_address<'c>(analyses: &Analyses<'c>, user: Instruction<'c>) -> Option<
     (address.ty().is_pointer() && address.ty().space() == PRIVATE).then_some(address)
 }
 
-pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
+    if may_be_shared(session, work) {
+        session.has_flat_pointers.set(true);
+    }
+    Ok(())
+}
+
+/// Later passes make private pointers of integers themselves, so those say nothing about IR that may be legal.
+fn has_work<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> bool {
+    let mut accesses = work.to_vec();
+    accesses.retain(|instruction| instruction.opcode() != Opcode::IntToPtr);
+    may_be_shared(session, &accesses)
+}
+
+fn may_be_shared<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> bool {
     let flow = Flow::default();
     // `address_spaces` sees the globals and the casts for itself.
     let is_explained = |origin: Value<'c>| {
@@ -54,12 +88,8 @@ pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result
     };
     let atomics = work.iter().filter_map(|&user| atomic_address(session.analyses, user));
     let is_stated = LANGUAGE_LISTS.iter().any(|list| session.module.named_metadata(list).is_some());
-    if !flow.origins(atomics).into_iter().all(is_explained)
+    !flow.origins(atomics).into_iter().all(is_explained)
         || !is_stated && is_followed(session, &flow, &from_host(session, &flow, work))
-    {
-        session.has_flat_pointers.set(true);
-    }
-    Ok(())
 }
 
 /// Those of `work` that may give an address that the host has passed.

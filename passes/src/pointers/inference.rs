@@ -16,12 +16,27 @@ use module::Error;
 use module::spirv::Capability;
 
 use super::{cloning, narrowing};
+use crate::analysis::Facts;
 use crate::analysis::call_graph::calls_of;
-use crate::analysis::pointer_flow::is_copied;
+use crate::analysis::pointer_flow::{is_blank, is_copied};
 use crate::analysis::spaces::{Spaces, is_generic};
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::Session;
+use ir::Opcode;
 
-pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Generic pointers, to the one address space that they can point into",
+    triggers: &[Trigger::Typed(
+        &[Opcode::Load, Opcode::Store, Opcode::GetElementPtr],
+        Facts::GENERIC_POINTER,
+        |site| goes_through_cast(site.instruction),
+    )],
+    looks_at: &[Trigger::Typed(&[], Facts::GENERIC_POINTER, |_| true)],
+    splits_values: false,
+    ..Pass::new("spirv-infer-address-spaces", Phase::Pointers, Body::All(run))
+};
+
+fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     copy_in_callees(session);
     let spaces = match session.config.target.can(Capability::GenericPointer) {
         true => Spaces::solve(session.module, session.analyses),
@@ -43,4 +58,12 @@ fn copy_in_callees(session: &Session<'_>) {
             }
         }
     }
+}
+
+/// The plainest case, which later passes make too.
+fn goes_through_cast(user: Instruction<'_>) -> bool {
+    let address = user.operand((user.opcode() == Opcode::Store).into());
+    is_generic(address.ty())
+        && !user.ty().is_vector()
+        && narrowing::uncast(address).is_some_and(|source| !is_blank(source))
 }

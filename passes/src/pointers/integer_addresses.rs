@@ -15,11 +15,29 @@ use ir::{Instruction, Opcode};
 use module::{Error, Quirk};
 use rustc_hash::FxHashMap;
 
-use crate::Config;
+use crate::config::Config;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::Session;
 
-/// For `ptrtoint` and `inttoptr`.
-pub(crate) fn applies(config: &Config, cast: Instruction<'_>) -> bool {
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "With `sees-through-integers` or `needs-private-variable`: casts between integers and constant \
+        or private pointers, through a select",
+    looks_at: &[Trigger::Opcode(&[Opcode::PtrToInt, Opcode::IntToPtr], |site| {
+        applies(site.config, site.instruction)
+    })],
+    has_work: Some(|_, casts| !casts.iter().copied().all(is_behind_select)),
+    ..Pass::new("spirv-integer-addresses", Phase::Finish, Body::All(run))
+};
+
+fn is_behind_select(cast: Instruction<'_>) -> bool {
+    let is_select = |value: ir::Value<'_>| value.operation() == Some(Opcode::Select);
+    match cast.opcode() {
+        Opcode::IntToPtr => is_select(cast.operand(0)),
+        _ => cast.users().into_iter().all(is_select),
+    }
+}
+
+fn applies(config: &Config, cast: Instruction<'_>) -> bool {
     let makes_pointer = cast.opcode() == Opcode::IntToPtr;
     let pointer = if makes_pointer { cast.ty() } else { cast.operand(0).ty() };
     match pointer.space() {
@@ -30,7 +48,7 @@ pub(crate) fn applies(config: &Config, cast: Instruction<'_>) -> bool {
     }
 }
 
-pub(crate) fn run<'c>(session: &Session<'c>, casts: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, casts: &[Instruction<'c>]) -> Result<(), Error> {
     let mut spares = FxHashMap::default();
     for &old in casts {
         let (source, function) = (old.operand(0), old.function());

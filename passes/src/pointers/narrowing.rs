@@ -12,9 +12,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::pointer_casts::is_native;
 use crate::analysis::Callee;
 use crate::analysis::accessing::{Access, access_at};
+use crate::analysis::call_graph::returns_of;
 use crate::analysis::call_graph::{calls_of, functions_of};
 use crate::analysis::pointer_flow::{Flow, Node, defined_callee, is_blank};
-use crate::control::returns::returns_of;
 use crate::session::Session;
 
 /// `functions` hold all the pointers for which `space_of` has an answer.
@@ -158,14 +158,7 @@ impl<'c> Narrowing<'_, 'c> {
 
     /// What `pointer` is a cast of, if it is wide.
     fn source(&self, pointer: Value<'c>) -> Option<Value<'c>> {
-        let has_hints =
-            pointer.as_instruction().is_some() && pointer.metadata(builtins::hints::DECORATIONS).is_some();
-        let is_cast =
-            pointer.ty() == self.wide && pointer.operation() == Some(Opcode::AddrSpaceCast) && !has_hints;
-        is_cast.then(|| pointer.operand(0)).filter(|source| match self.wide.space() {
-            GENERIC => is_native(source.ty().space(), GENERIC) || source.ty().space() == CONSTANT,
-            _ => source.ty().space() == CONSTANT,
-        })
+        (pointer.ty() == self.wide).then(|| uncast(pointer))?
     }
 
     /// Has `user` do without the casts among its operands, where it can.
@@ -252,4 +245,13 @@ impl<'c> Narrowing<'_, 'c> {
 /// What OpGenericPtrMemSemantics gives. A fence on private memory may be of any kind, and drivers say global.
 pub(super) fn memory_of(space: u32) -> MemorySemantics {
     if space == LOCAL { MemorySemantics::WORKGROUP_MEMORY } else { MemorySemantics::CROSS_WORKGROUP_MEMORY }
+}
+
+/// What `pointer` is a cast of, if that is in a narrower address space and no hint would be lost with the cast.
+pub(super) fn uncast(pointer: Value<'_>) -> Option<Value<'_>> {
+    let source = (pointer.operation() == Some(Opcode::AddrSpaceCast)).then(|| pointer.operand(0))?;
+    let has_hints =
+        pointer.as_instruction().is_some() && pointer.metadata(builtins::hints::DECORATIONS).is_some();
+    let (from, to) = (source.ty().space(), pointer.ty().space());
+    (!has_hints && (from == CONSTANT || to == GENERIC && is_native(from, to))).then_some(source)
 }

@@ -15,14 +15,35 @@ use module::Error;
 use module::spirv::{MemorySemantics, Op, Scope};
 use rustc_hash::FxHashSet;
 
+use crate::analysis::Facts;
+use crate::analysis::call_graph::is_entry_point;
 use crate::analysis::dependencies::mentioned_by;
 use crate::analysis::pointer_flow::{Flow, Node, is_own_variable};
 use crate::analysis::{Analyses, Callee};
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::Session;
-use crate::whole_module::kernels::is_entry_point;
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Private and local variables that could be mistaken for null, away from address 0",
+    only_if: |config| config.target.has_quirk(module::Quirk::NullIsNotZero),
+    looks_at: &[Trigger::Typed(
+        &[
+            Opcode::Store,
+            Opcode::PtrToInt,
+            Opcode::PtrToAddr,
+            Opcode::ICmp,
+            Opcode::InsertValue,
+            Opcode::Call,
+        ],
+        Facts::OWN_NULL,
+        |site| !shown_by(site.analyses, site.instruction).is_empty(),
+    )],
+    has_work: Some(has_work),
+    ..Pass::new("spirv-null-pointers", Phase::Finish, Body::Module(run))
+};
 
 /// The pointers whose bits `user` may see, or let others see.
-pub(crate) fn shown_by<'c>(analyses: &Analyses<'c>, user: Instruction<'c>) -> ir::List<Value<'c>> {
+fn shown_by<'c>(analyses: &Analyses<'c>, user: Instruction<'c>) -> ir::List<Value<'c>> {
     let shown = match user.opcode() {
         Opcode::Store | Opcode::PtrToInt | Opcode::PtrToAddr => 0..1,
         Opcode::ICmp | Opcode::InsertValue => 0..2,
@@ -39,23 +60,23 @@ pub(crate) fn shown_by<'c>(analyses: &Analyses<'c>, user: Instruction<'c>) -> ir
     shown.map(|position| user.operand(position)).filter(is_offset).collect()
 }
 
-pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
-    let flow = Flow::default();
-    let mut origins: FxHashSet<_> = flow.origins(exposed(session, &flow, work)).into_iter().collect();
-    origins.extend(session.module.variables().into_iter().flat_map(mentioned_by).map(|variable| *variable));
+fn has_work<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> bool {
+    let origins = at_risk(session, work);
+    origins.iter().any(|&origin| origin.operation() == Some(Opcode::Alloca) || origin.as_global().is_some())
+}
+
+fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
+    let origins = at_risk(session, work);
     if origins.is_empty() {
         return Ok(());
     }
-
-    let functions = session.module.functions();
-    let is_program = functions.iter().any(|&function| is_entry_point(function));
-    for variable in session.module.variables().into_iter().filter(|variable| origins.contains(variable)) {
-        let is_ours = !variable.is_declaration() && (is_program || variable.linkage() == Linkage::Internal);
-        if variable.ty().space() == LOCAL && is_ours {
-            pad_local(session, variable);
-        }
-    }
-    for function in functions.into_iter().filter(|function| !function.is_declaration()) {
+    session
+        .module
+        .variables()
+        .into_iter()
+        .filter(|old| origins.contains(old))
+        .for_each(|old| pad_local(session, old));
+    for function in session.module.functions().into_iter().filter(|function| !function.is_declaration()) {
         let is_exposed =
             |alloca: &Instruction<'c>| alloca.opcode() == Opcode::Alloca && origins.contains(alloca);
         let mut variables: Vec<_> = function.entry().instructions().filter(is_exposed).collect();
@@ -70,6 +91,37 @@ pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result
         }
     }
     Ok(())
+}
+
+/// The variables and parameters whose addresses may be 0, and must not be.
+fn at_risk<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> FxHashSet<Value<'c>> {
+    let flow = Flow::default();
+    let mut origins: FxHashSet<_> = flow.origins(exposed(session, &flow, work)).into_iter().collect();
+    origins.extend(session.module.variables().into_iter().flat_map(mentioned_by).map(|variable| *variable));
+    let is_program = session.module.functions().into_iter().any(is_entry_point);
+    origins.retain(|&origin| match (origin.as_instruction(), origin.as_global()) {
+        (Some(source), _) => source.opcode() == Opcode::Alloca && !is_padded(origin, source.allocated_type()),
+        (_, Some(variable)) => {
+            let is_ours =
+                !variable.is_declaration() && (is_program || variable.linkage() == Linkage::Internal);
+            origin.ty().space() == LOCAL && is_ours && !is_padded(origin, variable.value_type())
+        }
+        _ => origin.as_parameter().is_some(),
+    });
+    origins
+}
+
+/// Whether a variable is used only from its second member on.
+fn is_padded<'c>(variable: Value<'c>, contents: Type<'c>) -> bool {
+    let skips_room = |user: Value<'c>| {
+        user.operation() == Some(Opcode::GetElementPtr)
+            && user.source_type() == contents
+            && user.operands().skip(1).map(Value::as_uint).eq([Some(0), Some(1)])
+    };
+    contents.kind() == ir::TypeKind::Struct
+        && contents.is_packed()
+        && variable.users().into_iter().filter(|user| user.is_used()).all(skips_room)
+        && variable.users().into_iter().all(|user| !user.ty().is_void())
 }
 
 /// The pointers of `work` that must differ from null in their bits.

@@ -11,25 +11,31 @@
 //! A store to constant memory is valid IR but not valid SPIR-V, so it gets such a cast to global memory.
 
 use builtins::space::{CONSTANT, GENERIC, GLOBAL, LOCAL, PRIVATE, is_global};
-use ir::{Instruction, Opcode, Value};
+use ir::{Instruction, Opcode};
 
+use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
+use crate::support::copies::writable;
 
-pub(crate) fn applies(cast: Instruction<'_>) -> bool {
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Casts between address spaces that SPIR-V lacks, and stores to constant memory",
+    triggers: &[
+        Trigger::Opcode(&[Opcode::AddrSpaceCast], |site| applies(site.instruction)),
+        Trigger::Opcode(&[Opcode::Store], |site| {
+            writes_constant_memory(site.instruction) && !site.is_atomic()
+        }),
+    ],
+    emulates: Emulates::All("casts between address spaces, through integers"),
+    ..Pass::new("spirv-pointer-casts", Phase::Memory, Body::Each(rewrite))
+};
+
+fn applies(cast: Instruction<'_>) -> bool {
     let source = cast.operand(0);
     !cast.ty().is_vector() && (source.is_zero() || !is_native(source.ty().space(), cast.ty().space()))
 }
 
-pub(crate) fn writes_constant_memory(store: Instruction<'_>) -> bool {
+fn writes_constant_memory(store: Instruction<'_>) -> bool {
     store.operand(1).ty().space() == CONSTANT
-}
-
-/// `address` in an address space that SPIR-V allows a write to.
-pub(crate) fn writable<'c>(session: &Session<'c>, address: Value<'c>) -> Value<'c> {
-    match address.ty().space() {
-        CONSTANT => session.cast(Opcode::AddrSpaceCast, address, session.context.pointer(GLOBAL)),
-        _ => address,
-    }
 }
 
 /// Whether the emitter has an instruction, or needs none, for a cast between two address spaces.
@@ -40,7 +46,7 @@ pub fn is_native(from: u32, to: u32) -> bool {
     }
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     if old.opcode() == Opcode::Store {
         old.set_operand(1, writable(session, old.address()));
         // The cast of a variable is a constant expression, which the survey must see.

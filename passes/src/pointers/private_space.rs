@@ -11,11 +11,20 @@ use ir::{Instruction, Opcode, Value};
 use module::Error;
 
 use crate::analysis::Callee;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::Session;
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Allocas in address space 4, as AdaptiveCpp writes them",
+    triggers: &[Trigger::Opcode(&[Opcode::Alloca], |site| {
+        site.instruction.ty().space() == builtins::space::GENERIC
+    })],
+    ..Pass::new("spirv-private-space", Phase::FrontEnds, Body::Module(run))
+};
 
 const PRIVATE_IS_4: &str = "A4";
 
-pub(crate) fn run<'c>(session: &Session<'c>, allocas: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, allocas: &[Instruction<'c>]) -> Result<(), Error> {
     let layout = session.module.layout_string();
     if layout.split('-').any(|item| item.starts_with('A')) {
         session.has_flat_pointers.set(layout.split('-').any(|item| item == PRIVATE_IS_4));

@@ -17,10 +17,19 @@ use module::{Diagnostic, Error};
 
 use super::narrowing::memory_of;
 use crate::analysis::Callee;
+use crate::analysis::Facts;
 use crate::analysis::spaces::is_generic;
+use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::Session;
 use crate::support::addresses::base_of;
 use crate::support::retype::{Retyped, Retyping, retype};
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Generic pointers, to tagged integers, if the target has none",
+    triggers: &[Trigger::Type(Facts::TAGGED_POINTER)],
+    emulates: Emulates::Type(Facts::TAGGED_POINTER, "generic pointers, as tagged integers"),
+    ..Pass::new("spirv-tagged-pointers", Phase::Values, Body::Module(run))
+};
 
 const TAG_SHIFT: u32 = 60;
 /// Where address 0 of each space goes: in the middle of its range, so that one just below it keeps its tag.
@@ -50,7 +59,7 @@ pub(super) fn untagged<'c>(session: &Session<'c>, bits: Value<'c>, to: Type<'c>)
     session.bits_as(session.sub(bits, session.size(zero_of(to.space()))), to)
 }
 
-pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
     retype(session, &Tagged(session), work)
 }
 

@@ -13,8 +13,20 @@ use module::Error;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::call_graph::functions_of;
-use crate::memory::accesses::{Access, leaf_count};
+use crate::analysis::sizes::leaf_count;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::Session;
+use crate::support::pieces::Access;
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "With `portable`: aggregate values, to their scalars",
+    only_if: |config| config.is_portable,
+    triggers: &[Trigger::Opcode(
+        &[Opcode::Load, Opcode::Store, Opcode::ExtractValue, Opcode::InsertValue],
+        |site| applies(site.instruction),
+    )],
+    ..Pass::new("spirv-portable-aggregates", Phase::Finish, Body::All(run))
+};
 
 /// Larger aggregates are only ever copied whole, which llc can do.
 const MAX_LEAVES: u64 = 256;
@@ -23,7 +35,7 @@ fn is_taken_apart(ty: Type<'_>) -> bool {
     ty.is_aggregate() && leaf_count(ty) <= MAX_LEAVES
 }
 
-pub(crate) fn applies(instruction: Instruction<'_>) -> bool {
+fn applies(instruction: Instruction<'_>) -> bool {
     match instruction.opcode() {
         Opcode::Load => is_taken_apart(instruction.ty()),
         Opcode::Store => is_taken_apart(instruction.operand(0).ty()),
@@ -35,7 +47,7 @@ pub(crate) fn applies(instruction: Instruction<'_>) -> bool {
     }
 }
 
-pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
     functions_of(session.module, work).into_iter().for_each(|function| take_apart(session, function));
     Ok(())
 }

@@ -9,8 +9,18 @@
 
 use ir::{Instruction, Opcode, Type};
 
-use crate::memory::accesses::accessed_type;
+use crate::analysis::accessing::accessed_type;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "With `portable`: uses that would make llc shrink an alloca",
+    only_if: |config| config.is_portable,
+    triggers: &[Trigger::Opcode(&[Opcode::Load, Opcode::Store, Opcode::GetElementPtr], |site| {
+        applies(site.instruction)
+    })],
+    ..Pass::new("spirv-portable-variables", Phase::Finish, Body::Each(rewrite))
+};
 
 /// The position of the address, and the type of its variable, if `user` sees that as something else.
 fn misread_variable(user: Instruction<'_>) -> Option<(u32, Type<'_>)> {
@@ -25,11 +35,11 @@ fn misread_variable(user: Instruction<'_>) -> Option<(u32, Type<'_>)> {
     (variable.allocated_type() != seen_as).then_some((position, variable.allocated_type()))
 }
 
-pub(crate) fn applies(user: Instruction<'_>) -> bool {
+fn applies(user: Instruction<'_>) -> bool {
     misread_variable(user).is_some()
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, user: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, user: Instruction<'c>) -> Outcome<'c> {
     if let Some((position, contents)) = misread_variable(user) {
         user.set_operand(position, session.gep(contents, user.operand(position), &[session.size(0)], true));
     }

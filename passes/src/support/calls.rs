@@ -166,7 +166,7 @@ impl<'c> Session<'c> {
             Some(Callee::Friendly(_, signature)) => {
                 self.builtin_like(&signature, old.ty(), &operands[..operands.len() - 1])
             }
-            Some(_) => *crate::memory::transfers::copy(self, old, [operands[0], operands[1]], operands[2]),
+            Some(_) => *super::copies::copy(self, old, [operands[0], operands[1]], operands[2]),
         }
     }
 

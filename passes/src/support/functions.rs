@@ -1,6 +1,7 @@
-//! Code at the start of a function, and functions that only call another.
+//! Code at the start of a function, functions that only call another, and blocks that nothing reaches.
 
 use ir::{Function, Instruction, Opcode, Slot, Value};
+use rustc_hash::FxHashSet;
 
 use crate::session::Session;
 
@@ -42,5 +43,19 @@ impl<'c> Session<'c> {
     pub(crate) fn forward(&self, wrapper: Function<'c>, callee: Function<'c>) {
         self.position_at_end(wrapper.add_block("entry"));
         self.return_call(callee, &wrapper.parameters().collect::<Vec<_>>());
+    }
+
+    pub(crate) fn remove_unreachable_blocks(&self, function: Function<'c>) {
+        let count = function.blocks().count();
+        let reachable = if count > 1 { function.reverse_post_order() } else { return };
+        if reachable.len() < count {
+            let live: FxHashSet<_> = reachable.iter().copied().collect();
+            reachable
+                .iter()
+                .flat_map(|block| block.phis())
+                .for_each(|phi| phi.remove_incoming(|from| !live.contains(&from)));
+            self.module
+                .erase_blocks(&function.blocks().filter(|block| !live.contains(block)).collect::<Vec<_>>());
+        }
     }
 }

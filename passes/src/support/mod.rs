@@ -2,9 +2,11 @@
 
 pub(crate) mod addresses;
 pub(crate) mod calls;
+pub(crate) mod copies;
 pub(crate) mod debug;
 pub(crate) mod floats;
 mod functions;
 mod lanes;
+pub(crate) mod pieces;
 pub(crate) mod retype;
 pub(crate) mod variables;

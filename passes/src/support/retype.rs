@@ -189,7 +189,7 @@ impl<'a, 'c> Retyper<'a, 'c> {
                     }
                     old.replace_uses(new);
                 }
-                Err(_) if faults.len() >= crate::MOST_FAULTS => {}
+                Err(_) if faults.len() >= crate::places::MOST_FAULTS => {}
                 Err(fault) => faults.push(fault.at(place_of(old))),
             }
         }

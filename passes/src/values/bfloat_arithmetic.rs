@@ -12,16 +12,28 @@
 use ir::{Instruction, Opcode, Type, TypeKind, Value};
 use module::extension;
 
-use crate::Config;
+use crate::analysis::Facts;
+use crate::analysis::Lowering;
 use crate::analysis::{Analyses, Callee};
-use crate::intrinsics::{Lowering, native};
+use crate::config::Config;
+use crate::intrinsics::native;
+use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::{Outcome, Session};
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Operations on bfloat, through float",
+    triggers: &[Trigger::Typed(&[], Facts::BFLOAT, |site| {
+        applies(site.analyses, site.config, site.instruction)
+    })],
+    emulates: Emulates::All("arithmetic on bfloat, through float"),
+    ..Pass::new("spirv-bfloat-arithmetic", Phase::Values, Body::Each(rewrite))
+};
 
 pub(super) fn is_bfloat(ty: Type<'_>) -> bool {
     ty.scalar().kind() == TypeKind::BFloat
 }
 
-pub(crate) fn applies<'c>(analyses: &Analyses<'c>, config: &Config, instruction: Instruction<'c>) -> bool {
+fn applies<'c>(analyses: &Analyses<'c>, config: &Config, instruction: Instruction<'c>) -> bool {
     use Opcode::*;
     let is_native =
         config.target.prefers(extension::BFLOAT16_ARITHMETIC) && config.target.has(extension::BFLOAT16);
@@ -42,7 +54,7 @@ pub(crate) fn applies<'c>(analyses: &Analyses<'c>, config: &Config, instruction:
     }
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     if let Some(Callee::Friendly(meaning, signature)) = session.analyses.callees.called_by(old) {
         return super::bfloat_library::rewrite(session, old, meaning, &signature.name);
     }

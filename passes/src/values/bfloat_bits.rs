@@ -9,14 +9,22 @@ use ir::{Instruction, Opcode, Type, TypeKind, Value};
 use module::Error;
 
 use crate::analysis::Facts;
+use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::Session;
 use crate::support::retype::{Retyped, Retyping, retype};
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "bfloat, to `i16`, unless SPV_KHR_bfloat16 is enabled",
+    triggers: &[Trigger::Type(Facts::ABSENT_BFLOAT)],
+    emulates: Emulates::Type(Facts::ABSENT_BFLOAT, "bfloat, as 16-bit integers"),
+    ..Pass::new("spirv-bfloat-bits", Phase::Values, Body::Module(run))
+};
 
 /// How many more bits a float's fraction has.
 const DROPPED_BITS: u32 = 16;
 const QUIET_BIT: u64 = 0x40;
 
-pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
     let is_absent = session.analyses.types.of(session.context.bfloat()).contains(Facts::ABSENT_BFLOAT);
     if is_absent { retype(session, &Bits(session), work) } else { Ok(()) }
 }

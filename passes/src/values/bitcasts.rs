@@ -11,10 +11,17 @@ use ir::{Instruction, Opcode, Type, Value};
 
 use crate::analysis::Facts;
 use crate::analysis::types::is_standard_width;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Outcome, Session};
 
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Bitcasts that regroup the lanes of a type that SPIR-V lacks",
+    triggers: &[Trigger::Opcode(&[Opcode::BitCast], |site| applies(site.instruction, site.held))],
+    ..Pass::new("spirv-bitcasts", Phase::Values, Body::Each(rewrite))
+};
+
 /// `held` are the facts of both types.
-pub(crate) fn applies(bitcast: Instruction<'_>, held: Facts) -> bool {
+fn applies(bitcast: Instruction<'_>, held: Facts) -> bool {
     let (from, to) = (bitcast.operand(0).ty(), bitcast.ty());
     let changes_shape = from.lanes() != to.lanes() || from.is_vector() != to.is_vector();
     let (fewer, more) = (from.lanes().min(to.lanes()), from.lanes().max(to.lanes()));
@@ -22,7 +29,7 @@ pub(crate) fn applies(bitcast: Instruction<'_>, held: Facts) -> bool {
     from == to || changes_shape && (lacks_type || fewer == more || !more.is_multiple_of(fewer))
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     let (value, to) = (old.operand(0), old.ty());
     if value.ty() == to {
         return Ok(value.into());

@@ -9,9 +9,17 @@
 
 use ir::{Instruction, Opcode, Value};
 
+use crate::analysis::Facts;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
 
-pub(crate) fn applies(instruction: Instruction<'_>) -> bool {
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Arithmetic, ordering and conversion of `i1`",
+    triggers: &[Trigger::Typed(&[], Facts::BOOL, |site| applies(site.instruction))],
+    ..Pass::new("spirv-booleans", Phase::Values, Body::Each(rewrite))
+};
+
+fn applies(instruction: Instruction<'_>) -> bool {
     let takes_bool = || instruction.operand(0).ty().is_bool();
     match instruction.opcode() {
         Opcode::And | Opcode::Or | Opcode::Xor | Opcode::BitCast => false,
@@ -22,7 +30,7 @@ pub(crate) fn applies(instruction: Instruction<'_>) -> bool {
     }
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     let (first, ty) = (old.operand(0), old.ty());
     let widen = |value: Value<'c>, is_signed| session.resize(value, value.ty().with_int(32), is_signed);
     let lowest_bit = |value: Value<'c>| session.is_not_zero(session.and(value, value.ty().uint(1)));

@@ -14,14 +14,23 @@ use ir::{Instruction, Opcode, Value};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::TypeFacts;
-use crate::memory::accesses::leaf_count;
-use crate::memory::globals::is_too_long;
+use crate::analysis::sizes::is_too_long;
+use crate::analysis::sizes::leaf_count;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Constant expressions in functions, to instructions; constants too long for one instruction, \
+        to loads",
+    triggers: &[Trigger::Operand(|site, operand| applies(&site.analyses.types, operand))],
+    splits_values: false,
+    ..Pass::new("spirv-constant-expressions", Phase::FrontEnds, Body::Each(rewrite))
+};
 
 /// Past this many scalars, an aggregate of zeros is made in memory.
 const MOST_INSERTED: u64 = 32;
 
-pub(crate) fn applies<'c>(types: &TypeFacts<'c>, constant: Value<'c>) -> bool {
+fn applies<'c>(types: &TypeFacts<'c>, constant: Value<'c>) -> bool {
     constant.is_computed() || is_too_long(types, constant) || holds_null(types, constant)
 }
 
@@ -29,7 +38,7 @@ fn holds_null<'c>(types: &TypeFacts<'c>, value: Value<'c>) -> bool {
     value.is_constant() && value.ty().is_aggregate() && types.holds_own_null(value)
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, user: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, user: Instruction<'c>) -> Outcome<'c> {
     if user.opcode() == Opcode::Phi {
         // A predecessor with several edges must give each the same value.
         let mut computed = FxHashMap::default();

@@ -7,10 +7,18 @@
 use ir::{Instruction, Type, TypeKind, Value};
 use module::Error;
 
+use crate::analysis::Facts;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::Session;
 use crate::support::retype::{Retyped, Retyping, retype};
 
-pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Values of zero-length arrays, to empty structs",
+    triggers: &[Trigger::Type(Facts::EMPTY_ARRAY)],
+    ..Pass::new("spirv-empty-arrays", Phase::Values, Body::Module(run))
+};
+
+fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
     retype(session, &Empty(session.context.structure(&[], false)), work)
 }
 

@@ -18,9 +18,21 @@ use ir::{FastMath, Function, Instruction, IntPredicate, Linkage, Opcode, TypeKin
 use module::spirv::{Decoration, OpenclStd100Op as Std};
 use module::{Quirk, extension};
 
-use crate::Config;
-use crate::metadata::lists;
+use crate::config::Config;
+use crate::decorations;
+use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::{Outcome, Session};
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "`fdiv` and `llvm.sqrt` that must be correctly rounded, to calls of a helper",
+    only_if: |config| config.target.has_quirk(Quirk::InexactDivision),
+    triggers: &[
+        Trigger::Opcode(&[Opcode::FDiv], |site| applies(site.config, site.instruction)),
+        Trigger::Intrinsic(|site, name, _| name == "sqrt" && applies(site.config, site.instruction)),
+    ],
+    emulates: Emulates::All("fdiv and sqrt, rounded correctly by a helper"),
+    ..Pass::new("spirv-exact-division", Phase::Values, Body::Each(rewrite))
+};
 
 /// What OpenCL allows the instructions, in ulps.
 const DIVISION_ERROR: f32 = 2.5;
@@ -37,7 +49,7 @@ const QUIET_NAN: u32 = INFINITY | LEADING_ONE >> 1;
 const MARGIN: u32 = 16;
 
 /// For an `fdiv`, or a call of `llvm.sqrt`.
-pub(crate) fn applies(config: &Config, instruction: Instruction<'_>) -> bool {
+fn applies(config: &Config, instruction: Instruction<'_>) -> bool {
     let (target, flags) = (&config.target, instruction.fast_math());
     let is_division = instruction.opcode() == Opcode::FDiv;
     let allows_error =
@@ -47,7 +59,7 @@ pub(crate) fn applies(config: &Config, instruction: Instruction<'_>) -> bool {
         let needed = if is_division { DIVISION_ERROR } else { ROOT_ERROR };
         allowed_error(instruction).is_some_and(|ulps| ulps >= needed || target.has(extension::MAX_ERROR))
             || instruction.metadata(MAX_ERROR).is_some()
-            || lists::of(*instruction).any(|stated| stated.is(Decoration::FPRoundingMode))
+            || decorations::of(*instruction).any(|stated| stated.is(Decoration::FPRoundingMode))
     };
     target.has_quirk(Quirk::InexactDivision)
         && matches!(instruction.ty().scalar().kind(), TypeKind::Float | TypeKind::Half | TypeKind::BFloat)
@@ -60,7 +72,7 @@ fn allowed_error(instruction: Instruction<'_>) -> Option<f32> {
     Some(f32::from_bits(ulps.words()?[0] as u32))
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     let (ty, float) = (old.ty(), session.context.float(32));
     let (helper, operands) = match old.opcode() {
         Opcode::FDiv => {

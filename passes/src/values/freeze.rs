@@ -17,11 +17,18 @@ use ir::{Function, Instruction, Opcode, Slot, Value, ValueKind};
 use module::Error;
 use rustc_hash::FxHashSet;
 
+use crate::analysis::Lowering;
 use crate::analysis::types::is_standard_width;
 use crate::analysis::{Callee, Facts};
-use crate::intrinsics::Lowering;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::Session;
 use crate::support::addresses::base_of;
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "`freeze`, by making what it guards well defined",
+    triggers: &[Trigger::Opcode(&[Opcode::Freeze], |_| true)],
+    ..Pass::new("spirv-freeze", Phase::Calls, Body::All(run))
+};
 
 /// Intrinsics whose expansions give a defined result for all defined arguments.
 const TOTAL: &str = "abs smin smax umin umax scmp ucmp ctlz cttz ctpop bswap bitreverse fshl fshr sadd.sat uadd.sat \
@@ -37,7 +44,7 @@ enum Poison {
     Unknown,
 }
 
-pub(crate) fn run<'c>(session: &Session<'c>, freezes: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, freezes: &[Instruction<'c>]) -> Result<(), Error> {
     let mut seen: FxHashSet<_> = freezes.iter().map(|freeze| **freeze).collect();
     let mut pending = freezes.to_vec();
     while let Some(instruction) = pending.pop() {

@@ -14,16 +14,24 @@ use module::Diagnostic;
 use module::spirv::{Capability, FPRoundingMode, OpenclStd100Op as Std};
 
 use super::half_arithmetic::Halves;
-use crate::Config;
 use crate::analysis::Callee;
+use crate::config::Config;
+use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
 
-pub(crate) fn applies(config: &Config, meaning: Friendly) -> bool {
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "`vload_half` and `vstore_half`, to loads and stores, if Float16Buffer is avoided",
+    triggers: &[Trigger::Friendly(|site, meaning| applies(site.config, meaning))],
+    emulates: Emulates::All("vload_half and vstore_half, by loads, stores and conversions"),
+    ..Pass::new("spirv-half-accesses", Phase::Memory, Body::Each(rewrite))
+};
+
+fn applies(config: &Config, meaning: Friendly) -> bool {
     !config.target.can(Capability::Float16Buffer)
         && matches!(meaning, Friendly::Extended(function) if matches!(pointer_operand(function), Some((_, Pointee::Half))))
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     let Some(Callee::Friendly(Friendly::Extended(function), signature)) =
         session.analyses.callees.called_by(old)
     else {

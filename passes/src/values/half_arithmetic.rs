@@ -17,8 +17,17 @@ use module::grammar::Form;
 use module::spirv::{FPRoundingMode, Op, OpenclStd100Op as Std};
 
 use super::bfloat_arithmetic::is_bfloat;
+use crate::analysis::Facts;
 use crate::analysis::{Analyses, Callee};
+use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::{Outcome, Session};
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Operations on half, through float, if Float16 is avoided",
+    triggers: &[Trigger::Typed(&[], Facts::ABSENT_HALF, |site| applies(site.analyses, site.instruction))],
+    emulates: Emulates::All("arithmetic on half, through float"),
+    ..Pass::new("spirv-half-arithmetic", Phase::Values, Body::Each(rewrite))
+};
 
 pub(super) const SIGN: u64 = 0x8000;
 pub(super) const INFINITY: u64 = 0x7C00;
@@ -32,7 +41,7 @@ pub(super) fn is_half(ty: Type<'_>) -> bool {
 }
 
 /// For an instruction that holds a half.
-pub(crate) fn applies<'c>(analyses: &Analyses<'c>, instruction: Instruction<'c>) -> bool {
+fn applies<'c>(analyses: &Analyses<'c>, instruction: Instruction<'c>) -> bool {
     use Opcode::*;
     match (instruction.opcode(), analyses.callees.called_by(instruction)) {
         (FPExt, _) => instruction.ty().bits() != 32,
@@ -55,7 +64,7 @@ fn works_on_values(form: &Form) -> bool {
         || ["Image", "Group", "SubgroupShuffle", "Fma"].iter().any(|start| form.name.starts_with(start))
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     let halves = Halves { session, ty: old.ty() };
     let given = if old.opcode() == Opcode::Call { old.arguments() } else { old.operands().collect() };
     Ok(match (old.opcode(), session.analyses.callees.called_by(old)) {

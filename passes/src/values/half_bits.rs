@@ -13,8 +13,17 @@ use module::spirv::Capability;
 
 use super::half_arithmetic::{INFINITY, LEAST_NORMAL, QUIET_NAN, SIGN, is_half};
 use crate::analysis::Callee;
+use crate::analysis::Facts;
+use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::Session;
 use crate::support::retype::{Retyped, Retyping, retype};
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "half, to `i16`, if Float16 is avoided",
+    triggers: &[Trigger::Type(Facts::ABSENT_HALF)],
+    emulates: Emulates::Type(Facts::ABSENT_HALF, "half, as 16-bit integers"),
+    ..Pass::new("spirv-half-bits", Phase::Values, Body::Module(run))
+};
 
 /// How many more bits a float's fraction has.
 const EXTRA_BITS: u32 = 13;
@@ -24,7 +33,7 @@ const FLOAT_INFINITY: u64 = 0xFF << 23;
 /// The least subnormal half is two to the minus this.
 const SUBNORMAL_SCALE: i32 = 24;
 
-pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
     let is_absent = !session.config.target.can(Capability::Float16);
     if is_absent { retype(session, &Bits(session), work) } else { Ok(()) }
 }

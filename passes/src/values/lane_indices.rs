@@ -7,7 +7,17 @@
 
 use ir::{Instruction, Value, ValueKind};
 
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
+use ir::Opcode;
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Lane indices that are out of range or of an odd type",
+    triggers: &[Trigger::Opcode(&[Opcode::ExtractElement, Opcode::InsertElement], |site| {
+        applies(site.instruction)
+    })],
+    ..Pass::new("spirv-lane-indices", Phase::Values, Body::Each(rewrite))
+};
 
 fn index_of(instruction: Instruction<'_>) -> Value<'_> {
     instruction.operand(instruction.operand_count() - 1)
@@ -19,11 +29,11 @@ fn is_out_of_range(instruction: Instruction<'_>) -> bool {
         && index.as_uint().is_none_or(|lane| lane >= lanes.into())
 }
 
-pub(crate) fn applies(instruction: Instruction<'_>) -> bool {
+fn applies(instruction: Instruction<'_>) -> bool {
     is_out_of_range(instruction) || !matches!(index_of(instruction).ty().bits(), 32 | 64)
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     if is_out_of_range(old) {
         return Ok(old.ty().poison().into());
     }

@@ -11,9 +11,16 @@ use ir::{Instruction, Value};
 use super::vectors::cut;
 use crate::analysis::types::is_standard_length;
 use crate::analysis::{Callee, Facts, TypeFacts};
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
 
-pub(crate) fn applies<'c>(types: &TypeFacts<'c>, meaning: Friendly, call: Instruction<'c>) -> bool {
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "OpenCL.std instructions on the vectors of an extension, to pieces",
+    triggers: &[Trigger::Friendly(|site, meaning| applies(&site.analyses.types, meaning, site.instruction))],
+    ..Pass::new("spirv-long-vectors", Phase::Values, Body::Each(rewrite))
+};
+
+fn applies<'c>(types: &TypeFacts<'c>, meaning: Friendly, call: Instruction<'c>) -> bool {
     let ty = call.ty();
     ty.is_vector()
         && !is_standard_length(ty.lanes())
@@ -21,7 +28,7 @@ pub(crate) fn applies<'c>(types: &TypeFacts<'c>, meaning: Friendly, call: Instru
         && matches!(meaning, Friendly::Extended(instruction) if math::is_lanewise(instruction))
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     let Some(Callee::Friendly(_, signature)) = session.analyses.callees.called_by(old) else {
         return Ok(Rewrite::Keep);
     };

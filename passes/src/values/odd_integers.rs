@@ -12,10 +12,18 @@ use ir::{Instruction, Opcode, Type, Value};
 use module::Error;
 
 use crate::analysis::Facts;
+use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::Session;
 use crate::support::retype::{Retyped, Retyping, retype};
 
-pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Integers of odd widths, to the next legal one",
+    triggers: &[Trigger::Type(Facts::ODD_INT)],
+    emulates: Emulates::Type(Facts::ODD_INT, "integers of odd widths, in the next legal width"),
+    ..Pass::new("spirv-odd-integers", Phase::Values, Body::Module(run))
+};
+
+fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
     retype(session, &Promote(session), work)
 }
 

@@ -16,16 +16,31 @@ use ir::{FastMath, FloatPredicate, Instruction, Opcode, Value};
 use module::Quirk;
 use module::spirv::OpenclStd100Op as Std;
 
-use crate::Config;
 use crate::analysis::Callee;
+use crate::config::Config;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "With `loses-signed-zeros`: selects, sums and quotients that have a constant zero, and `rint` \
+        and `trunc` on doubles",
+    only_if: |config| config.target.has_quirk(Quirk::LosesSignedZeros),
+    triggers: &[
+        Trigger::Opcode(&[Opcode::Select], |site| applies_to_select(site.config, site.instruction)),
+        Trigger::Opcode(&[Opcode::FAdd, Opcode::FSub, Opcode::FDiv], |site| {
+            applies_to_arithmetic(site.config, site.instruction)
+        }),
+        Trigger::Friendly(|site, meaning| applies_to_call(site.config, meaning, site.instruction)),
+    ],
+    ..Pass::new("spirv-signed-zeros", Phase::Values, Body::Each(rewrite))
+};
 
 /// The bits of a constant's lane.
 fn lane_bits(value: Value<'_>, lane: u32) -> Option<u64> {
     Some(value.member(lane.into()).unwrap_or(value).words()?[0])
 }
 
-pub(crate) fn applies_to_select(config: &Config, select: Instruction<'_>) -> bool {
+fn applies_to_select(config: &Config, select: Instruction<'_>) -> bool {
     if !config.target.has_quirk(Quirk::LosesSignedZeros) || !select.ty().is_float() && !select.ty().is_int() {
         return false;
     }
@@ -41,7 +56,7 @@ pub(crate) fn applies_to_select(config: &Config, select: Instruction<'_>) -> boo
 }
 
 /// For `fadd`, `fsub` and `fdiv`.
-pub(crate) fn applies_to_arithmetic(config: &Config, operation: Instruction<'_>) -> bool {
+fn applies_to_arithmetic(config: &Config, operation: Instruction<'_>) -> bool {
     config.target.has_quirk(Quirk::LosesSignedZeros)
         && (operation.opcode() == Opcode::FDiv || !operation.fast_math().contains(FastMath::NO_SIGNED_ZEROS))
         && operation.operands().any(has_zero)
@@ -53,13 +68,13 @@ fn has_zero(value: Value<'_>) -> bool {
     value.is_constant() && value.ty().bits() <= 64 && (0..value.ty().lanes()).any(is_zero)
 }
 
-pub(crate) fn applies_to_call(config: &Config, meaning: Friendly, call: Instruction<'_>) -> bool {
+fn applies_to_call(config: &Config, meaning: Friendly, call: Instruction<'_>) -> bool {
     matches!(meaning, Friendly::Extended(Std::rint | Std::trunc))
         && config.target.has_quirk(Quirk::LosesSignedZeros)
         && call.ty().bits() == 64
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     Ok(match (old.opcode(), session.analyses.callees.called_by(old)) {
         (Opcode::Select, _) => select_by_mask(session, old).into(),
         (_, Some(Callee::Friendly(Friendly::Extended(function), _))) => {

@@ -15,15 +15,27 @@ use module::Quirk;
 use module::spirv::{Op, OpenclStd100Op as Std};
 
 use super::half_arithmetic::{Halves, is_half};
-use crate::Config;
 use crate::analysis::Callee;
+use crate::config::Config;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Outcome, Session};
+use ir::Opcode;
 
-pub(crate) fn applies_to_truncation(config: &Config, cast: Instruction<'_>) -> bool {
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "With `inexact-narrowing` or `unfused-fma`: conversions from double and `fma` on half, \
+        through a float that is rounded to odd",
+    triggers: &[
+        Trigger::Opcode(&[Opcode::FPTrunc], |site| applies_to_truncation(site.config, site.instruction)),
+        Trigger::Friendly(|site, meaning| applies_to_call(site.config, meaning, site.instruction)),
+    ],
+    ..Pass::new("spirv-single-rounding", Phase::Values, Body::Each(rewrite))
+};
+
+fn applies_to_truncation(config: &Config, cast: Instruction<'_>) -> bool {
     is_inexact(config, cast) && is_half(cast.ty())
 }
 
-pub(crate) fn applies_to_call(config: &Config, meaning: Friendly, call: Instruction<'_>) -> bool {
+fn applies_to_call(config: &Config, meaning: Friendly, call: Instruction<'_>) -> bool {
     match meaning {
         Friendly::Extended(Std::fma) => config.target.has_quirk(Quirk::UnfusedFma) && is_half(call.ty()),
         Friendly::Core { form, .. } => form.opcode == Op::FConvert && is_inexact(config, call),
@@ -35,7 +47,7 @@ fn is_inexact(config: &Config, conversion: Instruction<'_>) -> bool {
     config.target.has_quirk(Quirk::InexactNarrowing) && conversion.operand(0).ty().bits() == 64
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     let halves = Halves { session, ty: old.ty() };
     Ok(match session.analyses.callees.called_by(old) {
         Some(Callee::Friendly(Friendly::Core { conversion, .. }, _)) => {

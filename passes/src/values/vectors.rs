@@ -16,11 +16,19 @@ use module::spirv::Op;
 
 use crate::analysis::types::is_standard_length;
 use crate::analysis::{Callee, Facts};
-use crate::memory::accesses::Access;
+use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::Session;
+use crate::support::pieces::Access;
 use crate::support::retype::{Retyped, Retyping, retype};
 
-pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Vectors of other lengths, of pointers and of wide integers, to legal pieces",
+    triggers: &[Trigger::Type(Facts::ODD_VECTOR)],
+    emulates: Emulates::Type(Facts::ODD_VECTOR, "vectors of odd lengths or lanes, as legal pieces"),
+    ..Pass::new("spirv-vectors", Phase::Values, Body::Module(run))
+};
+
+fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
     retype(session, &Split(session), work)
 }
 
@@ -251,7 +259,7 @@ impl<'c> Split<'_, 'c> {
                 }
                 _ => session.repeat(old, &inputs, to).unwrap_or_else(|| *session.copy_with(old, &inputs, to)),
             };
-            crate::metadata::carry::to_lanes(old, piece);
+            crate::session::carry::to_lanes(old, piece);
             results.extend((0..length).map(|lane| Some((piece, lane))));
         }
         self.assemble(ty, &results)

@@ -8,13 +8,22 @@
 
 use ir::{Function, Instruction, IntPredicate, Linkage, Opcode, Type, Value};
 
+use crate::analysis::Facts;
+use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::{Outcome, Session};
 use crate::support::floats::Format;
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Division, float conversion and very wide multiplication past 64 bits",
+    triggers: &[Trigger::Typed(&[], Facts::WIDE_INT, |site| applies(site.instruction))],
+    emulates: Emulates::All("division and conversion past 64 bits, by loops and shifts"),
+    ..Pass::new("spirv-wide-arithmetic", Phase::Values, Body::Each(rewrite))
+};
 
 /// Multiplying word by word takes code that grows with the square of the width, so wider ones take a loop.
 const MAX_UNROLLED_BITS: u32 = 1024;
 
-pub(crate) fn applies(instruction: Instruction<'_>) -> bool {
+fn applies(instruction: Instruction<'_>) -> bool {
     use Opcode::*;
     let is_costly = match instruction.opcode() {
         Mul => instruction.ty().bits() > MAX_UNROLLED_BITS,
@@ -24,7 +33,7 @@ pub(crate) fn applies(instruction: Instruction<'_>) -> bool {
     is_costly && !instruction.ty().is_vector()
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     use Opcode::*;
     let (first, opcode) = (old.operand(0), old.opcode());
     let is_negative = |value| {

@@ -13,11 +13,19 @@ use module::Error;
 use module::spirv::OpenclStd100Op as Std;
 
 use crate::analysis::Facts;
-use crate::memory::accesses::Access;
+use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::Session;
+use crate::support::pieces::Access;
 use crate::support::retype::{Retyped, Retyping, retype};
 
-pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Integers past 64 bits, to words",
+    triggers: &[Trigger::Type(Facts::WIDE_INT)],
+    emulates: Emulates::Type(Facts::WIDE_INT, "integers past 64 bits, as 64-bit words"),
+    ..Pass::new("spirv-wide-integers", Phase::Values, Body::Module(run))
+};
+
+fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
     retype(session, &Words { session, word: session.int(64) }, work)
 }
 

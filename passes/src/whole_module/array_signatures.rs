@@ -12,29 +12,41 @@
 use ir::{Function, Instruction, Slot, Type, TypeKind, Value};
 use module::Error;
 
+use crate::analysis::call_graph::returns_of;
+use crate::analysis::sizes::leaf_count;
 use crate::analysis::{Analyses, Callee, Facts};
-use crate::control::returns::returns_of;
-use crate::memory::accesses::leaf_count;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::Session;
+use ir::Opcode;
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Arrays in signatures, to structs or private copies",
+    triggers: &[
+        Trigger::Typed(&[Opcode::Call], Facts::UNPASSABLE, |site| {
+            applies_to_call(site.analyses, site.instruction)
+        }),
+        Trigger::Function(|session, function| applies_to_function(session.analyses, function)),
+    ],
+    splits_values: false,
+    ..Pass::new("spirv-array-signatures", Phase::Finish, Body::Module(run))
+};
 
 /// Past this many scalars, a copy through memory is smaller than one of each member.
 const MOST_IN_STRUCT: u64 = 32;
 
-pub(crate) fn applies_to_function<'c>(analyses: &Analyses<'c>, function: Function<'c>) -> bool {
+fn applies_to_function<'c>(analyses: &Analyses<'c>, function: Function<'c>) -> bool {
     analyses.types.of(function.signature()).contains(Facts::UNPASSABLE)
         && matches!(analyses.callees.of(function), Callee::Ordinary)
 }
 
-/// `held` are the facts of the call's result and arguments.
-pub(crate) fn applies_to_call<'c>(analyses: &Analyses<'c>, call: Instruction<'c>, held: Facts) -> bool {
-    held.contains(Facts::UNPASSABLE)
-        && match call.callee() {
-            Some(callee) => matches!(analyses.callees.of(callee), Callee::Ordinary),
-            None => call.called_value().kind() != ir::ValueKind::InlineAssembly,
-        }
+fn applies_to_call<'c>(analyses: &Analyses<'c>, call: Instruction<'c>) -> bool {
+    match call.callee() {
+        Some(callee) => matches!(analyses.callees.of(callee), Callee::Ordinary),
+        None => call.called_value().kind() != ir::ValueKind::InlineAssembly,
+    }
 }
 
-pub(crate) fn run<'c>(session: &Session<'c>, calls: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, calls: &[Instruction<'c>]) -> Result<(), Error> {
     let passing = Passing(session);
     for function in session.module.functions() {
         if applies_to_function(session.analyses, function) {

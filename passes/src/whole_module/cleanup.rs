@@ -12,22 +12,29 @@
 
 use ir::{Function, Global, Instruction, Linkage};
 use module::{Diagnostic, Error};
-use rustc_hash::FxHashSet;
 
 use super::variable_linkage;
-use crate::analysis::Callee;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::Session;
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Aliases and `available_externally`, as linkage has them; `llvm.used` and its kind, \
+        unreachable blocks, a `...` that is never read; `invoke` where nothing can throw, to a call; \
+        imports of `memcmp`, `bcmp` and `strlen`, to loops",
+    triggers: &[Trigger::Alias],
+    has_work: Some(has_work),
+    ..Pass::new("spirv-cleanup", Phase::Cleanup, Body::Module(run))
+};
 
 const TOOL_LISTS: [&str; 4] = ["llvm.used", "llvm.compiler.used", "llvm.embedded.module", "llvm.cmdline"];
 
-pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     let module = session.module;
-    for variable in module.variables() {
-        let is_empty_list = variable.linkage() == Linkage::Appending && variable.value_type().length() == 0;
-        if is_empty_list || TOOL_LISTS.contains(&variable.name().as_str()) {
-            module.erase_global(variable);
-        }
-    }
+    module
+        .variables()
+        .into_iter()
+        .filter(|&variable| is_tool_list(variable))
+        .for_each(|list| module.erase_global(list));
     module.aliases().into_iter().try_for_each(|alias| resolve(session, alias))?;
     module.variables().into_iter().for_each(variable_linkage::import_if_shared);
     crate::metadata::annotations::take_global_list(session);
@@ -38,7 +45,7 @@ pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<()
         if function.linkage() == Linkage::AvailableExternally {
             function.set_linkage(Linkage::Internal);
         }
-        remove_unreachable_blocks(session, function);
+        session.remove_unreachable_blocks(function);
     }
     super::unread_arguments::drop_all(session);
     Ok(())
@@ -62,26 +69,16 @@ fn resolve<'c>(session: &Session<'c>, alias: Global<'c>) -> Result<(), Diagnosti
     Ok(())
 }
 
-/// Passes leave behind the declarations of what they lowered, some with types that no other tool accepts.
-pub(crate) fn remove_unused_builtins(session: &Session<'_>) {
-    for function in session.module.functions().into_iter().filter(|function| !function.is_used()) {
-        if !matches!(session.analyses.callees.of(function), Callee::Ordinary) {
-            session.module.erase_global(*function);
-        }
-    }
+fn has_work<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> bool {
+    let module = session.module;
+    let is_borrowed = |global: Global<'c>| global.linkage() == Linkage::AvailableExternally;
+    let has_dead_code =
+        |function: Function<'c>| function.reverse_post_order().len() < function.blocks().count();
+    module.variables().into_iter().any(|variable| is_tool_list(variable) || is_borrowed(variable))
+        || module.functions().into_iter().any(|function| is_borrowed(*function) || has_dead_code(function))
 }
 
-pub(crate) fn remove_unreachable_blocks<'c>(session: &Session<'c>, function: Function<'c>) {
-    let count = function.blocks().count();
-    let reachable = if count > 1 { function.reverse_post_order() } else { return };
-    if reachable.len() < count {
-        let live: FxHashSet<_> = reachable.iter().copied().collect();
-        reachable
-            .iter()
-            .flat_map(|block| block.phis())
-            .for_each(|phi| phi.remove_incoming(|from| !live.contains(&from)));
-        session
-            .module
-            .erase_blocks(&function.blocks().filter(|block| !live.contains(block)).collect::<Vec<_>>());
-    }
+fn is_tool_list(variable: Global<'_>) -> bool {
+    let is_empty_list = variable.linkage() == Linkage::Appending && variable.value_type().length() == 0;
+    is_empty_list || TOOL_LISTS.contains(&variable.name().as_str())
 }

@@ -13,8 +13,15 @@ use ir::{Function, Global, Instruction, Metadata};
 use module::spirv::ExecutionMode;
 use module::{Diagnostic, Error, Version};
 
+use crate::pass::{Body, Pass, Phase};
 use crate::session::{Session, place_of_global};
 use crate::support::addresses::base_of;
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Global constructors and destructors, to Initializer and Finalizer kernels",
+    has_work: Some(|session, _| LISTS.iter().any(|row| session.module.variable_named(row.0).is_some())),
+    ..Pass::new("spirv-constructors", Phase::FrontEnds, Body::Module(run))
+};
 
 /// Khronos's reader, and so Intel's driver, would take a leading `spirv.` off a kernel's name.
 const LISTS: [(&str, &str, ExecutionMode); 2] = [
@@ -22,7 +29,7 @@ const LISTS: [(&str, &str, ExecutionMode); 2] = [
     ("llvm.global_dtors", "spirv_finalizer", ExecutionMode::Finalizer),
 ];
 
-pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     for list in session.module.variables() {
         let Some(&(_, name, mode)) = LISTS.iter().find(|row| row.0 == list.name()) else { continue };
         let mut functions = by_priority(list);

@@ -14,15 +14,19 @@ use ir::{Attribute, Function, Instruction, Linkage, Slot, Type, TypeKind};
 use module::Error;
 
 use crate::analysis::call_graph::calls_of;
+use crate::analysis::call_graph::is_entry_point;
 use crate::analysis::{Facts, TypeFacts};
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::Session;
 
-pub(crate) fn applies<'c>(types: &TypeFacts<'c>, function: Function<'c>) -> bool {
-    is_entry_point(function) && (!calls_of(function).is_empty() || has_foreign_parameter(types, function))
-}
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Kernels that are called, and parameters that a host cannot pass",
+    triggers: &[Trigger::Function(|session, function| applies(&session.analyses.types, function))],
+    ..Pass::new("spirv-kernels", Phase::FrontEnds, Body::Module(run))
+};
 
-pub(crate) fn is_entry_point(function: Function<'_>) -> bool {
-    function.is_kernel() && !function.is_declaration()
+fn applies<'c>(types: &TypeFacts<'c>, function: Function<'c>) -> bool {
+    is_entry_point(function) && (!calls_of(function).is_empty() || has_foreign_parameter(types, function))
 }
 
 fn is_foreign<'c>(types: &TypeFacts<'c>, ty: Type<'c>) -> bool {
@@ -52,7 +56,7 @@ fn has_foreign_parameter<'c>(types: &TypeFacts<'c>, kernel: Function<'c>) -> boo
     parameters.any(|(position, ty)| is_foreign(types, ty) || passed_space(kernel, position, ty).is_some())
 }
 
-pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     for kernel in session.module.functions().into_iter().filter(|&function| is_entry_point(function)) {
         if !calls_of(kernel).is_empty() {
             split_off_body(session, kernel);

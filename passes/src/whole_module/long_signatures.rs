@@ -11,22 +11,31 @@ use module::Error;
 
 use crate::analysis::Callee;
 use crate::analysis::call_graph::calls_of;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::Session;
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Parameters past the 255th, into one struct",
+    triggers: &[Trigger::Function(applies)],
+    ..Pass::new("spirv-long-signatures", Phase::Finish, Body::Module(run))
+};
 
 /// The specification's universal limit.
 pub const MAX_PARAMETERS: usize = 255;
 const KEPT: usize = MAX_PARAMETERS - 1;
 
-pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
-    for function in session.module.functions() {
-        let count = function.signature().parameters().len();
-        let copies = |position| function.has_attribute(Slot::Parameter(position as u32), "byval");
-        let is_ordinary =
-            || !function.is_kernel() && matches!(session.analyses.callees.of(function), Callee::Ordinary);
-        if count > MAX_PARAMETERS && is_ordinary() && !(KEPT..count).any(copies) {
-            pack(session, function);
-        }
-    }
+fn applies<'c>(session: &Session<'c>, function: Function<'c>) -> bool {
+    let count = function.signature().parameters().len();
+    let copies = |position| function.has_attribute(Slot::Parameter(position as u32), "byval");
+    count > MAX_PARAMETERS
+        && !function.is_kernel()
+        && matches!(session.analyses.callees.of(function), Callee::Ordinary)
+        && !(KEPT..count).any(copies)
+}
+
+fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+    let functions = session.module.functions().into_iter();
+    functions.filter(|&function| applies(session, function)).for_each(|function| pack(session, function));
     Ok(())
 }
 

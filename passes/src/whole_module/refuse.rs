@@ -5,17 +5,68 @@
 use ir::{Global, Instruction, Linkage, Module, Opcode, Type, TypeKind, Value, ValueKind};
 use module::{Diagnostic, Error};
 
-use crate::analysis::{Analyses, Callee, Facts, survey};
+use crate::analysis::Lowering;
+use crate::analysis::{Analyses, Callee, Facts};
 use crate::builtin_calls::operand_types;
-use crate::intrinsics::Lowering;
+use crate::pass::{Body, Pass, Phase, Site, Trigger};
 use crate::session::{Session, place_of, place_of_global};
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Nothing: reports all that a kernel cannot express",
+    triggers: &[
+        Trigger::Faults(module_faults),
+        Trigger::Typed(&[], Facts::REFUSED, |_| true),
+        Trigger::Opcode(REFUSED_OPCODES, |_| true),
+        Trigger::Operand(is_refused_operand),
+        Trigger::Intrinsic(|_, _, lowering| matches!(lowering, Lowering::Refused(_))),
+        Trigger::Call(is_refused_call),
+    ],
+    splits_values: false,
+    ..Pass::new("spirv-refuse", Phase::FrontEnds, Body::Module(run))
+};
 
 const VARIADIC: (&str, &str) = ("variadic functions", "pass the arguments in a struct");
 
-pub(crate) fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
+/// Those for which `opcode_fault` has an answer.
+const REFUSED_OPCODES: &[Opcode] = {
+    use Opcode::*;
+    &[
+        Invoke,
+        Resume,
+        LandingPad,
+        CleanupRet,
+        CatchRet,
+        CatchPad,
+        CleanupPad,
+        CatchSwitch,
+        IndirectBr,
+        CallBr,
+        UserOp1,
+        UserOp2,
+        VaArg,
+    ]
+};
+
+/// `constant_expressions` brings what is inside other constants to light.
+fn is_refused_operand<'c>(site: &Site<'_, 'c>, operand: Value<'c>) -> bool {
+    matches!(operand.kind(), ValueKind::Function | ValueKind::Other)
+        && operand_fault(site.analyses, operand).is_some()
+}
+
+fn is_refused_call(site: &Site<'_, '_>, callee: Option<&Callee>) -> bool {
+    let call = site.instruction;
+    match callee {
+        None => !site.analyses.callees.can_call_indirectly(call),
+        Some(Callee::Ordinary) => call.called_type().is_variadic(),
+        Some(&Callee::Friendly(meaning, _)) => operand_types::fault(meaning, call).is_some(),
+        Some(callee) => matches!(callee, Callee::UnknownFriendly(_) | Callee::UntypedHandles(_)),
+    }
+}
+
+fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
     let mut faults = module_faults(session.module, session.analyses);
     for &instruction in work {
-        if faults.len() >= crate::MOST_FAULTS {
+        if faults.len() >= crate::places::MOST_FAULTS {
             break;
         }
         faults.extend(
@@ -48,7 +99,7 @@ fn assembly() -> Diagnostic {
 }
 
 /// What a kernel cannot express, and what to do about it.
-pub(crate) fn opcode_fault(opcode: Opcode) -> Option<(&'static str, &'static str)> {
+fn opcode_fault(opcode: Opcode) -> Option<(&'static str, &'static str)> {
     use Opcode::*;
     match opcode {
         Invoke | Resume | LandingPad | CleanupRet | CatchRet | CatchPad | CleanupPad | CatchSwitch => {
@@ -87,7 +138,7 @@ fn type_fault<'c>(analyses: &Analyses<'c>, mut ty: Type<'c>) -> Option<Diagnosti
     })
 }
 
-pub(crate) fn operand_fault<'c>(analyses: &Analyses<'c>, operand: Value<'c>) -> Option<Diagnostic> {
+fn operand_fault<'c>(analyses: &Analyses<'c>, operand: Value<'c>) -> Option<Diagnostic> {
     match operand.kind() {
         ValueKind::Function => operand
             .as_function()
@@ -115,7 +166,7 @@ fn instruction_fault<'c>(analyses: &Analyses<'c>, instruction: Instruction<'c>) 
         }
         operands = instruction.arguments();
         operands.retain(|operand| {
-            operand.as_function().is_none() || !survey::names_functions(analyses, instruction)
+            operand.as_function().is_none() || !analyses.callees.names_functions(instruction)
         });
     }
     let mut types = operands.iter().map(|operand| operand.ty()).chain([instruction.ty()]);
@@ -167,7 +218,7 @@ fn call_fault<'c>(analyses: &Analyses<'c>, call: Instruction<'c>) -> Option<Diag
 }
 
 /// The faults outside function bodies.
-pub(crate) fn module_faults<'c>(module: Module<'c>, analyses: &Analyses<'c>) -> Vec<Diagnostic> {
+fn module_faults<'c>(module: Module<'c>, analyses: &Analyses<'c>) -> Vec<Diagnostic> {
     let mut faults = Vec::from_iter(module.has_inline_assembly().then(assembly));
     faults.extend(
         module.indirect_functions().into_iter().filter_map(|resolved| operand_fault(analyses, resolved)),

@@ -10,8 +10,8 @@
 
 use ir::{Function, Opcode, Slot};
 
-use super::kernels::is_entry_point;
 use crate::analysis::Callee;
+use crate::analysis::call_graph::is_entry_point;
 use crate::session::Session;
 
 pub(super) fn remove(session: &Session<'_>) {

@@ -43,5 +43,5 @@ pub(crate) fn compiler() -> Compiler {
 
 fn list_passes() -> String {
     let width = Pass::names().map(str::len).max().unwrap_or(0);
-    Pass::ALL.iter().map(|pass| format!("{:width$}  {}\n", pass.name(), pass.summary())).collect()
+    passes::PASSES.iter().map(|pass| format!("{:width$}  {}\n", pass.name, pass.rewrites)).collect()
 }

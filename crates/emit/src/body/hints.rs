@@ -8,8 +8,8 @@ use module::Operand::{IdRef, LiteralBit32};
 use module::spirv::{Decoration, FPFastMathMode, MemoryAccess, Op};
 use module::{Id, Operand, Quirk, Section, Version};
 use passes::analysis::Callee;
-use passes::metadata::accuracy::is_division_or_root;
-use passes::metadata::lists;
+use passes::decorations;
+use passes::is_division_or_root;
 
 use super::Body;
 use crate::hints::{FastMathBits, suitable, without_fast};
@@ -28,7 +28,7 @@ impl<'c> Body<'_, 'c> {
             self.call_aliasing(id, instruction);
         }
         if has_max_error || has_stated && instruction.has_attachments() {
-            let stated = suitable(*instruction, lists::of(*instruction));
+            let stated = suitable(*instruction, decorations::of(*instruction));
             let mut wanted: Vec<_> = stated.filter(|stated| self.can_have(instruction, stated)).collect();
             let ulps = has_max_error.then(|| max_error(instruction)).flatten();
             wanted.extend(

@@ -191,7 +191,7 @@ impl<'c> Body<'_, 'c> {
         Ok(IdRef(self.value(value)?.id))
     }
 
-    /// A value in type `ty`, which can differ from its own only for a pointer.
+    /// A value in type `ty`, which can differ from its own only for a pointer or the bits of a small float.
     fn value_as(&mut self, value: Value<'c>, ty: Id) -> Result<Id> {
         let own = match self.values.get(&value) {
             Some(&local) => local,
@@ -208,7 +208,10 @@ impl<'c> Body<'_, 'c> {
         if let Some(&cast) = self.entry_casts.get(&key).or_else(|| self.block_casts.get(&key)) {
             return Ok(cast);
         }
-        let cast = self.retyped_pointer(own, value.ty().space(), ty)?;
+        let cast = match value.ty().is_pointer() {
+            true => self.retyped_pointer(own, value.ty().space(), ty)?,
+            false => self.push(Op::Bitcast, ty, &[IdRef(own.id)]).id,
+        };
         self.emitter.repeat_access_hints(own.id, cast);
         self.block_casts.insert(key, cast);
         Ok(cast)

@@ -37,7 +37,7 @@ pub struct DebugOptions {
 
 impl DebugOptions {
     /// Writes a legal module. Where only its debug info stands in the way, that is left out.
-    pub(crate) fn emit(
+    pub fn emit(
         self,
         module: Module<'_>,
         target: &Target,

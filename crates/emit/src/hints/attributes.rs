@@ -7,7 +7,7 @@ use module::grammar::{Enumerant, OperandKind};
 use module::requirements::Requirements;
 use module::spirv::{Decoration as D, FunctionControl, FunctionParameterAttribute as Kind};
 use module::{Id, extension};
-use passes::metadata::lists;
+use passes::decorations;
 
 use super::decorations::suitable;
 use crate::{Emitter, Result};
@@ -145,7 +145,8 @@ impl<'c> Emitter<'c> {
         let is_settled =
             |stated: &Decorated| stated.is(D::Alignment) && function.has_attribute(slot, "byval");
         wanted.extend(
-            suitable(parameter, lists::of_parameter(function, position)).filter(|each| !is_settled(each)),
+            suitable(parameter, decorations::of_parameter(function, position))
+                .filter(|each| !is_settled(each)),
         );
         self.decorate_all(id, wanted);
     }

@@ -7,7 +7,7 @@ use module::Operand::{IdRef, LiteralBit32};
 use module::grammar::{self, Enumerant, OperandKind};
 use module::spirv::{Decoration as D, LinkageType, Op};
 use module::{Diagnostic, Id, Operand, Section};
-use passes::metadata::lists;
+use passes::decorations;
 
 use crate::{Emitter, symbols};
 
@@ -126,7 +126,7 @@ impl<'c> Emitter<'c> {
     /// The decorations that a variable or a function states, with a warning for those that its host will miss.
     pub(super) fn stated_of_global(&mut self, global: Global<'c>) -> Vec<Decorated> {
         let stated: Vec<_> = match self.hints.has_stated_decorations {
-            true => suitable(*global, lists::of(*global)).collect(),
+            true => suitable(*global, decorations::of(*global)).collect(),
             false => Vec::new(),
         };
         for lost in
@@ -145,7 +145,7 @@ impl<'c> Emitter<'c> {
 
     /// The name and the linkage that `global` states as a decoration, if it can have them.
     pub(crate) fn stated_linkage(&self, global: Global<'c>) -> Option<(String, LinkageType)> {
-        let mut stated = self.hints.has_stated_decorations.then(|| lists::of(*global))?;
+        let mut stated = self.hints.has_stated_decorations.then(|| decorations::of(*global))?;
         let linkage = stated.find(|each| each.is(D::LinkageAttributes) && each.is_allowed(self.target))?;
         let kind = LinkageType::from_u32(linkage.number(1)?)?;
         let Literal::Text(name) = &linkage.operands[0] else { return None };

@@ -12,7 +12,7 @@ mod atomics;
 mod enqueue;
 mod groups;
 mod images;
-pub(crate) mod integer_dot;
+mod integer_dot;
 mod intel;
 mod math;
 mod memory;
@@ -21,6 +21,7 @@ mod shapes;
 use std::ops::Deref;
 
 use builtins::opencl::Builtin;
+use builtins::opencl::math::BIT_INSTRUCTIONS;
 use builtins::{Number, Signature};
 use ir::{Instruction, IntPredicate, List, Type, Value};
 use module::spirv::{Op, Scope};
@@ -28,7 +29,16 @@ use module::spirv::{Op, Scope};
 pub(crate) use shapes::fits;
 
 use crate::analysis::Callee;
+use crate::config::Config;
+use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "OpenCL C's built-ins, to `__spirv_` calls",
+    triggers: &[Trigger::OpenCl(|site, builtin| applies(site.config, builtin))],
+    emulates: Emulates::Some(emulation),
+    ..Pass::new("spirv-opencl-builtins", Phase::Calls, Body::Each(rewrite))
+};
 
 /// A call that is being rewritten. It builds through the session.
 struct Call<'a, 'c> {
@@ -57,7 +67,9 @@ impl<'c> Call<'_, 'c> {
     /// What a parameter points to.
     fn pointee(&self, position: usize) -> Type<'c> {
         let pointee = self.signature.parameters.get(position).and_then(builtins::Type::pointee);
-        pointee.and_then(|pointee| crate::llvm_type(self.context, pointee)).unwrap_or(self.int(8))
+        pointee
+            .and_then(|pointee| crate::support::calls::llvm_type(self.context, pointee))
+            .unwrap_or(self.int(8))
     }
 
     /// Translates one enumeration into another, at run time if need be. Unknown values give the last row's.
@@ -74,7 +86,7 @@ impl<'c> Call<'_, 'c> {
     }
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     let Some(Callee::OpenCl(builtin, signature)) = session.analyses.callees.called_by(old) else {
         return Ok(Rewrite::Keep);
     };
@@ -108,5 +120,29 @@ fn direct<'c>(call: &Call<'_, 'c>, op: Op, scope: Option<Scope>) -> Value<'c> {
     match op {
         Op::ReadClockKHR => call.spirv_as(op, Number::Unsigned(call.ty.bits()), "", call.ty, &operands),
         _ => call.spirv(op, call.ty, &operands),
+    }
+}
+
+fn applies(config: &Config, builtin: Builtin) -> bool {
+    !(super::printf::is(builtin) || config.is_portable && keeps_its_name(builtin))
+}
+
+/// For portable output. llc 22 leaves `__spirv_ocl_vloadn` as an import and miswrites `__spirv_ImageWrite`, but knows their OpenCL C
+/// names. So only the families that need lowering, or that it gets wrong by those names, are rewritten.
+fn keeps_its_name(builtin: Builtin) -> bool {
+    use Builtin::*;
+    !matches!(builtin, Extended(_) | Atomic(_) | BitField(_) | Dot | IntegerDot { .. })
+}
+
+fn emulation<'c>(session: &Session<'c>, call: Instruction<'c>) -> Option<&'static str> {
+    let target = &session.config.target;
+    match session.analyses.callees.called_by(call)? {
+        Callee::OpenCl(Builtin::BitField(_), _) if !target.has(BIT_INSTRUCTIONS) => {
+            Some(super::bit_fields::EMULATION)
+        }
+        Callee::OpenCl(Builtin::IntegerDot { .. }, _) if integer_dot::is_emulated(target) => {
+            Some("a dot product, by multiplications and additions")
+        }
+        _ => None,
     }
 }

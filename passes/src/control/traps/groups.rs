@@ -20,11 +20,11 @@ use module::{Diagnostic, Error};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::meetings::{plain_barrier, scope_of};
+use crate::analysis::call_graph::is_entry_point;
+use crate::analysis::call_graph::returns_of;
 use crate::analysis::call_graph::{calls_of, functions_reaching};
 use crate::analysis::dependencies::post_order;
-use crate::control::returns::returns_of;
 use crate::session::{Session, place_of, place_of_global};
-use crate::whole_module::kernels::is_entry_point;
 
 const FLAG_BYTES: u32 = 4;
 /// Why a work-item comes to the site. Higher numbers stand for the places where it goes on.

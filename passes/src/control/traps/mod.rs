@@ -22,15 +22,22 @@ use module::Error;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::Callee;
+use crate::analysis::Lowering;
 use crate::analysis::call_graph::{calls_of, functions_reaching};
-use crate::intrinsics::Lowering;
+use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::Session;
-use crate::whole_module::cleanup::remove_unreachable_blocks;
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "`llvm.trap`, to returns; and the barriers that may follow one, to a single barrier",
+    triggers: &[Trigger::Intrinsic(|_, _, lowering| matches!(lowering, Lowering::Trap))],
+    emulates: Emulates::All("traps, as returns from the kernel"),
+    ..Pass::new("spirv-traps", Phase::Calls, Body::All(run))
+};
 
 /// Promises that stop holding once a function returns early and writes a flag.
 const BROKEN_PROMISES: [&str; 3] = ["noreturn", "memory", "speculatable"];
 
-pub(crate) fn run<'c>(session: &Session<'c>, traps: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, traps: &[Instruction<'c>]) -> Result<(), Error> {
     let waiting = groups::gather_meetings(session, &functions_reaching(session.module, traps))?;
     // Inlining has copied some.
     let is_trap = |&call: &Instruction<'c>| {
@@ -118,7 +125,7 @@ fn return_early<'c>(
             session.replace(old, *new);
         }
     }
-    remove_unreachable_blocks(session, function);
+    session.remove_unreachable_blocks(function);
     exit
 }
 

@@ -26,13 +26,29 @@ use module::spirv::{Op, Scope};
 
 use self::cell::{Cell, is_unshared};
 use self::operations::{float_instruction, float_operation, integer_instruction, integer_operation};
-use super::accesses::accessed_type;
-use crate::Config;
 use crate::analysis::Callee;
+use crate::analysis::accessing::accessed_type;
+use crate::config::Config;
+use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
 
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "LLVM's atomics, to SPIR-V's or to compare-exchange loops",
+    triggers: &[
+        Trigger::Opcode(
+            &[Opcode::Load, Opcode::Store, Opcode::AtomicRmw, Opcode::CmpXchg, Opcode::Fence],
+            |site| site.is_atomic(),
+        ),
+        Trigger::Core(|site, form| applies_to_call(site.config, form, site.instruction)),
+    ],
+    emulates: Emulates::Some(|session, old| {
+        needs_loop(session, old).then_some("an atomic, by a compare-exchange loop")
+    }),
+    ..Pass::new("spirv-atomics", Phase::Memory, Body::Each(rewrite))
+};
+
 /// Whether a `__spirv_` call is an atomic that the target lacks: on floats, on less than a word or on private memory.
-pub(crate) fn applies_to_call(config: &Config, form: &Form, call: Instruction<'_>) -> bool {
+fn applies_to_call(config: &Config, form: &Form, call: Instruction<'_>) -> bool {
     if !form.name.starts_with("Atomic") || call.arguments().len() != form.operands.len() {
         return false;
     }
@@ -56,7 +72,7 @@ fn called_type(call: Instruction<'_>) -> Type<'_> {
 }
 
 /// Whether an instruction that this pass rewrites becomes a loop.
-pub(crate) fn needs_loop<'c>(session: &Session<'c>, old: Instruction<'c>) -> bool {
+fn needs_loop<'c>(session: &Session<'c>, old: Instruction<'c>) -> bool {
     let is_narrow = || session.layout.store_size(accessed_type(old)) < 4;
     match old.opcode() {
         Opcode::Call => old.operand(0).ty().is_pointer() && !is_unshared(old.operand(0)),
@@ -69,7 +85,7 @@ pub(crate) fn needs_loop<'c>(session: &Session<'c>, old: Instruction<'c>) -> boo
     }
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     if let Some(Callee::Friendly(Friendly::Core { form, .. }, _)) = session.analyses.callees.called_by(old) {
         return rewrite_call(session, form, old);
     }

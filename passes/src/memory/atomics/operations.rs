@@ -5,7 +5,7 @@ use module::extension::{ATOMIC_FLOAT_ADD, ATOMIC_FLOAT_MIN_MAX, ATOMICS_16, BFLO
 use module::grammar::Form;
 use module::spirv::{Capability, Op};
 
-use crate::Config;
+use crate::config::Config;
 use crate::session::Session;
 
 const INTEGER_OPERATIONS: [(AtomicOp, Op); 10] = [

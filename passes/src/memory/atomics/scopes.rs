@@ -16,14 +16,21 @@ use module::spirv::{Capability, MemorySemantics, Op, Scope};
 use module::{Quirk, Target};
 
 use crate::analysis::Callee;
+use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
+
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Scopes of atomics and fences that a device need not take, to wider ones",
+    triggers: &[Trigger::Core(|site, form| applies(&site.config.target, form, site.instruction))],
+    ..Pass::new("spirv-scopes", Phase::Memory, Body::Each(rewrite))
+};
 
 /// The scope of everything that shares memory with a work-item.
 pub(super) fn widest(target: &Target) -> Scope {
     if target.has_quirk(Quirk::NoAllDevicesScope) { Scope::Device } else { Scope::CrossDevice }
 }
 
-pub(crate) fn applies(target: &Target, form: &Form, call: Instruction<'_>) -> bool {
+fn applies(target: &Target, form: &Form, call: Instruction<'_>) -> bool {
     changes(target, form, call).next().is_some()
 }
 
@@ -72,7 +79,7 @@ fn available(target: &Target, scope: Scope, is_atomic: bool, call: Instruction<'
     }
 }
 
-pub(crate) fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outcome<'c> {
+fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outcome<'c> {
     if let Some(Callee::Friendly(Friendly::Core { form, .. }, _)) = session.analyses.callees.called_by(call) {
         for (position, number) in changes(&session.config.target, form, call).collect::<Vec<_>>() {
             call.set_operand(position, call.operand(position).ty().uint(number.into()));

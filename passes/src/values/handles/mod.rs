@@ -21,13 +21,21 @@ use rustc_hash::FxHashMap;
 
 use self::solve::{Holder, Solution};
 use crate::analysis::Callee;
+use crate::pass::{Body, Pass, Phase};
 use crate::session::{Session, place_of};
 use crate::support::addresses::base_of;
 
-pub(crate) fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "Images, samplers, events and pipes that come as pointers or integers, as in LLVM 16 and \
+        older",
+    has_work: Some(|session, _| has_untyped_handles(session)),
+    ..Pass::new("spirv-handles", Phase::FrontEnds, Body::Module(run))
+};
+
+fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     let functions = session.module.functions();
     let is_builtin = |function| matches!(session.analyses.callees.of(function), Callee::UntypedHandles(_));
-    if !functions.iter().any(|&function| is_builtin(function) || !stated::by_metadata(function).is_empty()) {
+    if !has_untyped_handles(session) {
         return Ok(());
     }
     let solution = Solution::of(session, &functions);
@@ -193,4 +201,11 @@ impl<'c> Rebuilder<'_, 'c> {
             .collect();
         Some(*session.call_like(old, callee, &arguments))
     }
+}
+
+fn has_untyped_handles(session: &Session<'_>) -> bool {
+    session.module.functions().into_iter().any(|function| {
+        matches!(session.analyses.callees.of(function), Callee::UntypedHandles(_))
+            || !stated::by_metadata(function).is_empty()
+    })
 }

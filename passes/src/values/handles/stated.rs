@@ -25,7 +25,9 @@ const RESULTS: [(Op, &str); 7] = [
 ];
 
 pub fn handle_type<'c>(context: &'c Context, handle: &Handle) -> Type<'c> {
-    let lane = handle.lane.and_then(|number| crate::llvm_type(context, &builtins::Type::Scalar(number)));
+    let lane = handle
+        .lane
+        .and_then(|number| crate::support::calls::llvm_type(context, &builtins::Type::Scalar(number)));
     let lane = handle.has_lane().then(|| lane.unwrap_or(context.void()));
     context.target_extension(&format!("spirv.{}", handle.kind), lane.as_slice(), &handle.integers)
 }

@@ -1,5 +1,7 @@
 //! What a pass works with: the module, a builder, and the analyses that outlive it.
 
+pub(crate) mod carry;
+
 use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 
@@ -8,8 +10,8 @@ use module::Diagnostic;
 use module::spirv::OpenclStd100Op;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Config;
 use crate::analysis::Analyses;
+use crate::config::Config;
 pub(crate) use crate::places::{place_of, place_of_global};
 
 /// What becomes of an instruction.
@@ -105,7 +107,7 @@ impl<'c> Session<'c> {
 
     pub(crate) fn replace(&self, old: Instruction<'c>, new: Value<'c>) {
         if !old.ty().is_void() {
-            let new = crate::metadata::carry::over(self, old, new);
+            let new = carry::over(self, old, new);
             if new.as_instruction().is_some() && new.name().is_empty() {
                 new.take_name(*old);
             }

@@ -1,11 +1,11 @@
 //! The whole back end, for the tools and the plugin alike: settle the target, legalize, check, emit.
 
 use builtins::opencl::math::BIT_INSTRUCTIONS;
+use emit::{DebugOptions, HintChoices, Output};
 use ir::Module;
 use module::spirv::Capability;
 use module::{
-    Avoided, Device, Diagnostic, Error, ErrorKind, Explanation, Extensions, Place, Reason, Target, Topic,
-    Triple, Version,
+    Avoided, Device, Diagnostic, Error, ErrorKind, Extensions, Place, Reason, Target, Topic, Triple, Version,
 };
 use passes::{Config, Watch};
 
@@ -24,30 +24,8 @@ pub struct Request {
     pub foreign_intrinsics: Vec<String>,
     pub is_portable: bool,
     pub watch: Watch,
-    pub hints: crate::HintChoices,
-    pub debug: crate::DebugOptions,
-}
-
-/// A module's words, and the warnings about it.
-#[derive(Clone, Debug)]
-pub struct Output {
-    pub words: Vec<u32>,
-    pub warnings: Vec<Diagnostic>,
-    /// Empty unless it was asked for.
-    pub explanation: Explanation,
-}
-
-impl Output {
-    pub fn binary(&self) -> Vec<u8> {
-        self.words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened()
-    }
-
-    /// Assembly in llc's form. That does not say its version, but before 1.4 an entry point lists fewer variables,
-    /// so then it opens with the comment from which `spirv-as` takes one.
-    pub fn assembly(&self) -> Result<String, Error> {
-        let module = module::Module::decode(&self.binary())?;
-        Ok(if module.version() < Version::V1_4 { module.print_with_version() } else { module.print() })
-    }
+    pub hints: HintChoices,
+    pub debug: DebugOptions,
 }
 
 impl Request {
@@ -104,8 +82,8 @@ impl Request {
     /// Compiles a verified module, which is left legalized.
     pub fn compile(&self, module: Module<'_>) -> Result<Output, Error> {
         let config = self.configure(module)?;
-        let (mut warnings, emulations) = passes::legalize_watched(module, &config, &self.watch)
-            .map_err(|error| self.completed(module, error))?;
+        let (mut warnings, emulations) =
+            passes::legalize(module, &config, &self.watch).map_err(|error| self.completed(module, error))?;
         let mut output = passes::check_legalized(module, &config)
             .and_then(|()| self.debug.emit(module, &config.target, self.hints, self.watch.explains))
             .map_err(|error| self.completed(module, error))?;

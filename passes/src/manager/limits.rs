@@ -4,21 +4,16 @@
 
 use std::cell::{Cell, RefCell};
 
-use ir::{Global, Instruction, Module, Opcode, Type, TypeKind, Value, ValueKind};
-use module::limits::{Limit, VECTOR_LANES};
+use ir::{Global, Instruction, Module, Opcode, Type, Value, ValueKind};
+use module::limits::Limit;
 use module::{Diagnostic, ErrorKind};
 use rustc_hash::FxHashMap;
 
-use crate::Pass;
+use super::Pipeline;
+use super::survey::Want;
 use crate::analysis::Analyses;
 use crate::places::unquoted_place;
-use crate::registry::Passes;
 
-pub(crate) const INTEGER_BITS: Limit = Limit { what: "an integer's width in bits", most: 1 << 16 };
-/// SPIR-V's own limit is 255, and passes add a few levels.
-const TYPE_DEPTH: Limit = Limit { what: "the nesting of types", most: 250 };
-const TYPE_PARTS: Limit = Limit { what: "the number of parts in a type, written out", most: 1 << 20 };
-const TYPE_BYTES: Limit = Limit { what: "a type's size in bytes", most: 1 << 48 };
 const VALUE_SCALARS: Limit =
     Limit { what: "the number of scalars in a value that must be rewritten", most: 1 << 20 };
 const CONSTANT_DEPTH: Limit = Limit { what: "the nesting of constants", most: 256 };
@@ -47,54 +42,6 @@ impl Allowance {
         let cause =
             format!("{what} past the limit of {free} {unit}, and {each} more for each of the input's");
         Diagnostic::error(ErrorKind::Limit, cause).with_help("work on large values in memory, with loops")
-    }
-}
-
-/// How large a type is, in each way that has a limit. The counts saturate.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Extent {
-    widest_integer: u64,
-    longest_vector: u64,
-    depth: u64,
-    parts: u64,
-    /// An empty aggregate counts as one.
-    scalars: u64,
-    /// Without padding.
-    bytes: u64,
-}
-
-impl Extent {
-    pub(crate) fn new(ty: Type<'_>, parts: impl Iterator<Item = Self>) -> Self {
-        let mut whole = parts.fold(Self { parts: 1, ..Self::default() }, |whole, part| Self {
-            widest_integer: whole.widest_integer.max(part.widest_integer),
-            longest_vector: whole.longest_vector.max(part.longest_vector),
-            depth: whole.depth.max(part.depth + 1),
-            parts: whole.parts.saturating_add(part.parts),
-            scalars: whole.scalars.saturating_add(part.scalars),
-            bytes: whole.bytes.saturating_add(part.bytes),
-        });
-        let repeats = if matches!(ty.kind(), TypeKind::Array | TypeKind::Vector) { ty.length() } else { 1 };
-        match ty.kind() {
-            TypeKind::Int => {
-                (whole.widest_integer, whole.bytes) = (ty.bits().into(), ty.bits().div_ceil(8).into())
-            }
-            TypeKind::Vector => whole.longest_vector = repeats,
-            _ if whole.depth == 0 => whole.bytes = if ty.is_float() { (ty.bits() / 8).into() } else { 4 },
-            _ => {}
-        }
-        Self {
-            scalars: whole.scalars.saturating_mul(repeats).max(1),
-            bytes: whole.bytes.saturating_mul(repeats),
-            ..whole
-        }
-    }
-
-    pub(crate) fn check(self) -> Result<(), Diagnostic> {
-        INTEGER_BITS.check(self.widest_integer)?;
-        VECTOR_LANES.check(self.longest_vector)?;
-        TYPE_DEPTH.check(self.depth)?;
-        TYPE_PARTS.check(self.parts)?;
-        TYPE_BYTES.check(self.bytes)
     }
 }
 
@@ -222,16 +169,13 @@ pub(crate) fn admit<'c>(analyses: &Analyses<'c>, module: Module<'c>) -> Result<u
 }
 
 /// Checks the types of an instruction that needs a pass, as all do that have one past a limit.
-pub(crate) fn admit_work<'c>(
+pub(super) fn admit_work<'c>(
+    pipeline: &Pipeline,
     analyses: &Analyses<'c>,
     old: Instruction<'c>,
-    needed: Passes,
+    wants: &[Want],
 ) -> Result<(), Diagnostic> {
-    let is_split = needed.iter().any(|pass| {
-        !pass.only_looks()
-            && ![Pass::ArraySignatures, Pass::ConstantExpressions, Pass::Refuse, Pass::Selects]
-                .contains(&pass)
-    });
+    let is_split = wants.iter().any(|want| !want.only_looks && pipeline.passes[want.pass].splits_values);
     let in_memory = match old.opcode() {
         Opcode::Alloca => Some(old.allocated_type()),
         Opcode::GetElementPtr => Some(old.source_type()),

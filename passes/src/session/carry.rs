@@ -5,8 +5,8 @@ use builtins::hints::spellings::is_about_accesses;
 use builtins::hints::{DECORATIONS, MAX_ERROR};
 use ir::{Instruction, Opcode, Slot, Value};
 
-use super::lists;
-use crate::session::Session;
+use super::Session;
+use crate::decorations;
 
 /// What holds for each piece of a load or a store.
 const OF_ACCESSES: &[&str] = &["nontemporal", "alias.scope", "noalias"];
@@ -47,8 +47,8 @@ pub(crate) fn to_piece<'c>(session: &Session<'c>, whole: Instruction<'c>, piece:
     piece.take_attachments(whole, OF_ACCESSES);
     let (address, own) = (whole.address(), piece.address());
     if own != address && own.operation() == Some(Opcode::GetElementPtr) && !own.is_constant() {
-        let hints: Vec<_> = lists::of(address).filter(|hint| is_about_accesses(hint.kind)).collect();
-        lists::add(session.context, own, &hints);
+        let hints: Vec<_> = decorations::of(address).filter(|hint| is_about_accesses(hint.kind)).collect();
+        decorations::add(session.context, own, &hints);
     }
 }
 
@@ -60,7 +60,7 @@ fn same_address_with_hints<'c>(
     let has_hints = old.opcode() == Opcode::GetElementPtr
         && new.ty().is_pointer()
         && old.has_attachments()
-        && lists::of(*old)
+        && decorations::of(*old)
             .any(|hint| is_about_accesses(hint.kind) && hint.is_allowed(&session.config.target));
     has_hints.then(|| {
         session.position_before(old);
