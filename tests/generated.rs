@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::path::Path;
 
-use generator::{Campaign, Feature, Route, Tools};
-use testkit::Device;
+use generator::{Campaign, Route, Tools};
+use testkit::Driver;
 
 /// Small enough that a short run meets every version and data layout.
 const BATCH_SIZE: u64 = 50;
@@ -16,7 +16,7 @@ fn assert_agreement(routes: &[Route], seeds: Range<u64>) {
         "run `cargo build` first, for the plugin and the runner"
     );
     let (tools, routes, count) = (Tools { directory }, routes.into(), seeds.end - seeds.start);
-    let without = vec![Feature::Traps];
+    let without = Vec::new();
     let campaign =
         Campaign { tools, routes, without, seeds, batch_size: BATCH_SIZE, first_variant: 0, max_failures: 1 };
     assert_eq!(campaign.run(|failure| panic!("{failure}")).programs, count);
@@ -29,14 +29,28 @@ fn legalization_keeps_what_programs_compute() {
 
 #[test]
 fn the_driver_computes_the_same_from_spirv_and_from_opencl_c() {
-    if Device::get().is_some() {
+    if Driver::Default.is_present() {
         assert_agreement(&[Route::Driver, Route::Source], 0..300);
     }
 }
 
 #[test]
 fn extensions_for_odd_types_and_untyped_pointers_keep_what_programs_compute() {
-    if Device::get().is_some() {
+    if Driver::Default.is_present() {
         assert_agreement(&[Route::Extended], 0..150);
+    }
+}
+
+#[test]
+fn rusticl_computes_the_same() {
+    if Driver::Rusticl.is_present() {
+        assert_agreement(&[Route::Rusticl], 0..300);
+    }
+}
+
+#[test]
+fn the_compiler_for_intel_gpus_builds_them() {
+    if Driver::Igc.is_present() {
+        assert_agreement(&[Route::Igc], 50..150);
     }
 }

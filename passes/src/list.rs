@@ -74,6 +74,7 @@ pub static PASSES: &[&Pass] = &[
     &control::selects::PASS,
     &control::switches::PASS,
     &control::irreducible::PASS,
+    &control::pointer_loops::PASS,
     &control::returns::PASS,
     &whole_module::array_signatures::PASS,
     &whole_module::long_signatures::PASS,

@@ -94,13 +94,15 @@ fn doubles_round_to_a_negative_zero_and_narrow_to_an_infinity() {
                 %large = extractelement <2 x double> %wide, i32 1
                 %even = call double @llvm.rint(double %small)
                 %whole = call double @llvm.trunc(double %small)
+                %near = call double @llvm.round(double %small)
+                store double %near, ptr addrspace(1) %at5, align 4
                 %huge = fmul double %large, 1.0e200
                 %half = fptrunc double %huge to half
                 store double %even, ptr addrspace(1) %at0, align 4
                 store double %whole, ptr addrspace(1) %at2, align 4
                 store half %half, ptr addrspace(1) %at4";
-    let before = [(-0.25f32).to_bits(), 3f32.to_bits(), 5, 5, 0];
-    assert_words("", body, &before, &[0, SIGN, 0, SIGN, 0x7C00]);
+    let before = [(-0.25f32).to_bits(), 3f32.to_bits(), 5, 5, 0, 5, 5];
+    assert_words("", body, &before, &[0, SIGN, 0, SIGN, 0x7C00, 0, SIGN]);
 }
 
 #[test]
@@ -141,4 +143,45 @@ fn an_empty_struct_is_the_last_parameter() {
     let body = "%same = call i32 @same(i32 7, { {} } zeroinitializer)
                 store i32 %same, ptr addrspace(1) %at0";
     assert_words(callee, body, &[0], &[7]);
+}
+
+#[test]
+fn a_pointer_comes_out_of_a_short_loop() {
+    let body = "%word = load i32, ptr addrspace(1) %at0
+                br label %start
+                start:
+                br label %loop
+                loop:
+                %count = phi i32 [ 0, %start ], [ %more, %loop ]
+                %at = phi ptr addrspace(1) [ %out, %start ], [ %next, %loop ]
+                %next = getelementptr i8, ptr addrspace(1) %at, i64 4
+                %more = add i32 %count, 1
+                %is.far = icmp eq i32 %more, 3
+                br i1 %is.far, label %choose, label %loop
+                choose:
+                %is.zero = icmp eq i32 %word, 0
+                br i1 %is.zero, label %other, label %done
+                other:
+                store volatile i32 9, ptr addrspace(1) %at1
+                br label %done
+                done:
+                %chosen = phi ptr addrspace(1) [ %next, %choose ], [ %at2, %other ]
+                store i32 7, ptr addrspace(1) %chosen";
+    assert_words("", body, &[1, 0, 0, 0], &[1, 0, 0, 7]);
+}
+
+#[test]
+fn a_misaligned_member_of_local_memory_is_written() {
+    let body = "%long = load i64, ptr addrspace(1) %out, align 4
+                %member = getelementptr <{ i32, i64 }>, ptr addrspace(3) @packed, i32 0, i32 1
+                store volatile i32 9, ptr addrspace(3) @packed
+                store i64 %long, ptr addrspace(3) %member, align 1
+                %first = load volatile i32, ptr addrspace(3) @packed
+                store i32 %first, ptr addrspace(1) %at1";
+    assert_words(
+        "@packed = internal addrspace(3) global <{ i32, i64 }> undef, align 8",
+        body,
+        &[1, 2],
+        &[1, 9],
+    );
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod function_pointers;
 pub(crate) mod irreducible;
+pub(crate) mod pointer_loops;
 pub(crate) mod returns;
 pub(crate) mod selects;
 pub(crate) mod switches;

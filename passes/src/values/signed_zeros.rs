@@ -3,7 +3,7 @@
 //! - Mesa 25.0 makes a conversion of the condition out of a select between one and zero, and takes either zero for
 //!   the one that its rule names. Its values have no types, so integers with those bits are hit too.
 //! - llvmpipe drops the addition of a constant zero, and folds a division that has one, even where that gives a NaN.
-//! - On doubles, `rint` and `trunc` round -0.25 to 0.0.
+//! - On doubles, `rint`, `round` and `trunc` take -0.25 to 0.0.
 //!
 //! ```text
 //! select i1 %c, float -1.0, float 0.0   →  bitcast (and (sext %c), 0xBF800000)
@@ -22,8 +22,8 @@ use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
 
 pub(crate) const PASS: Pass = Pass {
-    rewrites: "With `loses-signed-zeros`: selects, sums and quotients that have a constant zero, and `rint` \
-        and `trunc` on doubles",
+    rewrites: "With `loses-signed-zeros`: selects, sums and quotients that have a constant zero, and \
+        roundings of doubles",
     only_if: |config| config.target.has_quirk(Quirk::LosesSignedZeros),
     triggers: &[
         Trigger::Opcode(&[Opcode::Select], |site| applies_to_select(site.config, site.instruction)),
@@ -69,7 +69,7 @@ fn has_zero(value: Value<'_>) -> bool {
 }
 
 fn applies_to_call(config: &Config, meaning: Friendly, call: Instruction<'_>) -> bool {
-    matches!(meaning, Friendly::Extended(Std::rint | Std::trunc))
+    matches!(meaning, Friendly::Extended(Std::rint | Std::round | Std::trunc))
         && config.target.has_quirk(Quirk::LosesSignedZeros)
         && call.ty().bits() == 64
 }
@@ -108,13 +108,20 @@ fn disguise<'c>(session: &Session<'c>, constant: Value<'c>) -> Value<'c> {
 
 fn round<'c>(session: &Session<'c>, function: Std, value: Value<'c>) -> Value<'c> {
     let magnitude = session.extended(Std::fabs, &[value]);
-    let rounded = if function == Std::trunc {
-        session.extended(Std::floor, &[magnitude])
-    } else {
-        // From here on every double is whole, so adding it rounds.
-        let whole = value.ty().real(2f64.powi(52));
-        let is_small = session.fcmp(FloatPredicate::Olt, magnitude, whole);
-        session.select(is_small, session.fsub(session.fadd(magnitude, whole), whole), magnitude)
+    let ty = value.ty();
+    let rounded = match function {
+        Std::trunc => session.extended(Std::floor, &[magnitude]),
+        Std::round => {
+            let below = session.extended(Std::floor, &[magnitude]);
+            let goes_up = session.fcmp(FloatPredicate::Oge, session.fsub(magnitude, below), ty.real(0.5));
+            session.select(goes_up, session.fadd(below, ty.real(1.0)), below)
+        }
+        _ => {
+            // From here on every double is whole, so adding it rounds.
+            let whole = ty.real(2f64.powi(52));
+            let is_small = session.fcmp(FloatPredicate::Olt, magnitude, whole);
+            session.select(is_small, session.fsub(session.fadd(magnitude, whole), whole), magnitude)
+        }
     };
     session.extended(Std::copysign, &[rounded, value])
 }

@@ -19,7 +19,7 @@ use crate::{Result, Typed};
 impl Body<'_, '_> {
     /// `pointer`, which is in address space `space`, in type `ty`.
     pub(super) fn retyped_pointer(&mut self, pointer: Typed, space: u32, ty: Id) -> Result<Id> {
-        let Some(pointee) = self.regrouped_pointee(pointer.ty, ty) else {
+        let Some(pointee) = self.regrouped_pointee(pointer.ty, ty, space) else {
             return Ok(self.push(Op::Bitcast, ty, &[IdRef(pointer.id)]).id);
         };
         let boxed = self.emitter.out.intern(Op::TypeStruct, None, &[IdRef(pointee)]);
@@ -29,8 +29,8 @@ impl Body<'_, '_> {
         Ok(self.push(Op::InBoundsAccessChain, ty, &[IdRef(whole), IdRef(first)]).id)
     }
 
-    /// What `to` points to, if a plain cast could crash the driver.
-    fn regrouped_pointee(&self, from: Id, to: Id) -> Option<Id> {
+    /// What `to` points to, if a plain cast could go wrong.
+    fn regrouped_pointee(&self, from: Id, to: Id, space: u32) -> Option<Id> {
         let emitter = &*self.emitter;
         if !emitter.target.has_quirk(Quirk::CrashesOnCastLoads) {
             return None;
@@ -42,6 +42,8 @@ impl Body<'_, '_> {
         let pointee = emitter.pointee_types.get(&to)?;
         let ((old_bits, old_lanes), (new_bits, _)) =
             (lanes_of(emitter.pointee_types.get(&from)?)?, lanes_of(pointee)?);
-        (old_bits < new_bits || old_bits > new_bits && old_lanes > 1).then_some(*pointee)
+        // It would also undo what `spirv-local-alignment` has split.
+        let must_stay = old_lanes > 1 || space == builtins::space::LOCAL;
+        (old_bits < new_bits || old_bits > new_bits && must_stay).then_some(*pointee)
     }
 }

@@ -102,7 +102,8 @@ pub(super) fn initialized(w: &Writer<'_>, ty: &Type) -> Option<Value> {
         }
         2 if space != 0 => {
             let (holder, tag) = (w.symbol("holder"), Type::from(w.int_like(int(1))));
-            let is_packed = w.one_in(3);
+            // A device without global variables gets offsets for these addresses, which must be aligned.
+            let is_packed = w.one_in(3) && w.has(Feature::Globals);
             let pair = Type::Struct { members: vec![tag.clone(), table.ty.clone()], is_packed };
             let members = format!("{{ {tag} {}, {} {element} }}", w.constant(&tag), table.ty);
             let contents = if is_packed { format!("<{members}>") } else { members };

@@ -95,6 +95,7 @@ const ROWS: &[Row] = &[
             Quirk::NeedsPrivateVariable,
             Quirk::NoEmptyParameters,
             Quirk::NoNullAddresses,
+            Quirk::UnrollingLosesPointers,
             Quirk::NoMisalignedLocals,
             Quirk::LosesSignedZeros,
             Quirk::InexactNarrowing,

@@ -55,10 +55,12 @@ quirks! {
         "A function's last parameter cannot be an empty struct.";
     NoNullAddresses, "no-null-addresses", ASSUMED,
         "An access chain cannot start from a null or undefined constant.";
+    UnrollingLosesPointers, "unrolling-loses-pointers", IF_STATED,
+        "A pointer that comes out of an unrolled loop can be undefined.";
     NoMisalignedLocals, "no-misaligned-locals", IF_STATED,
         "An access to local memory that is not aligned to its lanes reaches other bytes.";
     LosesSignedZeros, "loses-signed-zeros", IF_STATED,
-        "Float arithmetic without flags, selects of constants, rint and trunc can give zero the wrong sign.";
+        "Float arithmetic without flags, selects of constants and roundings of doubles can give zero the wrong sign.";
     InexactNarrowing, "inexact-narrowing", IF_STATED,
         "A conversion from double is wrong if it goes to half or has a rounding mode.";
     UnfusedFma, "unfused-fma", IF_STATED,
