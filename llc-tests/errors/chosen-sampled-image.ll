@@ -1,7 +1,7 @@
-; A new sampled image can go only into an image instruction, so one that is chosen or stored is refused.
+; A new sampled image can go only into an image instruction, and one that was passed in has no parts to choose.
 ; RUN: sed 's/SAMPLED/target("spirv.SampledImage", void, 0, 0, 0, 0, 0, 0, 0)/g' %s | not llc 2>&1 | FileCheck %s
-; CHECK: error: {{.*}}cannot store or choose the result of __spirv_SampledImage
-; CHECK: help: keep the image and the sampler apart until they are read
+; CHECK: error: {{.*}}the result of __spirv_SampledImage goes where its image and its sampler cannot follow
+; CHECK: help: {{.*}}keep the image and the sampler apart until they are read
 
 define <4 x float> @f(target("spirv.Image", void, 0, 0, 0, 0, 0, 0, 0) %image, target("spirv.Sampler") %sampler, SAMPLED %other, i1 %c) {
   %new = call SAMPLED @__spirv_SampledImage(target("spirv.Image", void, 0, 0, 0, 0, 0, 0, 0) %image, target("spirv.Sampler") %sampler)

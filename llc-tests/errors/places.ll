@@ -50,8 +50,8 @@ done:
 }
 
 ;--- types.ll
-; TYPES: __spirv_IAdd: the operands must have the result's integer type
-; TYPES: __spirv_ocl_sqrt: the instruction is not defined for these types
+; TYPES: __spirv_IAdd: operand 1 must be of the type of the result
+; TYPES: __spirv_ocl_sqrt: the result must be a float, or a vector of them
 define void @mistyped(ptr addrspace(1) %image) {
   call i32 @__spirv_IAdd(float 1.0, i32 1)
   call i64 @__spirv_ocl_sqrt(i64 1)

@@ -19,6 +19,8 @@ mod mlir;
 mod opencl_c;
 mod pointers;
 mod tool;
+mod unusual_calls;
+mod validity;
 
 use spirvpasses::Options;
 use testkit::{Built, build_everywhere};

@@ -35,6 +35,6 @@ pub fn sign_position(form: &Form) -> Option<usize> {
     match form.opcode.op()? {
         Op::ArbitraryFloatCastFromIntALTERA | Op::ArbitraryFloatCastToIntALTERA => Some(2),
         Op::ArbitraryFloatPowNINTEL => Some(3),
-        _ => form.name.starts_with("Fixed").then_some(1),
+        op => (Op::FixedSqrtALTERA..=Op::FixedExpALTERA).contains(&op).then_some(1),
     }
 }

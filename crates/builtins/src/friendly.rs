@@ -2,6 +2,7 @@
 
 use module::grammar::Form;
 use module::spirv::{FPRoundingMode, OpenclStd100Op as Std};
+use module::table::{self, Row};
 use rspirv::grammar::OPENCL_STD_100_INSTRUCTION_TABLE;
 
 use crate::Number;
@@ -59,6 +60,15 @@ pub enum Friendly {
 }
 
 impl Friendly {
+    /// Its rules in the table of instructions. A variable has none.
+    pub fn row(self) -> Option<&'static Row> {
+        match self {
+            Self::Core { form, .. } => Some(form.row),
+            Self::Extended(instruction) => Some(table::extended(instruction)),
+            Self::Variable(_) => None,
+        }
+    }
+
     /// Reads a demangled name. `None` if it is not one of ours, or names nothing that the grammar knows.
     pub fn parse(name: &str) -> Option<Self> {
         if let Some(variable) = Variable::from_friendly_name(name) {

@@ -162,7 +162,9 @@ impl<'c> Emitter<'c> {
             self.decorate(
                 id,
                 Decoration::Alignment,
-                &[LiteralBit32(stated.map_or(self.layout.alignment(copied), |bytes| bytes as u32))],
+                &[LiteralBit32(
+                    stated.map_or(self.layout.alignment(copied), |bytes| bytes.min(1 << 30) as u32),
+                )],
             );
         }
     }

@@ -1,12 +1,15 @@
-//! Leads from a SPIR-V instruction back to the IR that it was written for, to say why a module needs something.
+//! Leads from a SPIR-V instruction back to the IR that it was written for, to say why a module needs something,
+//! or whose fault it is that the verifier rejects it.
 //!
 //! Ids are handed out in order, so the last id before each piece of IR tells which types and constants it was
 //! the first to need. Inside a function the position in the code tells.
 
+use builtins::friendly::Friendly;
 use ir::{Function, Value};
 use module::requirements::Requirements;
 use module::spirv::Op;
-use module::{Diagnostic, Error, Id, Instruction, Module, Place, Reason, grammar};
+use module::{Diagnostic, Error, Id, Instruction, Module, Place, Reason, grammar, verify};
+use passes::analysis::Callee;
 use passes::{MOST_FAULTS, place_of, place_of_global};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -29,7 +32,8 @@ impl<'c> Emitter<'c> {
         }
     }
 
-    /// Why the module needs what it needs. Fails on each function that needs what the target does not allow.
+    /// Why the module needs what it needs. Fails on each function that needs what the target does not allow, and
+    /// then on each invalid instruction.
     pub(crate) fn reasons(&self) -> Result<Vec<Reason>, Error> {
         let Some(module) = self.out.draft() else { return Ok(Vec::new()) };
         let map = Map::new(self, &module);
@@ -41,12 +45,36 @@ impl<'c> Emitter<'c> {
             faults.extend(if located.is_empty() { vec![fault] } else { located });
         }
         Error::from_all(faults)?;
+        let invalid = verify::faults(&module, self.target);
+        Error::from_all(
+            invalid.iter().map(|fault| self.blame(&module, fault, map.value(fault.instruction))).collect(),
+        )?;
         let locate = |(mut reason, needers): (Reason, Vec<Instruction<'_>>)| {
             reason.place =
                 map.first_in_each_function(&needers).first().copied().map(place).unwrap_or_default();
             reason
         };
         Ok(Requirements::causes(&module, self.target)?.into_iter().map(locate).collect())
+    }
+
+    /// The instruction of a `__spirv_` call has the types that the input chose. Any other should have been right.
+    fn blame(&self, module: &Module, fault: &verify::Fault<'_>, origin: Option<Value<'c>>) -> Diagnostic {
+        let callee =
+            origin.and_then(Value::as_instruction).and_then(|call| self.analyses.callees.called_by(call));
+        let is_own = |meaning| match meaning {
+            Friendly::Core { form, .. } => form.row.class == fault.instruction.form.row.class,
+            Friendly::Extended(_) => fault.instruction.opcode() != Op::Bitcast,
+            Friendly::Variable(_) => false,
+        };
+        match callee {
+            _ if fault.is_of_input => Diagnostic::unsupported(&fault.cause),
+            Some(Callee::Friendly(meaning, signature)) if is_own(meaning) => {
+                Diagnostic::invalid(format!("{}: {}", signature.name, fault.cause))
+                    .with_help("make the declaration match the instruction")
+            }
+            _ => fault.as_internal(module),
+        }
+        .at(origin.map(place).unwrap_or_default())
     }
 }
 
@@ -74,6 +102,10 @@ impl<'a, 'c> Map<'a, 'c> {
         let functions =
             starts.map(|start| (start.offset, stretches.remove(&start.result).unwrap_or_default()));
         Self { origins, functions: functions.collect() }
+    }
+
+    fn value(&self, instruction: Instruction<'_>) -> Option<Value<'c>> {
+        self.origin(instruction).map(|at| self.origins[at].value)
     }
 
     /// An index into `origins`.

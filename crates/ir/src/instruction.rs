@@ -145,7 +145,8 @@ impl<'c> Instruction<'c> {
 
     #[inline]
     pub fn alignment(self) -> u32 {
-        llvm!(LLVMGetAlignment(self.expect(&ALIGNED)))
+        // The C API wraps LLVM's largest, 2^32, to zero. Every smaller one holds too.
+        Some(llvm!(LLVMGetAlignment(self.expect(&ALIGNED)))).filter(|&bytes| bytes != 0).unwrap_or(1 << 30)
     }
 
     pub fn set_alignment(self, bytes: u32) {

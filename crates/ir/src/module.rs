@@ -133,7 +133,10 @@ impl<'c> Module<'c> {
     pub fn erase_blocks(self, blocks: &[Block<'c>]) {
         blocks.iter().flat_map(|block| block.instructions()).for_each(|instruction| self.erase(instruction));
         for block in blocks {
-            assert!(!block.value().is_used(), "an erased block is still a branch target");
+            assert!(
+                block.value().users().into_iter().all(Value::is_constant),
+                "an erased block is still a branch target"
+            );
             llvm!(crate::debug::SpvDropDebugRecords(block.raw()));
             self.context.unlink(block.value());
         }

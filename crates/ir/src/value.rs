@@ -190,7 +190,9 @@ impl<'c> Value<'c> {
 
     pub fn replace_uses(self, with: Self) {
         assert_eq!(self.ty(), with.ty(), "replacing {self}");
-        assert!(!self.is_constant() || (self.as_global().is_some() && with.is_constant()));
+        // The address of a block is the one other constant that LLVM can replace.
+        let is_replaceable = self.as_global().is_some() || self.kind() == ValueKind::Other;
+        assert!(!self.is_constant() || (is_replaceable && with.is_constant()));
         if self != with {
             llvm!(LLVMReplaceAllUsesWith(self.raw(), with.raw()));
         }

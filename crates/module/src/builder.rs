@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::decode::HEADER_WORDS;
 use crate::requirements::{Requirements, lowest};
 use crate::spirv::{ExecutionModel, MAGIC_NUMBER, Op};
-use crate::{Diagnostic, ErrorKind, Id, Module, Opcode, Operand, Target, Version};
+use crate::{Diagnostic, ErrorKind, Id, Module, Opcode, Operand, Target, Version, verify};
 
 /// Khronos hands out generator numbers; zero is for tools that have none.
 const GENERATOR: u32 = 0;
@@ -183,7 +183,7 @@ impl Builder {
         is_whole.then(|| Module::index(words.collect()).ok())?
     }
 
-    /// Puts the sections together behind the capabilities and extensions that they need.
+    /// Verifies the sections, and puts them together behind the capabilities and extensions that they need.
     pub fn finish(mut self, target: &Target) -> Result<Vec<u32>, Diagnostic> {
         let entry_points = self.entry_point_code(target.version);
         let entry_point_words = entry_points.position();
@@ -203,6 +203,9 @@ impl Builder {
         }
         let module = Module::index(words)?;
         let requirements = Requirements::of(&module, target)?;
+        if let Some(fault) = verify::faults(&module, target).first() {
+            return Err(fault.as_internal(&module));
+        }
         let edits = if requirements.version < target.version {
             lowest::edits(&module, &requirements)
         } else {

@@ -19,7 +19,9 @@ mod place;
 mod print;
 pub mod requirements;
 mod spelling;
+pub mod table;
 mod target;
+pub mod verify;
 
 pub use accesses::Accesses;
 pub use builder::{Builder, Code, Section};

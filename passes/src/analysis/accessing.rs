@@ -4,6 +4,7 @@ use builtins::friendly::Friendly;
 use builtins::opencl::math::pointer_operand;
 use ir::{Instruction, Opcode, Ordering, Type};
 use module::spirv::{Op, OpenclStd100Op as Std};
+use module::table::{self, Class, Effect};
 
 use super::{Analyses, Callee};
 
@@ -48,12 +49,12 @@ pub(crate) fn access_at<'c>(analyses: &Analyses<'c>, user: Instruction<'c>, posi
 fn of_builtin(meaning: Friendly, position: u32) -> Access {
     match meaning {
         Friendly::Extended(Std::printf | Std::prefetch) => Access::Escape,
-        Friendly::Extended(Std::vloadn | Std::vload_half | Std::vload_halfn | Std::vloada_halfn) => {
+        Friendly::Extended(instruction) if table::extended(instruction).effect == Effect::Reads => {
             Access::Read
         }
         Friendly::Extended(instruction) if pointer_operand(instruction).is_some() => Access::Write,
         Friendly::Core { form, .. } => match (form.opcode.op(), position) {
-            (_, 0) if form.name.starts_with("Atomic") => Access::Atomic,
+            (_, 0) if form.row.class == Class::Atomic => Access::Atomic,
             (Some(Op::GenericCastToPtrExplicit | Op::GenericPtrMemSemantics), 0) => Access::Query,
             (Some(Op::GroupWaitEvents), 2) => Access::Write,
             _ => Access::Escape,

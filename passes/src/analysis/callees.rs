@@ -106,7 +106,7 @@ impl<'c> Callees<'c> {
     /// Whether `instruction` is a built-in, which may have a function as an operand without taking its address.
     pub(crate) fn names_functions(&self, instruction: Instruction<'c>) -> bool {
         matches!(self.called_by(instruction), Some(Callee::Friendly(Friendly::Core { form, .. }, _))
-            if form.name == "EnqueueKernel" || form.name.starts_with("GetKernel") || form.name.starts_with("TaskSequenceCreate"))
+            if form.row.class == module::table::Class::Invocation)
     }
 
     /// `None` unless `instruction` is a direct call.

@@ -7,23 +7,27 @@
 //! ```
 //!
 //! It also replaces the instructions that later versions removed, and repeats OpSampledImage in each block
-//! that uses it.
+//! that uses it. `group_values` and `sampled_images` are parts of it.
 
 use builtins::friendly::Friendly;
-use builtins::opencl::{groups, math};
 use builtins::variables::{Shape, Variable};
-use ir::{Attribute, FloatPredicate, Instruction, Slot, Type, Value};
-use module::grammar::{Form, OperandKind};
+use ir::{FloatPredicate, Instruction, Type, Value};
+use module::Diagnostic;
+use module::grammar::Form;
 use module::spirv::{Op, OpenclStd100Op as Std};
-use module::{Diagnostic, Opcode};
+use module::table;
 
-use super::operand_types::size_position;
-use super::texel_signs;
+use super::sampled_images::{self, pairing};
+use super::signatures::{
+    self, copied_type, extended_type, operand_type, passes_by_address, returned_through_pointer,
+};
+use super::{group_values, texel_signs};
 use crate::analysis::Callee;
 use crate::config::Config;
 use crate::intrinsics::extensions::{as_addresses, is_pointer_vector};
 use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::{Outcome, Rewrite, Session};
+use crate::support::calls::argument_alignment;
 
 pub(crate) const PASS: Pass = Pass {
     rewrites: "`__spirv_` calls that have C's types, to those of the instruction",
@@ -35,45 +39,61 @@ fn applies(config: &Config, meaning: Friendly, call: Instruction<'_>) -> bool {
     let (ty, arguments) = (call.ty(), call.arguments());
     match meaning {
         Friendly::Variable(variable) => !is_plain_read(variable, config.target.pointer_bits, call),
-        Friendly::Extended(instruction) => {
-            size_operand(instruction, &arguments)
-                .is_some_and(|at| arguments[at].ty().bits() != config.target.pointer_bits)
-                || ty.is_vector()
-                    && math::is_lanewise(instruction)
-                    && arguments.iter().any(|argument| !argument.ty().is_vector())
-        }
+        Friendly::Extended(instruction) => arguments.iter().enumerate().any(|(position, given)| {
+            extended_type(instruction, position, given.ty(), ty, config.target.pointer_bits) != given.ty()
+        }),
         Friendly::Core { form, .. } => {
             form.opcode == Op::LessOrGreater
                 || form.opcode == Op::AtomicCompareExchangeWeak
                 || is_dynamic_broadcast(config, form, &arguments)
                 || converts_nothing(form, call)
+                || raised_order(form, &arguments).is_some()
                 || texel_signs::missing(config, meaning, call).is_some()
-                || returned_through_pointer(call).is_some()
+                || names_class_needlessly(form, &arguments)
+                || form.opcode == Op::SampledImage && sampled_images::is_carried(call)
+                || passes_by_address(form, call)
+                || group_values::applies(form.row, call)
                 || result_type(form, ty) != ty
                 || (0..)
                     .zip(&arguments)
-                    .any(|(position, &argument)| must_change(form, call, position, argument))
+                    .any(|(position, &argument)| must_change(config, form, call, position, argument))
         }
     }
 }
 
 /// Whether an argument cannot be the instruction's operand as it is.
-fn must_change<'c>(form: &Form, call: Instruction<'c>, position: u32, argument: Value<'c>) -> bool {
-    let is_of_extension = form.gate.versions.is_none();
-    is_of_extension && (is_passed_by_address(form, call, position) || is_pointer_vector(&argument))
-        || operand_type(form, position as usize, argument.ty()) != argument.ty()
-        || sampled_image_call(argument).is_some_and(|source| source.block() != call.block())
+fn must_change<'c>(
+    config: &Config,
+    form: &Form,
+    call: Instruction<'c>,
+    position: usize,
+    argument: Value<'c>,
+) -> bool {
+    is_vector_of_addresses(form, argument)
+        || operand_type(form.row, position, argument.ty(), config.target.pointer_bits) != argument.ty()
+        || pairing(argument).is_some_and(|source| source.block() != call.block())
 }
 
-/// The position of an operand that must be as wide as a pointer.
-fn size_operand(instruction: Std, arguments: &[Value<'_>]) -> Option<usize> {
-    size_position(instruction).filter(|&at| arguments.get(at).is_some_and(|size| size.ty().is_int()))
+fn is_vector_of_addresses(form: &Form, argument: Value<'_>) -> bool {
+    form.gate.versions.is_none() && form.row.exchange.is_none() && is_pointer_vector(&argument)
+}
+
+/// OpGenericCastToPtr has the storage class in its result, but front ends pass it as to the explicit form.
+fn names_class_needlessly(form: &Form, arguments: &[Value<'_>]) -> bool {
+    form.opcode == Op::GenericCastToPtr && matches!(arguments, [_, class] if class.as_uint().is_some())
 }
 
 /// SPIR-V forbids a conversion to the same width.
 fn converts_nothing(form: &Form, call: Instruction<'_>) -> bool {
     matches!(form.opcode.op(), Some(Op::SConvert | Op::UConvert | Op::FConvert))
         && call.arguments().first().is_some_and(|value| value.ty() == call.ty())
+}
+
+/// C lets a compare-exchange acquire on failure alone, and SPIR-V does not.
+fn raised_order(form: &Form, arguments: &[Value<'_>]) -> Option<u32> {
+    let &[_, _, equal, unequal, ..] =
+        arguments.first_chunk::<6>().filter(|_| form.opcode == Op::AtomicCompareExchange)?;
+    table::raised_for_failure(equal.as_uint()?, unequal.as_uint()?)
 }
 
 /// Before SPIR-V 1.5 a broadcast's id must be a constant. A shuffle does the same with any id.
@@ -98,60 +118,32 @@ fn is_plain_read(variable: &Variable, pointer_bits: u32, call: Instruction<'_>) 
         }
 }
 
-fn sampled_image_call(value: Value<'_>) -> Option<Instruction<'_>> {
-    value.as_instruction().filter(|source| {
-        source.ty().kind() == ir::TypeKind::TargetExtension
-            && source.callee().is_some_and(|callee| callee.name().contains("__spirv_SampledImage"))
-    })
-}
-
-fn returned_through_pointer(call: Instruction<'_>) -> Option<Type<'_>> {
-    let holders = [*call, call.called_value()];
-    let is_candidate =
-        call.ty().is_void() && call.arguments().first().is_some_and(|first| first.ty().is_pointer());
-    is_candidate.then(|| {
-        holders
-            .into_iter()
-            .find_map(|holder| holder.attribute(Slot::Parameter(0), "sret").and_then(Attribute::ty))
-    })?
-}
-
-/// clang passes an integer of more than 64 bits as the address of a copy.
-fn is_passed_by_address(form: &Form, call: Instruction<'_>, position: u32) -> bool {
-    call.has_attribute(Slot::Parameter(position), "byval")
-        && builtins::arbitrary::function_name(form).is_some()
-}
-
-fn is_between(opcode: Opcode, first: Op, last: Op) -> bool {
-    (Opcode::from(first).0..=Opcode::from(last).0).contains(&opcode.0)
-}
-
 fn result_type<'c>(form: &Form, given: Type<'c>) -> Type<'c> {
-    let is_test = is_between(form.opcode, Op::Any, Op::FUnordGreaterThanEqual) && form.opcode != Op::Select;
-    match form.opcode.op() {
-        _ if is_test && given.is_int() => given.with_int(1),
-        Some(op) if groups::booleans(op).1 && given.is_int() => given.with_int(1),
-        Some(Op::ImageSampleExplicitLod) if given.is_int() || given.is_float() => given.scalar().vector(4),
-        _ => given,
+    match form.opcode == Op::ImageSampleExplicitLod && (given.is_int() || given.is_float()) {
+        true => given.scalar().vector(4),
+        false => signatures::result_type(form.row, given),
     }
 }
 
-fn operand_type<'c>(form: &Form, position: usize, given: Type<'c>) -> Type<'c> {
-    let is_predicate = match form.opcode.op() {
-        Some(Op::Any | Op::All | Op::Select) => position == 0,
-        Some(op) => {
-            groups::booleans(op).0
-                && form.operands.get(position).is_some_and(|operand| operand.kind == OperandKind::IdRef)
-                && position <= 2
-        }
-        None => false,
+/// An argument of OpenCL.std as the type that `extended_type` gives it.
+fn extended_operand<'c>(
+    session: &Session<'c>,
+    instruction: Std,
+    value: Value<'c>,
+    to: Type<'c>,
+) -> Value<'c> {
+    let (from, is_exponent) = (value.ty(), matches!(instruction, Std::ldexp | Std::pown | Std::rootn));
+    let resized = if from.scalar() == to.scalar() {
+        value
+    } else if is_exponent && from.bits() > to.bits() {
+        let limit = |bound: i32| session.sext_or_trunc(from.with_int(32).uint((bound as u32).into()), from);
+        let clamped =
+            session.llvm("smin", &[session.llvm("smax", &[value, limit(i32::MIN)]), limit(i32::MAX)]);
+        session.zext_or_trunc(clamped, from.with_int(to.bits()))
+    } else {
+        session.resize(value, from.with_int(to.bits()), is_exponent)
     };
-    match form.operands.get(position).map(|operand| operand.kind) {
-        _ if !given.is_int() => given,
-        _ if is_predicate => given.with_int(1),
-        Some(OperandKind::IdScope | OperandKind::IdMemorySemantics) => given.with_int(32),
-        _ => given,
-    }
+    if resized.ty() == to { resized } else { session.splat(resized, to) }
 }
 
 fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
@@ -163,12 +155,18 @@ fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     match meaning {
         Friendly::Variable(variable) => read_variable(session, variable, old).map(Rewrite::Replace),
         Friendly::Extended(instruction) => {
-            let mut operands = arguments;
-            match size_operand(instruction, &operands) {
-                Some(at) => operands[at] = session.zext_or_trunc(operands[at], session.layout.size_type()),
-                None => operands.iter_mut().for_each(|operand| *operand = session.splat(*operand, ty)),
-            }
-            Ok(call(ty, &operands).into())
+            let convert = |(position, &value): (usize, &Value<'c>)| {
+                let to =
+                    extended_type(instruction, position, value.ty(), ty, session.config.target.pointer_bits);
+                extended_operand(session, instruction, value, to)
+            };
+            Ok(call(ty, &arguments.iter().enumerate().map(convert).collect::<Vec<_>>()).into())
+        }
+        Friendly::Core { form, .. } if form.opcode == Op::SampledImage && sampled_images::is_carried(old) => {
+            sampled_images::take_apart(session, old).map(|()| Rewrite::Keep)
+        }
+        Friendly::Core { form, .. } if names_class_needlessly(form, &arguments) => {
+            Ok(call(ty, &arguments[..1]).into())
         }
         Friendly::Core { form, .. } => rewrite_core(session, old, meaning, form, call),
     }
@@ -183,20 +181,23 @@ fn rewrite_core<'c>(
     call: impl Fn(Type<'c>, &[Value<'c>]) -> Value<'c>,
 ) -> Outcome<'c> {
     let (ty, arguments) = (old.ty(), old.arguments());
-    let load_copy = |(position, value): (u32, Value<'c>)| {
-        let copied = old.attribute(Slot::Parameter(position), "byval").and_then(Attribute::ty);
-        copied
-            .filter(|_| is_passed_by_address(form, old, position))
-            .map_or(value, |ty| *session.load(ty, value, 1))
-    };
-    let arguments = as_addresses(session, &(0..).zip(arguments).map(load_copy).collect::<Vec<_>>());
-    if let Some(result) = returned_through_pointer(old) {
-        session.store(call(result, &arguments[1..]), arguments[0], session.layout.alignment(result));
+    if passes_by_address(form, old) {
+        let load_copy = |(position, value): (u32, Value<'c>)| {
+            copied_type(form, old, position)
+                .map_or(value, |ty| *session.load(ty, value, argument_alignment(old, position)))
+        };
+        let values: Vec<_> = (0..).zip(arguments).map(load_copy).collect();
+        let Some(result) = returned_through_pointer(old) else { return Ok(call(ty, &values).into()) };
+        session.store(call(result, &values[1..]), values[0], session.layout.alignment(result));
         return Ok(Rewrite::Erase);
     }
+    if group_values::applies(form.row, old) {
+        return Ok(group_values::rewrite(session, form.row, old, call).into());
+    }
+    let arguments = as_addresses(session, &arguments);
     let convert = |(position, &value): (usize, &Value<'c>)| match (
-        operand_type(form, position, value.ty()),
-        sampled_image_call(value),
+        operand_type(form.row, position, value.ty(), session.config.target.pointer_bits),
+        pairing(value),
     ) {
         (_, Some(source)) => {
             session.record(source);
@@ -209,6 +210,9 @@ fn rewrite_core<'c>(
     let mut operands: Vec<_> = arguments.iter().enumerate().map(convert).collect();
     if let Some((position, mask)) = texel_signs::missing(session.config, meaning, old) {
         operands.splice(position..operands.len().min(position + 1), [session.i32(mask)]);
+    }
+    if let Some(semantics) = raised_order(form, &operands) {
+        operands[2] = session.i32(semantics);
     }
     let result = match (form.opcode.op(), &operands[..]) {
         (Some(Op::LessOrGreater), &[left, right]) => session.fcmp(FloatPredicate::One, left, right),
@@ -227,6 +231,9 @@ fn rewrite_core<'c>(
     Ok(match result.ty() {
         same if same == ty => result,
         bools if bools.is_bool() => session.resize(result, ty, ty.is_vector()),
+        count if form.opcode != Op::ImageSampleExplicitLod && count.is_int() => {
+            session.zext_or_trunc(result, ty)
+        }
         // A sample always has four channels.
         _ => session.join_lanes(ty, &session.lanes(result)[..ty.lanes().min(4) as usize]),
     }

@@ -6,9 +6,11 @@
 //! select i1 %c, ptr %a, ptr %g                   select i1 %c, ptr addrspace(4) %a, ptr addrspace(4) %g
 //! ```
 
+use builtins::friendly::Friendly;
 use builtins::space::{GENERIC, PRIVATE};
 use ir::{Function, Instruction, Opcode, Slot, Type, Value};
 use module::Error;
+use module::spirv::Op;
 
 use crate::analysis::Callee;
 use crate::analysis::call_graph::ordered_calls_of;
@@ -101,8 +103,9 @@ impl<'c> Retyping<'c> for Flat<'_, 'c> {
                 Some(*copies::copy(session, old, [operands[0], operands[1]], operands[2]))
             }
             // Only a cast to private memory makes a built-in return a private pointer.
-            (_, Some(Callee::Friendly(_, signature)))
-                if to != old.ty() && signature.name.contains("GenericCastToPtr") =>
+            (_, Some(Callee::Friendly(Friendly::Core { form, .. }, signature)))
+                if to != old.ty()
+                    && matches!(form.op, Some(Op::GenericCastToPtr | Op::GenericCastToPtrExplicit)) =>
             {
                 let private = session.builtin(
                     signature.name.clone(),

@@ -1,6 +1,6 @@
 //! Calls of `__spirv_` built-ins and of intrinsics.
 
-use builtins::friendly;
+use builtins::friendly::{self, Friendly};
 use builtins::variables::{Shape, Variable};
 use builtins::{Number, Signature};
 use ir::{Attribute, FastMath, Function, Instruction, List, Slot, Type, TypeKind, Value};
@@ -194,6 +194,14 @@ impl<'c> Session<'c> {
         new.add_fast_math(old.fast_math());
         new
     }
+}
+
+/// Whether this calls `__spirv_SampledImage`.
+pub(crate) fn is_pairing(call: Instruction<'_>) -> bool {
+    let Some(symbol) = call.callee().map(|callee| callee.name()) else { return false };
+    let name = builtins::demangle(&symbol).map_or(symbol, |signature| signature.name);
+    let meaning = name.split('.').next().and_then(Friendly::parse);
+    matches!(meaning, Some(Friendly::Core { form, .. }) if form.opcode == Op::SampledImage)
 }
 
 /// The `align` of a pointer argument.

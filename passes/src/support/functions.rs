@@ -54,8 +54,14 @@ impl<'c> Session<'c> {
                 .iter()
                 .flat_map(|block| block.phis())
                 .for_each(|phi| phi.remove_incoming(|from| !live.contains(&from)));
-            self.module
-                .erase_blocks(&function.blocks().filter(|block| !live.contains(block)).collect::<Vec<_>>());
+            let dead: Vec<_> = function.blocks().filter(|block| !live.contains(block)).collect();
+            // Nothing can jump to the address of such a block, so it need only differ from null.
+            for address in
+                dead.iter().flat_map(|block| block.value().users()).filter(|user| user.is_constant())
+            {
+                address.replace_uses(self.size(1).constant_cast(address.ty()));
+            }
+            self.module.erase_blocks(&dead);
         }
     }
 }

@@ -61,7 +61,9 @@ fn works_on_values(form: &Form) -> bool {
     use Op::*;
     let ranges = [ConvertFToU..=FConvert, FNegate..=Dot, IsNan..=FUnordGreaterThanEqual];
     form.opcode.op().is_some_and(|op| ranges.iter().any(|range| range.contains(&op)))
-        || ["Image", "Group", "SubgroupShuffle", "Fma"].iter().any(|start| form.name.starts_with(start))
+        || form.opcode == FmaKHR
+        || form.row.class == module::table::Class::Image
+        || form.row.exchange.is_some()
 }
 
 fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {

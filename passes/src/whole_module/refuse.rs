@@ -7,7 +7,7 @@ use module::{Diagnostic, Error};
 
 use crate::analysis::Lowering;
 use crate::analysis::{Analyses, Callee, Facts};
-use crate::builtin_calls::operand_types;
+use crate::builtin_calls::signatures;
 use crate::pass::{Body, Pass, Phase, Site, Trigger};
 use crate::session::{Session, place_of, place_of_global};
 
@@ -58,7 +58,7 @@ fn is_refused_call(site: &Site<'_, '_>, callee: Option<&Callee>) -> bool {
     match callee {
         None => !site.analyses.callees.can_call_indirectly(call),
         Some(Callee::Ordinary) => call.called_type().is_variadic(),
-        Some(&Callee::Friendly(meaning, _)) => operand_types::fault(meaning, call).is_some(),
+        Some(&Callee::Friendly(meaning, _)) => signatures::fault(meaning, call).is_some(),
         Some(callee) => matches!(callee, Callee::UnknownFriendly(_) | Callee::UntypedHandles(_)),
     }
 }
@@ -205,7 +205,7 @@ fn call_fault<'c>(analyses: &Analyses<'c>, call: Instruction<'c>) -> Option<Diag
             ))
             .with_help("write them as target(\"spirv.Image\", …) types, as clang 17 and later do"),
         ),
-        Callee::Friendly(meaning, signature) => operand_types::fault(meaning, call).map(|rule| {
+        Callee::Friendly(meaning, signature) => signatures::fault(meaning, call).map(|rule| {
             Diagnostic::invalid(format!("{}: {rule}", signature.name))
                 .with_help("make the declaration match the instruction")
         }),

@@ -36,18 +36,25 @@ fn the_passes_can_be_listed_printed_timed_and_traced() {
 
 #[test]
 fn validation_stops_an_invalid_module() {
-    let misused = b"define void @f(i32 %x) { call float @_Z18__spirv_CopyObjecti(i32 %x)  ret void }
-                    declare float @_Z18__spirv_CopyObjecti(i32)";
-    let invalid = succeed(TRANSLATE, &["-"], misused);
-    for (tool, flags, input) in [
-        (LLC, "-", &misused[..]),
-        (TRANSLATE, "-", misused),
-        (TRANSLATE, "-r", &invalid),
-        (CLC, "-", &invalid),
+    // Our own verifier stops what is invalid, so a writer's case is an extension that spirv-val does not know.
+    let unknown = b"define void @f(float %x) { call float @__spirv_FSigmoidINTEL(float %x)  ret void }
+                    declare float @__spirv_FSigmoidINTEL(float)";
+    let invalid = testkit::assemble(
+        "OpCapability Addresses OpCapability Kernel OpCapability Linkage OpMemoryModel Physical64 OpenCL
+         %void = OpTypeVoid %int = OpTypeInt 32 0 %float = OpTypeFloat 32 %type = OpTypeFunction %void %int
+         %f = OpFunction %void None %type %x = OpFunctionParameter %int
+         %entry = OpLabel %y = OpCopyObject %float %x OpReturn OpFunctionEnd",
+        "1.4",
+    );
+    for (tool, flags, input, cause) in [
+        (LLC, "--spirv-ext=+SPV_INTEL_sigmoid", &unknown[..], "capability"),
+        (TRANSLATE, "--spirv-ext=+SPV_INTEL_sigmoid", unknown, "capability"),
+        (TRANSLATE, "-r", &invalid, "CopyObject"),
+        (CLC, "-", &invalid, "CopyObject"),
     ] {
         let finished = run(tool, &["--validate", flags], input);
         assert!(finished.status != Some(0) && finished.stdout.is_empty());
-        assert_says(&finished, &["spirv-val refused it", "CopyObject"]);
+        assert_says(&finished, &["spirv-val refused it", cause]);
     }
     assert_eq!(succeed(LLC, &["--validate"], WIDE), succeed(LLC, &["-"], WIDE));
     assert_says(

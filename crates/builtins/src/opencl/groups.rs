@@ -1,6 +1,7 @@
 //! Work-group and sub-group functions.
 
 use module::spirv::{GroupOperation, Op, Scope};
+use module::table::{self, Class, Kind};
 
 use super::{ByType, find};
 
@@ -76,19 +77,21 @@ pub const OPERATORS: [(&str, ByType<Op>, ByType<Op>); 10] = {
 
 /// Whether the instruction's value operand, and whether its result, is a bool where OpenCL C has an `int`.
 pub fn booleans(op: Op) -> (bool, bool) {
-    use Op::*;
-    match op {
-        GroupAll | GroupAny | GroupNonUniformAll | GroupNonUniformAny => (true, true),
-        GroupLogicalAndKHR | GroupLogicalOrKHR | GroupLogicalXorKHR => (true, true),
-        GroupNonUniformLogicalAnd | GroupNonUniformLogicalOr | GroupNonUniformLogicalXor => (true, true),
-        GroupNonUniformBallot => (true, false),
-        GroupNonUniformElect | GroupNonUniformAllEqual => (false, true),
-        GroupNonUniformInverseBallot | GroupNonUniformBallotBitExtract => (false, true),
-        _ => (false, false),
-    }
+    let row = table::of(op);
+    (row.operands.iter().any(|rule| rule.takes_only(Kind::Bool)), row.result.takes_only(Kind::Bool))
 }
 
-pub(super) fn named(name: &str) -> Option<Group> {
+/// The function of that name, if OpenCL C or one of Khronos's extensions of it has one.
+pub fn named(name: &str) -> Option<Group> {
+    let group = spelled(name)?;
+    let is_uniform = table::of(group.ops.signed).class == Class::Group;
+    // cl_khr_work_group_uniform_arithmetic adds these, and only for work-groups.
+    let is_later_operator = (Op::GroupIMulKHR..=Op::GroupLogicalXorKHR).contains(&group.ops.signed);
+    (if group.scope == Scope::Workgroup { is_uniform } else { !is_later_operator }).then_some(group)
+}
+
+/// Reads any combination of the tables' words.
+fn spelled(name: &str) -> Option<Group> {
     let (name, scope) =
         SCOPES.iter().find_map(|&(prefix, scope)| Some((name.strip_prefix(prefix)?, scope)))?;
     if let Some(op) = find(&PLAIN, name) {

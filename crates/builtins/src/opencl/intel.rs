@@ -74,7 +74,15 @@ pub(super) fn named(name: &str) -> Option<Builtin> {
     let motion = || motion::is_function(name).then_some(Function::Motion);
     (direct.map(|op| Builtin::Direct { op, scope: None }))
         .or_else(|| block(name).or_else(|| find(&SPLIT_BARRIERS, name)).or_else(motion).map(Builtin::Intel))
-        .or_else(|| groups::named(plain).map(Builtin::Group))
+        .or_else(|| groups::named(plain).filter(has_intel_name).map(Builtin::Group))
+}
+
+/// cl_intel_subgroups_short and cl_intel_subgroups_char repeat the broadcast, the reductions and the scans.
+fn has_intel_name(group: &groups::Group) -> bool {
+    let row = module::table::of(group.ops.signed);
+    group.scope == module::spirv::Scope::Subgroup
+        && row.class == module::table::Class::Group
+        && row.exchange.is_some()
 }
 
 fn block(name: &str) -> Option<Function> {

@@ -1,6 +1,7 @@
 //! Math, integer, common, geometric, relational and conversion functions.
 
 use module::spirv::{Op, OpenclStd100Op as Std};
+pub use module::table::{Pointee, is_lanewise, pointer_operand};
 
 use super::{Builtin, ByType, find};
 use crate::Number;
@@ -64,58 +65,6 @@ pub const BIT_INSTRUCTIONS: &str = "SPV_KHR_bit_instructions";
 pub fn function_name(instruction: Std) -> String {
     let overloaded = OVERLOADED.iter().find(|row| row.1.contains(instruction));
     overloaded.map_or_else(|| format!("{instruction:?}"), |row| row.0.into())
-}
-
-/// Whether each lane of the result depends on the same lane of the operands alone, and on no memory.
-pub fn is_lanewise(instruction: Std) -> bool {
-    use Std::*;
-    pointer_operand(instruction).is_none()
-        && !matches!(
-            instruction,
-            cross
-                | distance
-                | length
-                | normalize
-                | fast_distance
-                | fast_length
-                | fast_normalize
-                | shuffle
-                | shuffle2
-        )
-}
-
-/// What an instruction's pointer operand points to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pointee {
-    /// The result's type.
-    Result,
-    /// An `int` for each lane of the result.
-    Ints,
-    /// One lane of the value that is loaded or stored.
-    Lane,
-    Half,
-    Char,
-    /// Any scalar or vector.
-    Any,
-}
-
-/// The position of an instruction's pointer operand, and what it points to.
-pub fn pointer_operand(instruction: Std) -> Option<(usize, Pointee)> {
-    use Std::*;
-    Some(match instruction {
-        fract | modf | sincos => (1, Pointee::Result),
-        frexp | lgamma_r => (1, Pointee::Ints),
-        remquo => (2, Pointee::Ints),
-        vloadn => (1, Pointee::Lane),
-        vstoren => (2, Pointee::Lane),
-        vload_half | vload_halfn | vloada_halfn => (1, Pointee::Half),
-        vstore_half | vstore_half_r | vstore_halfn | vstore_halfn_r | vstorea_halfn | vstorea_halfn_r => {
-            (2, Pointee::Half)
-        }
-        printf => (0, Pointee::Char),
-        prefetch => (0, Pointee::Any),
-        _ => return None,
-    })
 }
 
 pub(super) fn named(name: &str) -> Option<Builtin> {

@@ -3,6 +3,7 @@
 use module::Instruction;
 use module::grammar::preview::opcode;
 use module::spirv::{Op, OpenclStd100Op};
+use module::table::Class;
 
 use super::{Body, no_equivalent};
 use crate::chains::Chain;
@@ -111,7 +112,9 @@ impl Body<'_, '_> {
             _ if (SubgroupShuffleINTEL..=SubgroupBlockWriteINTEL).contains(&op) => {
                 self.intel_sub_group(instruction, op)
             }
-            _ if instruction.form.name.starts_with("Group") && instruction.form.has_type => {
+            _ if matches!(instruction.form.row.class, Class::Group | Class::NonUniform)
+                && instruction.form.has_type =>
+            {
                 self.group(instruction, op)
             }
             _ => Err(no_equivalent(instruction)),

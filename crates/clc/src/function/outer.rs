@@ -17,7 +17,12 @@ impl Body<'_, '_> {
             let declared = match definition.op() {
                 Some(Op::Variable | Op::UntypedVariableKHR) => self.outer_variable(id),
                 Some(Op::SpecConstantOp) => self.instruction(operation(definition)?),
-                _ if definition.form.name.contains("Composite") => self.construct(definition),
+                Some(
+                    Op::ConstantComposite
+                    | Op::SpecConstantComposite
+                    | Op::ConstantCompositeReplicateEXT
+                    | Op::SpecConstantCompositeReplicateEXT,
+                ) => self.construct(definition),
                 _ => Err(no_equivalent(definition)),
             };
             declared.map_err(|fault| self.program.at_definition(id, fault))?;

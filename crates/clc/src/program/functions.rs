@@ -3,6 +3,7 @@
 use module::grammar::OPENCL_STD;
 use module::grammar::preview::opcode;
 use module::spirv::{FunctionControl, Op};
+use module::table::{Class, Effect};
 use module::{Diagnostic, Id, Instruction};
 
 use super::{Linkage, Program};
@@ -38,12 +39,8 @@ pub struct Function {
 }
 
 fn is_collective(instruction: Instruction<'_>) -> bool {
-    let name = instruction.form.name;
-    let is_for_all = name.starts_with("Group") && !name.starts_with("GroupNonUniform");
-    is_for_all
-        || name.starts_with("Subgroup")
-        || name == "ControlBarrier"
-        || name == "UntypedGroupAsyncCopyKHR"
+    let row = instruction.form.row;
+    row.effect == Effect::Meets || row.class == Class::Subgroup
 }
 
 impl<'m> Program<'m> {
@@ -120,7 +117,7 @@ impl<'m> Program<'m> {
     fn is_narrow_atomic(&self, instruction: Instruction<'_>) -> bool {
         let value = match instruction.op() {
             Some(Op::AtomicStore) => instruction.operands[3],
-            _ if instruction.form.name.starts_with("Atomic") => instruction.result,
+            _ if instruction.form.row.class == Class::Atomic => instruction.result,
             _ => return false,
         };
         let number = self.types.of_value(value).and_then(Ty::number);

@@ -14,6 +14,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use module::spirv::{AddressingModel, Capability, ExecutionModel, MemoryModel, Op};
+use module::table::Class;
 use module::{Diagnostic, ErrorKind, Id, Instruction, Module, grammar};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -113,7 +114,7 @@ impl<'m> Program<'m> {
 
     fn declare(&mut self, instruction: Instruction<'_>, given: Option<&[u8]>) -> Result<()> {
         let form = instruction.form;
-        if form.name.starts_with("Type") && (form.has_result || form.opcode == Op::TypeForwardPointer) {
+        if form.row.class == Class::Type && (form.has_result || form.opcode == Op::TypeForwardPointer) {
             let length = instruction.operands.get(1).filter(|_| form.opcode == Op::TypeArray);
             let length = length.map_or(Ok(0), |&id| self.constants.literal_integer(id));
             return self.types.declare(instruction, &self.annotations, length);

@@ -3,6 +3,7 @@
 //! Optimizers put their lookup tables in global memory, which would otherwise make plain kernels need 2.0.
 
 use module::spirv::Op;
+use module::table::Class;
 use module::{Id, Instruction};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -26,7 +27,7 @@ impl<'m> Program<'m> {
             return Ok(());
         }
         let (mut movable, mut escaping): (FxHashSet<Id>, _) = (roots.keys().copied().collect(), Vec::new());
-        for instruction in self.module.instructions().skip_while(|next| !next.form.name.starts_with("Type")) {
+        for instruction in self.module.instructions().skip_while(|next| next.form.row.class != Class::Type) {
             let instruction = operation(instruction)?;
             let (source, mut is_first) = (self.source_of_read(instruction), true);
             if let Some(&root) =

@@ -12,36 +12,22 @@ use module::grammar::preview::opcode;
 use module::grammar::{self, Enumerant, Form, LogicalOperand, OPENCL_STD, OperandKind, OperandQuantifier};
 use module::requirements::Requirements;
 use module::spirv::{Decoration, MemoryAccess, Op};
+use module::table::{Class, Pointee};
 use module::{Diagnostic, Operand};
 
-use super::builtin_pointees::{builtin_pointee, is_pointer_cast};
+use super::operand_pointees::builtin_pointee;
 use super::{Body, NOTHING};
 use crate::types::NO_POINTEE;
 use crate::{Result, Typed};
 
-/// Whether an instruction belongs in a block, and neither ends it nor needs a label or a function as operand.
+/// These two would need an execution mode on every kernel.
 fn is_callable(form: &Form) -> bool {
-    use Op::*;
-    // The first ends a block, and the others need an execution mode on every kernel.
-    if [opcode::ABORT, opcode::POISON, opcode::FREEZE].contains(&form.opcode) {
-        return false;
-    }
-    form.opcode.op().is_none_or(|op| {
-        let is_declaration = op.is_type() || op.is_constant() || op.is_annotation() || op.is_debug();
-        let is_structure = matches!(op, Variable | Function | FunctionParameter | FunctionEnd | FunctionCall);
-        let is_preamble = matches!(
-            op,
-            Extension
-                | ExtInstImport
-                | ExtInst
-                | MemoryModel
-                | EntryPoint
-                | ExecutionMode
-                | ExecutionModeId
-                | Capability
-        );
-        !is_declaration && !is_structure && !is_preamble && !op.is_control_flow()
-    })
+    form.row.is_operation() && ![opcode::POISON, opcode::FREEZE].contains(&form.opcode)
+}
+
+/// Whether it changes a pointer's storage class, and keeps its pointee.
+fn is_pointer_cast(form: &Form) -> bool {
+    form.row.operands.first().is_some_and(|first| first.pointee == Pointee::Kept)
 }
 
 /// A call's arguments that have not yet become operands, with what each pointer must point to.
@@ -82,6 +68,9 @@ impl<'c> Body<'_, 'c> {
             // Intel's CPU driver cannot build one that nothing reads, as is left when its users get copies.
             Friendly::Core { form, .. } if form.opcode == Op::SampledImage && !call.is_used() => {
                 return Ok(NOTHING);
+            }
+            Friendly::Core { form, .. } if form.row.class == Class::Foreign => {
+                return Err(Diagnostic::unsupported(format!("Op{} is no instruction of kernels", form.name)));
             }
             Friendly::Core { form, .. } if is_callable(form) => {
                 Requirements::check_form(form, self.emitter.target)?;

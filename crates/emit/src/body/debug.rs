@@ -131,7 +131,11 @@ impl<'c> Body<'_, 'c> {
 
     fn record(&mut self, record: &Record<'c>) -> Option<()> {
         let operand = record.operand.and_then(|operand| self.described_value(operand));
-        let is_declaration = record.is_address && record.operand.is_some_and(is_variable);
+        // DebugDeclare does not take an OpUntypedVariableKHR.
+        let is_declarable = |address: Value<'c>| {
+            is_variable(address) && (!self.emitter.is_untyped || address.kind() == ValueKind::Argument)
+        };
+        let is_declaration = record.is_address && record.operand.is_some_and(is_declarable);
         let mut writer = self.emitter.debug()?;
         let variable = writer.entry(record.variable)?.id;
         let (steps, fragment) = split_fragment(record.expression);

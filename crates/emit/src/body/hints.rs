@@ -6,6 +6,7 @@ use builtins::hints::{Decorated, MAX_ERROR};
 use ir::{FastMath, Instruction, List, Metadata, Opcode, Slot, TypeKind};
 use module::Operand::{IdRef, LiteralBit32};
 use module::spirv::{Decoration, FPFastMathMode, MemoryAccess, Op};
+use module::table::Class;
 use module::{Id, Operand, Quirk, Section, Version};
 use passes::analysis::Callee;
 use passes::decorations;
@@ -90,7 +91,7 @@ impl<'c> Body<'_, 'c> {
     fn call_aliasing(&mut self, id: Id, call: Instruction<'c>) {
         let emitter = &mut *self.emitter;
         let is_suitable = || match emitter.analyses.callees.called_by(call) {
-            Some(Callee::Friendly(Friendly::Core { form, .. }, _)) => form.name.starts_with("Atomic"),
+            Some(Callee::Friendly(Friendly::Core { form, .. }, _)) => form.row.class == Class::Atomic,
             callee => matches!(callee, Some(Callee::Ordinary)),
         };
         if !call.has_attachments() || emitter.target.max_version < Version::V1_2 || !is_suitable() {

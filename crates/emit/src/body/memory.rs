@@ -1,11 +1,9 @@
 //! Variables, addresses, loads, stores and copies.
 
-use builtins::friendly::Friendly;
-use ir::{Attribute, Instruction, List, Slot, Type, TypeKind, Value};
+use ir::{Attribute, Instruction, List, Slot, Type, TypeKind};
 use module::Operand::{IdRef, LiteralBit32};
 use module::spirv::{Decoration, MemoryAccess, Op, StorageClass};
-use module::{Diagnostic, Id, Operand, Version};
-use passes::analysis::Callee;
+use module::{Id, Operand, Version};
 
 use super::{Body, NOTHING};
 use crate::{Result, Typed};
@@ -82,12 +80,6 @@ impl<'c> Body<'_, 'c> {
 
     pub(super) fn store(&mut self, store: Instruction<'c>) -> Result<Typed> {
         let (stored, address) = (store.operand(0), store.operand(1));
-        if stored.ty().kind() == TypeKind::TargetExtension && self.is_new_sampled_image(stored) {
-            return Err(Diagnostic::unsupported(
-                "SPIR-V cannot store or choose the result of __spirv_SampledImage",
-            )
-            .with_help("keep the image and the sampler apart until they are read"));
-        }
         // Null can be given the type that is there, which saves a cast of the address.
         let held = (stored.ty().is_pointer() && stored.is_zero())
             .then(|| self.emitter.pointee_types.get(&self.values.get(&address)?.ty).copied());
@@ -99,11 +91,6 @@ impl<'c> Body<'_, 'c> {
         let ([mask, alignment], scopes) = self.memory_operands(store);
         self.code.push(Op::Store, &[address, value, mask, alignment], &scopes);
         Ok(NOTHING)
-    }
-
-    fn is_new_sampled_image(&self, value: Value<'c>) -> bool {
-        let callee = value.as_instruction().and_then(|call| self.emitter.analyses.callees.called_by(call));
-        matches!(callee, Some(Callee::Friendly(Friendly::Core { form, .. }, _)) if form.opcode == Op::SampledImage)
     }
 
     pub(super) fn access_chain(&mut self, gep: Instruction<'c>) -> Result<Typed> {

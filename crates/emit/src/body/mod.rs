@@ -1,7 +1,6 @@
 //! The instructions of a function, one family a file.
 
 mod arithmetic;
-mod builtin_pointees;
 mod builtins;
 mod calls;
 mod composites;
@@ -14,6 +13,7 @@ mod irregular;
 mod loop_controls;
 mod loops;
 mod memory;
+mod operand_pointees;
 mod pointer_casts;
 mod small_floats;
 mod specialization;
@@ -26,9 +26,9 @@ use passes::place_of;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::arithmetic::integer_op;
-pub(crate) use self::builtin_pointees::builtin_pointee;
 pub(crate) use self::conversions::cast_op;
 pub(crate) use self::memory::indexed_type;
+pub(crate) use self::operand_pointees::builtin_pointee;
 use crate::functions::Summary;
 use crate::pointees::Pointees;
 use crate::{Emitter, Result, Typed};

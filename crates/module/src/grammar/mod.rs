@@ -16,6 +16,7 @@ use rspirv::grammar::{INSTRUCTION_TABLE, ext_inst_table};
 use rspirv::spirv::Op;
 use rustc_hash::FxHashMap;
 
+use crate::table::Row;
 use crate::{Extension, Version};
 
 /// An opcode by number, so that it can be one that [`Op`] lacks.
@@ -72,7 +73,11 @@ pub struct Form {
     pub operands: &'static [LogicalOperand],
     /// Whether an operand may be an enumerant, which has a gate of its own.
     pub has_enumerants: bool,
+    /// How many operands are neither optional nor repeated.
+    pub least_operands: usize,
     pub gate: Gate,
+    /// Its class, its effect and the rules for its types.
+    pub row: &'static Row,
 }
 
 impl Form {
@@ -81,7 +86,14 @@ impl Form {
         let (has_type, has_result) = (has(OperandKind::IdResultType), has(OperandKind::IdResult));
         let operands = &all[usize::from(has_type) + usize::from(has_result)..];
         let has_enumerants = operands.iter().any(|operand| is_enumerant(operand.kind));
-        Self { name, opcode, op: opcode.op(), has_type, has_result, operands, has_enumerants, gate }
+        let least_operands =
+            operands.iter().filter(|operand| operand.quantifier == OperandQuantifier::One).count();
+        let (op, row) = (opcode.op(), Row::of(opcode));
+        Self { name, opcode, op, has_type, has_result, operands, has_enumerants, least_operands, gate, row }
+    }
+
+    pub fn all() -> &'static [Self] {
+        &FORMS.rows
     }
 
     /// Finds an instruction by its name or an alias, without the `Op` prefix.

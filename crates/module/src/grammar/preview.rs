@@ -39,17 +39,30 @@ pub mod encoding {
 pub mod opcode {
     use crate::Opcode;
 
+    pub const BITCAST_EXTRACT: Opcode = Opcode(4195);
     pub const ABORT: Opcode = Opcode(5121);
     pub const POISON: Opcode = Opcode(5158);
     pub const FREEZE: Opcode = Opcode(5159);
     pub const TYPE_TOKEN: Opcode = Opcode(6113);
+    pub const SIGMOID: Opcode = Opcode(6168);
+    pub const MATRIX_LOAD_CHECKED: Opcode = Opcode(6193);
+    pub const MATRIX_STORE_CHECKED: Opcode = Opcode(6194);
+    pub const MATRIX_CONSTRUCT_CHECKED: Opcode = Opcode(6195);
     pub const CLAMP_CONVERT_F_TO_F: Opcode = Opcode(6216);
     pub const STOCHASTIC_ROUND_F_TO_F: Opcode = Opcode(6217);
     pub const CLAMP_STOCHASTIC_ROUND_F_TO_F: Opcode = Opcode(6218);
     pub const CLAMP_STOCHASTIC_ROUND_F_TO_S: Opcode = Opcode(6219);
+    pub const MATRIX_LOAD_OFFSET: Opcode = Opcode(6239);
+    pub const MATRIX_STORE_OFFSET: Opcode = Opcode(6240);
     pub const PREDICATED_LOAD: Opcode = Opcode(6258);
     pub const PREDICATED_STORE: Opcode = Opcode(6259);
+    pub const SCALED_MULTIPLY_ACCUMULATE: Opcode = Opcode(6264);
+    pub const COMPLEX_MUL: Opcode = Opcode(6415);
+    pub const COMPLEX_DIV: Opcode = Opcode(6416);
     pub const CLAMP_CONVERT_F_TO_S: Opcode = Opcode(6424);
+    pub const MATRIX_ELEMENT_COORDINATE: Opcode = Opcode(6440);
+    pub const MATRIX_APPLY_FUNCTION: Opcode = Opcode(6448);
+    pub const MATRIX_PREFETCH: Opcode = Opcode(6449);
 }
 
 /// Decorations that code refers to.

@@ -80,7 +80,7 @@ fn describe(module: &Module, instruction: Instruction<'_>) -> String {
 
 /// `needers` and, for the types among them, all that has such a type, holds one or points to one.
 fn uses<'m>(module: &'m Module, mut needers: Vec<Instruction<'m>>) -> Vec<Instruction<'m>> {
-    let is_type = |instruction: &&Instruction<'_>| instruction.form.name.starts_with("Type");
+    let is_type = |instruction: &&Instruction<'_>| instruction.form.row.class == crate::table::Class::Type;
     let mut types: FxHashSet<Id> = needers.iter().filter(is_type).map(|ty| ty.result).collect();
     if types.is_empty() {
         return needers;

@@ -16,7 +16,7 @@ mod integer_dot;
 mod intel;
 mod math;
 mod memory;
-mod shapes;
+mod overloads;
 
 use std::ops::Deref;
 
@@ -26,7 +26,7 @@ use builtins::{Number, Signature};
 use ir::{Instruction, IntPredicate, List, Type, Value};
 use module::spirv::{Op, Scope};
 
-pub(crate) use shapes::fits;
+pub(crate) use overloads::fits;
 
 use crate::analysis::Callee;
 use crate::config::Config;

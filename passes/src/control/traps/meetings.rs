@@ -4,18 +4,15 @@ use builtins::friendly::Friendly;
 use builtins::opencl::{Builtin, intel, memory};
 use ir::Instruction;
 use module::spirv::{Op, Scope};
+use module::table::{self, Effect};
 
 use crate::analysis::Callee;
 use crate::session::Session;
 
 /// The group whose work-items must all make this call: a barrier, or a function such as a reduction.
 pub(super) fn scope_of<'c>(session: &Session<'c>, call: Instruction<'c>) -> Option<Scope> {
-    let is_uniform = |name: &str| {
-        name.starts_with("Group") && !name.starts_with("GroupNonUniform")
-            || name.starts_with("ControlBarrier") && !name.contains("Wait")
-    };
     match session.analyses.callees.called_by(call)? {
-        Callee::Friendly(Friendly::Core { form, .. }, _) if is_uniform(form.name) => {
+        Callee::Friendly(Friendly::Core { form, .. }, _) if form.row.effect == Effect::Meets => {
             Some(match call.arguments().first()?.as_uint() {
                 Some(scope) if scope == Scope::Subgroup as u64 => Scope::Subgroup,
                 Some(scope) if scope == Scope::Invocation as u64 => return None,
@@ -26,7 +23,7 @@ pub(super) fn scope_of<'c>(session: &Session<'c>, call: Instruction<'c>) -> Opti
         Callee::OpenCl(builtin, _) => match builtin {
             Builtin::Memory(memory::Function::Barrier(scope))
             | Builtin::Direct { scope: Some(scope), .. } => Some(scope),
-            Builtin::Group(group) if is_uniform(&format!("{:?}", group.ops.signed)) => Some(group.scope),
+            Builtin::Group(group) if table::of(group.ops.signed).effect == Effect::Meets => Some(group.scope),
             Builtin::Memory(
                 memory::Function::AsyncCopy
                 | memory::Function::AsyncStridedCopy

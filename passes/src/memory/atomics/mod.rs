@@ -23,6 +23,7 @@ use ir::{AtomicOp, Instruction, IntPredicate, Opcode, Type, TypeKind};
 use module::extension::{ATOMICS_16, BFLOAT16};
 use module::grammar::Form;
 use module::spirv::{Op, Scope};
+use module::table::Class;
 
 use self::cell::{Cell, is_unshared};
 use self::operations::{float_instruction, float_operation, integer_instruction, integer_operation};
@@ -49,14 +50,14 @@ pub(crate) const PASS: Pass = Pass {
 
 /// Whether a `__spirv_` call is an atomic that the target lacks: on floats, on less than a word or on private memory.
 fn applies_to_call(config: &Config, form: &Form, call: Instruction<'_>) -> bool {
-    if !form.name.starts_with("Atomic") || call.arguments().len() != form.operands.len() {
+    if form.row.class != Class::Atomic || call.arguments().len() != form.operands.len() {
         return false;
     }
     let ty = called_type(call);
     match float_operation(form) {
         _ if call.operand(0).ty().is_pointer() && is_unshared(call.operand(0)) => true,
         Some(operation) => ty.is_float() && float_instruction(config, operation, ty).is_none(),
-        None if form.name.starts_with("AtomicFlag") => false,
+        None if is_on_flag(form) => false,
         None if ty.kind() == TypeKind::BFloat => {
             !config.target.has(ATOMICS_16) || !config.target.has(BFLOAT16)
         }
@@ -65,6 +66,10 @@ fn applies_to_call(config: &Config, form: &Form, call: Instruction<'_>) -> bool 
                 && (ty.bits() == 8 || ty.bits() == 16 && !config.target.has(ATOMICS_16))
         }
     }
+}
+
+fn is_on_flag(form: &Form) -> bool {
+    matches!(form.op, Some(Op::AtomicFlagTestAndSet | Op::AtomicFlagClear))
 }
 
 fn called_type(call: Instruction<'_>) -> Type<'_> {
@@ -116,7 +121,7 @@ fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
 }
 
 fn rewrite_call<'c>(session: &Session<'c>, form: &Form, old: Instruction<'c>) -> Outcome<'c> {
-    let ty = if form.name.starts_with("AtomicFlag") { session.int(32) } else { called_type(old) };
+    let ty = if is_on_flag(form) { session.int(32) } else { called_type(old) };
     let order = [old.operand(1), old.operand(2)];
     let cell = Cell::new(session, old, old.operand(0), ty, session.layout.alignment(ty), order)?;
 

@@ -13,6 +13,7 @@ use builtins::opencl::memory::SHARED_MEMORY;
 use ir::{Instruction, Value};
 use module::grammar::{Form, OperandKind};
 use module::spirv::{Capability, MemorySemantics, Op, Scope};
+use module::table::Class;
 use module::{Quirk, Target};
 
 use crate::analysis::Callee;
@@ -40,7 +41,7 @@ fn changes<'a, 'c>(
     form: &'a Form,
     call: Instruction<'c>,
 ) -> impl Iterator<Item = (u32, u32)> + use<'a, 'c> {
-    let is_atomic = form.name.starts_with("Atomic");
+    let is_atomic = form.row.class == Class::Atomic;
     let is_ordering = is_atomic || form.opcode == Op::MemoryBarrier || form.opcode == Op::ControlBarrier;
     let operands = (0..).zip(form.operands).zip(if is_ordering { call.arguments() } else { ir::List::new() });
     // The first scope of a barrier says who waits.

@@ -182,8 +182,7 @@ impl<'c> Solution<'c> {
 
     /// The result of OpSampledImage has the parameters of its image.
     fn state_sampled_image(&mut self, call: Instruction<'c>) {
-        let is_pairing = call.ty().is_pointer()
-            && call.callee().is_some_and(|callee| callee.name().contains("__spirv_SampledImage"));
+        let is_pairing = call.ty().is_pointer() && crate::support::calls::is_pairing(call);
         if is_pairing && let Some(image) = self.handle(Holder::Use(call, 0)) {
             self.state(Holder::Value(*call), &Handle { kind: "SampledImage".into(), ..image });
         }

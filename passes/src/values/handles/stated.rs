@@ -9,6 +9,7 @@ use ir::{Context, Function, Type};
 use module::spirv::{AccessQualifier, Op};
 
 use super::solve::may_be_handle;
+use crate::support::calls::number_of;
 
 /// Handles by position: zero for the result, then the parameters.
 pub(crate) type Stated = Vec<(u32, Handle)>;
@@ -91,6 +92,18 @@ pub(crate) fn of_builtin(
         _ => {}
     }
     RESULTS.iter().filter(|row| Some(row.0) == op).for_each(|row| add(0, row.1));
+    if op == Some(Op::SampledImage)
+        && let [result, image, ..] = parts[..]
+        && result.is_pointer()
+        && image.kind() == ir::TypeKind::TargetExtension
+    {
+        let lane = image
+            .parts()
+            .first()
+            .filter(|lane| lane.is_int() || lane.is_float())
+            .map(|&lane| number_of(lane));
+        stated.push((0, Handle { kind: "SampledImage".into(), lane, integers: image.integer_parameters() }));
+    }
     let is_in_name = |words: [&str; 3]| words.iter().any(|word| name.contains(word));
     let access = match () {
         () if is_in_name(["write", "Write", "_wo"]) => AccessQualifier::WriteOnly,

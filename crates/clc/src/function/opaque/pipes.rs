@@ -21,7 +21,7 @@ const RESERVATION: Ty = Ty::Token(Token::ReserveId);
 fn pipe_operands(instruction: Instruction<'_>) -> Option<&[Id]> {
     let op = instruction.op()?;
     let uses_pipe = (Op::ReadPipe..=Op::GroupCommitWritePipe).contains(&op) && op != Op::IsValidReserveId;
-    uses_pipe.then(|| &instruction.operands[usize::from(instruction.form.name.starts_with("Group"))..])
+    uses_pipe.then(|| &instruction.operands[usize::from(instruction.form.row.is_convergent())..])
 }
 
 /// An instruction that uses a pipe, with its [`pipe_operands`].
@@ -96,9 +96,11 @@ impl Body<'_, '_> {
         let Some(Ty::Pipe(access)) = self.program.types.of_value(operands[0]) else {
             return Err(mismatch("the operand is not a pipe"));
         };
-        let (way, other) =
-            if access == AccessQualifier::ReadOnly { ("read", "Write") } else { ("write", "Read") };
-        ensure(!instruction.form.name.contains(other), "the pipe goes the other way")?;
+        let is_readable = access == AccessQualifier::ReadOnly;
+        let way = if is_readable { "read" } else { "write" };
+        let fits = module::table::pipe_access(instruction.op())
+            .is_none_or(|needed| (needed == AccessQualifier::ReadOnly) == is_readable);
+        ensure(fits, "the pipe goes the other way")?;
         let mut prefix = "";
         if operands.len() < instruction.operands.len() {
             prefix = scope_prefix(self.execution_scope(instruction.operands[0])?);

@@ -1,5 +1,6 @@
 //! Building vectors and aggregates, and taking them apart.
 
+use module::spirv::Op;
 use module::{Id, Instruction};
 
 use crate::function::{Body, matched, mismatch};
@@ -20,7 +21,14 @@ impl Body<'_, '_> {
     /// Also builds the composite constants that hold addresses.
     pub fn construct(&mut self, instruction: Instruction<'_>) -> Result<()> {
         let (types, ty) = (&self.program.types, self.result_type(instruction)?);
-        let parts = match instruction.form.name.ends_with("ReplicateEXT") {
+        let parts = match matches!(
+            instruction.op(),
+            Some(
+                Op::CompositeConstructReplicateEXT
+                    | Op::ConstantCompositeReplicateEXT
+                    | Op::SpecConstantCompositeReplicateEXT
+            )
+        ) {
             true => self.program.folder().replicate(ty, instruction.operands[0])?,
             false => continued_operands(self.program.module, instruction).into_owned(),
         };

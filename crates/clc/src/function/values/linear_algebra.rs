@@ -125,7 +125,7 @@ impl Body<'_, '_> {
             format!("{} * {}", unpromoted(result, &wide.component(&left, lane)), wide.component(&right, lane))
         });
         let sum = products.collect::<Vec<_>>().join(" + ");
-        if !instruction.form.name.ends_with("AccSat") {
+        if !matches!(instruction.op(), Some(Op::SDotAccSat | Op::UDotAccSat | Op::SUDotAccSat)) {
             return Ok(sum);
         }
         let saturating = result.signed_if(is_left_signed);

@@ -2,6 +2,7 @@
 
 use builtins::opencl::groups::{BALLOT_COUNTS, OPERATIONS, OPERATORS, PLAIN, SCOPES, booleans};
 use module::spirv::{GroupOperation, Op, Scope};
+use module::table::Class;
 use module::{Id, Instruction};
 
 use crate::function::{Body, matched, mismatch, no_equivalent};
@@ -81,7 +82,7 @@ impl Body<'_, '_> {
         let (dialect, scope) = (&self.program.dialect, self.execution_scope(instruction.operands[0])?);
         dialect.need_2_0("work-group functions")?;
         let mut extension = extension(written_as, operation);
-        if instruction.form.name.starts_with("GroupNonUniform") && scope != Scope::Subgroup {
+        if instruction.form.row.class == Class::NonUniform && scope != Scope::Subgroup {
             return Err(inexpressible("a non-uniform operation on a whole work-group"));
         } else if extension == Some(UNIFORM_ARITHMETIC) && scope == Scope::Subgroup {
             // Sub-groups have these operators only among their non-uniform functions.

@@ -95,7 +95,7 @@ impl<'a> Lifter<'a> {
             // Each call builds its own.
             AsmTargetINTEL | AsmINTEL => Ok(()),
             Variable | UntypedVariableKHR => self.declare_global(instruction),
-            _ if instruction.form.name.starts_with("Type") => {
+            _ if instruction.form.row.class == module::table::Class::Type => {
                 self.types.declare(instruction, op, &self.values)
             }
             _ => self.declare_constant(instruction, op),

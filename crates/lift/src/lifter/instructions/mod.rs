@@ -20,6 +20,7 @@ use ir::Value;
 use module::Instruction;
 use module::grammar::preview::opcode;
 use module::spirv::Op;
+use module::table::Class;
 
 pub(super) use control::Flow;
 pub(super) use conversions::numeric_conversion;
@@ -186,12 +187,11 @@ fn is_nameless_instruction(value: Value<'_>) -> bool {
 
 /// Whether no call can stand for this, since it declares something or ends a block.
 fn is_misplaced(instruction: Instruction<'_>, op: Op) -> bool {
-    use Op::*;
-    const DECLARING: [&str; 5] = ["Type", "Constant", "SpecConstant", "Conditional", "Asm"];
-    op.is_annotation()
-        || op.is_debug()
+    matches!(instruction.form.row.class, Class::Preamble | Class::Type | Class::Constant)
+        || op.is_annotation()
         || op.is_control_flow()
-        || DECLARING.iter().any(|prefix| instruction.form.name.starts_with(prefix))
-        || matches!(op, Capability | Extension | ExtInstImport | MemoryModel | EntryPoint)
-        || matches!(op, ExecutionMode | ExecutionModeId | Function | FunctionParameter)
+        || matches!(
+            op,
+            Op::Function | Op::FunctionParameter | Op::AsmCallINTEL | Op::ConditionalCopyObjectINTEL
+        )
 }

@@ -4,6 +4,7 @@ use builtins::opencl::atomics::{C11, LEGACY};
 use builtins::{Type as Spelling, space};
 use ir::{List, Type, Value};
 use module::spirv::{MemorySemantics as Semantics, Op};
+use module::table::Class;
 use module::{Id, Instruction};
 
 use super::{Argument, Effect, name_in};
@@ -35,12 +36,12 @@ impl<'a> Lifter<'a> {
         match instruction.op()? {
             Op::AtomicStore => Some(self.types.type_id(instruction.operands[3])),
             Op::AtomicFlagTestAndSet | Op::AtomicFlagClear => None,
-            _ => instruction.form.name.starts_with("Atomic").then_some(instruction.result_type),
+            _ => (instruction.form.row.class == Class::Atomic).then_some(instruction.result_type),
         }
     }
 
     pub(super) fn atomic(&mut self, instruction: Instruction<'a>, op: Op) -> Result<Option<Value<'a>>> {
-        if !instruction.form.name.starts_with("Atomic") {
+        if instruction.form.row.class != Class::Atomic {
             return Ok(None);
         }
         // A weak comparison cannot report a spurious failure, so SPIR-V gives it the strong one's meaning.

@@ -129,7 +129,7 @@ impl<'a> Lifter<'a> {
             Pointee::Lane if is_load(number) => Sign::Signed.spell(result.scalar())?,
             Pointee::Lane => Sign::Signed.spell(self.value(ids[0])?.ty().scalar())?,
             Pointee::Half => Spelling::Scalar(Number::Float(16)),
-            Pointee::Char | Pointee::Any => self.element_spelling(id).unwrap_or(CHAR),
+            _ => self.element_spelling(id).unwrap_or(CHAR),
         };
         Ok(Argument::pointer(self.pointer(id)?, spelling, is_load(number) || pointee == Pointee::Any))
     }

@@ -5,7 +5,7 @@ use builtins::{Type as Spelling, space};
 use ir::{Opcode, TypeKind, Value};
 use module::grammar::{self, OperandKind};
 use module::spirv::{ImageOperands, Op, StorageClass};
-use module::{Id, Instruction};
+use module::{Id, Instruction, table};
 
 use super::images::image_operands;
 use super::{Argument, Effect};
@@ -17,7 +17,6 @@ use crate::types::{CHAR, Sign};
 
 /// Whether operand `position` is read as unsigned.
 fn reads_unsigned(instruction: Instruction<'_>, op: Op, position: usize) -> bool {
-    let name = instruction.form.name;
     match op {
         _ if numeric_conversion(op).is_some_and(|signs| signs.0 == Some(Sign::Unsigned)) => true,
         Op::SUDot | Op::SUDotAccSat => position == 1,
@@ -26,7 +25,12 @@ fn reads_unsigned(instruction: Instruction<'_>, op: Op, position: usize) -> bool
         Op::ImageWrite => {
             position == 2 && image_operands(instruction, op).0.contains(ImageOperands::ZERO_EXTEND)
         }
-        _ if name.ends_with("UMin") || name.ends_with("UMax") => {
+        Op::AtomicUMin
+        | Op::AtomicUMax
+        | Op::GroupUMin
+        | Op::GroupUMax
+        | Op::GroupNonUniformUMin
+        | Op::GroupNonUniformUMax => {
             instruction.form.operands.get(position).is_some_and(|operand| operand.kind == OperandKind::IdRef)
         }
         _ => false,
@@ -47,31 +51,23 @@ fn result_sign(instruction: Instruction<'_>, op: Op) -> Option<Sign> {
         SubgroupBlockReadINTEL | SubgroupImageBlockReadINTEL | SubgroupImageMediaBlockReadINTEL => {
             Some(Sign::Signed)
         }
-        _ if instruction.form.name.starts_with("CooperativeMatrixLoad") => Some(Sign::Signed),
+        _ if is_matrix_load(instruction.form.row) => Some(Sign::Signed),
         TaskSequenceCreateALTERA | ConvertPtrToU => Some(Sign::Signed),
         ConvertHandleToImageINTEL | ConvertHandleToSampledImageINTEL => Some(Sign::Signed),
         _ => numeric_conversion(op).map(|signs| signs.1.unwrap_or(Sign::Signed)),
     }
 }
 
-pub(super) fn effect(instruction: Instruction<'_>, op: Op) -> Effect {
-    use Op::*;
-    const COLLECTIVE: [&str; 5] =
-        ["Group", "Subgroup", "ControlBarrier", "NamedBarrier", "CooperativeMatrix"];
-    match op {
-        _ if COLLECTIVE.iter().any(|word| instruction.form.name.contains(word))
-            && !instruction.form.name.starts_with("GetKernel") =>
-        {
-            Effect::Convergent
-        }
-        _ if numeric_conversion(op).is_some() => Effect::None,
-        Any | All | IsNan | IsInf | IsFinite | IsNormal | SignBitSet | Dot | SMulExtended | UMulExtended => {
-            Effect::None
-        }
-        SDot | UDot | SUDot | SDotAccSat | UDotAccSat | SUDotAccSat => Effect::None,
-        BitFieldInsert | BitFieldSExtract | BitFieldUExtract => Effect::None,
-        ImageQuerySize | ImageQuerySizeLod | ImageQueryFormat | ImageQueryOrder => Effect::None,
-        _ => Effect::Memory,
+fn is_matrix_load(row: &table::Row) -> bool {
+    !row.result.takes_only(table::Kind::Void)
+        && row.operands.first().is_some_and(|first| first.pointee == table::Pointee::Component)
+}
+
+pub(super) fn effect(instruction: Instruction<'_>) -> Effect {
+    match instruction.form.row.effect {
+        table::Effect::Converges | table::Effect::Meets => Effect::Convergent,
+        table::Effect::None => Effect::None,
+        table::Effect::Reads | table::Effect::Writes => Effect::Memory,
     }
 }
 
@@ -112,7 +108,7 @@ impl<'a> Lifter<'a> {
             _ => ty,
         };
         let name = function_name(instruction.form) + &self.endings(instruction, op)?;
-        let call = self.call_mangled(&name, returned, arguments, effect(instruction, op))?;
+        let call = self.call_mangled(&name, returned, arguments, effect(instruction))?;
         if ty.is_vector() {
             self.build.cast(Opcode::Trunc, call, ty)
         } else {

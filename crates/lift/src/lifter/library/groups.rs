@@ -4,6 +4,7 @@ use builtins::opencl::groups::{BALLOT_COUNTS, OPERATIONS, OPERATORS, PLAIN, SCOP
 use ir::{Type, Value};
 use module::grammar::OperandKind;
 use module::spirv::{GroupOperation, Op, Scope};
+use module::table::Class;
 use module::{Id, Instruction};
 
 use super::{Argument, Effect, name_in};
@@ -65,7 +66,7 @@ impl<'a> Lifter<'a> {
             return self.clock(instruction);
         }
         let (form, operands) = (instruction.form, instruction.operands);
-        if !form.name.starts_with("Group")
+        if !matches!(form.row.class, Class::Group | Class::NonUniform)
             || form.operands.first().is_none_or(|first| first.kind != OperandKind::IdScope)
         {
             return Ok(None);
@@ -75,20 +76,22 @@ impl<'a> Lifter<'a> {
         let operation = has_operation.then(|| GroupOperation::from_u32(operands[1])).flatten();
         let ids = &operands[1 + usize::from(has_operation)..];
         let scope = self.constant_scope(operands[0])?;
-        let scope =
-            scope.filter(|&scope| scope == Scope::Subgroup || !form.name.starts_with("GroupNonUniform"));
         let prefix = name_in(&SCOPES, |row| Some(row) == scope);
         let (Some(scope), Some(prefix), Some((name, sign))) =
             (scope, prefix, function(op, operation, ids.len()))
         else {
             return Ok(None);
         };
+        let name = format!("{prefix}{name}");
+        if builtins::opencl::groups::named(&name).is_none() {
+            return Ok(None);
+        }
         let Some(arguments) = self.group_arguments(op, scope, sign, ids)? else { return Ok(None) };
         let ((_, gives_bool), int) = (booleans(op), self.context.int(32));
         let ty = self.types.result_type(instruction)?;
         let counts_bits = reads_ballot(op) && !gives_bool;
         let returned = if gives_bool || counts_bits { int } else { ty };
-        let call = self.call_mangled(&format!("{prefix}{name}"), returned, arguments, Effect::Convergent)?;
+        let call = self.call_mangled(&name, returned, arguments, Effect::Convergent)?;
         match (gives_bool, counts_bits) {
             (true, _) => self.build.is_not_zero(call).map(Some),
             (_, true) => self.build.resize(call, ty, false).map(Some),

@@ -27,7 +27,7 @@ impl<'a> Lifter<'a> {
         }
         let Some(stem) = name_in(&FUNCTIONS, |row| row == op) else { return Ok(None) };
         let mut prefix = "";
-        if instruction.form.name.starts_with("Group") {
+        if instruction.form.row.is_convergent() {
             let scope = self.constant_scope(ids[0])?;
             let Some(of_scope) = name_in(&SCOPES, |row| Some(row) == scope) else { return Ok(None) };
             (prefix, ids) = (of_scope, &ids[1..]);
@@ -44,6 +44,6 @@ impl<'a> Lifter<'a> {
             }
             _ => format!("__{prefix}{stem}"),
         };
-        self.call_unmangled(&name, ty, &values, super::friendly::effect(instruction, op)).map(Some)
+        self.call_unmangled(&name, ty, &values, super::friendly::effect(instruction)).map(Some)
     }
 }

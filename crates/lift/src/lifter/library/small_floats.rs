@@ -28,7 +28,7 @@ impl<'a> Lifter<'a> {
         instruction: Instruction<'a>,
         _: Op,
     ) -> Result<Option<Value<'a>>> {
-        if instruction.form.name == "BitcastExtractEXT" {
+        if instruction.opcode() == module::grammar::preview::opcode::BITCAST_EXTRACT {
             return self.extract_bits(instruction).map(Some);
         }
         let Some(&(_, is_clamped, is_stochastic)) =

@@ -10,9 +10,10 @@ use builtins::{Number, Signature};
 use ir::{Type, TypeKind};
 use module::grammar::{self, OPENCL_STD};
 use module::spirv::{Op, OpenclStd100Op as Std};
+use module::table::{self, Effect, Exchange, Kind};
 
 use super::atomics::value_count;
-use crate::builtin_calls::operand_types::suits;
+use crate::builtin_calls::signatures::{breach, extended_breach};
 
 /// Whether a declaration with this mangled signature and this LLVM type is an overload of `builtin`.
 pub(crate) fn fits(builtin: Builtin, signature: &Signature, ty: Type<'_>) -> bool {
@@ -54,14 +55,13 @@ fn has_types<'c>(
                 && result.is_int()
                 && result.lanes() == if variable.shape == Shape::Mask { variable.shape.lanes() } else { 1 }
         }
+        Builtin::Extended(instructions) if instructions.signed == Std::printf => first.is_pointer(),
         Builtin::Extended(instructions) => {
-            suits(instructions.pick(number.unwrap_or(Number::Signed(32))), first, result)
+            extended_breach(instructions.pick(number.unwrap_or(Number::Signed(32))), result, parameters)
+                .is_none()
         }
-        Builtin::Relational(_) => {
-            first.is_float()
-                && result.is_int()
-                && result.lanes() == first.lanes()
-                && parameters.iter().all(|&other| other == first)
+        Builtin::Relational(op) => {
+            result.is_int() && breach(table::of(op), result.with_int(1), parameters).is_none()
         }
         Builtin::TopBits(_) => first.is_int() && are_scalar_ints(&[result]),
         Builtin::Dot if first.is_float() => {
@@ -75,10 +75,7 @@ fn has_types<'c>(
                 && parameters.get(2).is_none_or(|&total| total == result)
         }
         Builtin::Range(_) => first.is_pointer(),
-        Builtin::BitField(_) => {
-            let (values, field) = parameters.split_at(parameters.len().saturating_sub(2).max(1));
-            result.is_int() && values.iter().all(|&value| value == result) && are_scalar_ints(field)
-        }
+        Builtin::BitField(op) => breach(table::of(op), result, parameters).is_none(),
         Builtin::Convert { to, .. } => {
             let holds = |ty: Type<'c>, number| match number {
                 Number::Float(bits) => ty.is_float() && ty.bits() == bits,
@@ -113,7 +110,10 @@ fn has_types<'c>(
         },
         Builtin::Group(group) => {
             let (takes_bool, gives_bool) = groups::booleans(group.ops.signed);
-            (!takes_bool || are_scalar_ints(&[first]))
+            let row = table::of(group.ops.pick(number.unwrap_or(Number::Signed(32))));
+            let is_for_floats = row.exchange == Some(Exchange::Combines) && first.is_float();
+            (!is_for_floats || !row.result.takes_only(Kind::Int))
+                && (!takes_bool || are_scalar_ints(&[first]))
                 && (!gives_bool || are_scalar_ints(&[result]))
                 && parameters
                     .get(1..)
@@ -159,7 +159,7 @@ fn arity(builtin: Builtin) -> RangeInclusive<usize> {
         Builtin::Range(_) => 2..=4,
         Builtin::Convert { .. } | Builtin::Memory(Fence(_) | ToSpace(_) | GetFence) => exactly(1),
         Builtin::VectorAccess(access) => {
-            exactly(if format!("{:?}", access.instruction).starts_with("vload") { 2 } else { 3 })
+            exactly(if table::extended(access.instruction).effect == Effect::Reads { 2 } else { 3 })
         }
         Builtin::Memory(Barrier(_)) => 1..=2,
         Builtin::Memory(WorkItemFence) => exactly(3),
@@ -175,8 +175,13 @@ fn arity(builtin: Builtin) -> RangeInclusive<usize> {
         Builtin::Intel(intel::Function::MediaBlock(op)) => exactly(operand_count(op)),
         Builtin::Intel(intel::Function::SplitBarrier(..)) => 1..=2,
         Builtin::Intel(intel::Function::Motion) => 0..=usize::MAX,
-        Builtin::Group(group) if group.ops.signed == Op::GroupNonUniformElect => exactly(0),
-        Builtin::Group(_) => 1..=4,
+        // Its id has an argument for each dimension.
+        Builtin::Group(group) if group.ops.signed == Op::GroupBroadcast => 2..=4,
+        Builtin::Group(group) => {
+            let implied = 1 + usize::from(group.operation.is_some());
+            let least = module::Opcode::from(group.ops.signed).form().map_or(0, |form| form.least_operands);
+            least.saturating_sub(implied)..=operand_count(group.ops.signed).saturating_sub(implied)
+        }
     }
 }
 
