@@ -186,6 +186,11 @@ impl Module {
         std::iter::successors(read(&self.words, offset), |previous| read(&self.words, previous.end()))
     }
 
+    #[inline]
+    pub(crate) fn instruction_at(&self, offset: usize) -> Option<Instruction<'_>> {
+        read(&self.words, offset)
+    }
+
     pub fn definition(&self, id: Id) -> Option<Instruction<'_>> {
         let &offset = self.definitions.get(id as usize).filter(|&&offset| offset != 0)?;
         read(&self.words, offset as usize)

@@ -11,11 +11,14 @@ mod images;
 mod matrices;
 mod memory;
 mod numbers;
+mod repeats;
 mod scopes;
 mod values;
 
 use self::functions::Body;
+use self::repeats::Repeats;
 pub use self::values::Values;
+use crate::decode::HEADER_WORDS;
 use crate::grammar::{Form, OPENCL_STD};
 use crate::spirv::{Op, OpenclStd100Op as Std};
 use crate::table::{self, Class, Role, Row, Type};
@@ -102,12 +105,14 @@ pub fn faults<'m>(module: &'m Module, target: &Target) -> Vec<Fault<'m>> {
         cause: cause.text,
         is_of_input: cause.is_of_input,
     };
-    for instruction in module.instructions() {
-        if let Err(cause) = verifier.instruction(instruction) {
-            faults.push(fault(instruction, cause));
-            if faults.len() == MOST_FAULTS {
-                break;
-            }
+    let (mut repeats, mut offset) = (Repeats::new(), HEADER_WORDS);
+    while faults.len() < MOST_FAULTS
+        && let Some(instruction) = module.instruction_at(repeats.skip(&mut verifier.values, offset))
+    {
+        offset = instruction.end();
+        match verifier.instruction(instruction) {
+            Ok(()) => repeats.add(&verifier.values, instruction),
+            Err(cause) => faults.push(fault(instruction, cause)),
         }
         verifier.values.define(instruction);
         if instruction.opcode() == Op::EntryPoint {

@@ -42,8 +42,9 @@ impl<'m> Values<'m> {
         self.types.get((self.entry(id) ^ IS_TYPE) as usize)
     }
 
+    /// Equal for values of one type.
     #[inline]
-    fn entry(&self, id: Id) -> u32 {
+    pub(super) fn entry(&self, id: Id) -> u32 {
         self.entries.get(id as usize).copied().unwrap_or(UNDEFINED)
     }
 
@@ -56,6 +57,10 @@ impl<'m> Values<'m> {
     pub(super) fn type_of(&self, id: Id) -> Checked<&Type> {
         let ty = self.types.get(self.entry(id) as usize);
         ty.ok_or_else(|| broken(format_args!("%{id} is no value that was defined before")))
+    }
+
+    pub(super) fn is_of_kind(&self, id: Id, kind: Kind) -> bool {
+        self.types.get(self.entry(id) as usize).is_some_and(|ty| ty.shape.kind == kind)
     }
 
     /// The operands of the declaration of a type.
@@ -80,8 +85,8 @@ impl<'m> Values<'m> {
 
     #[inline]
     pub(super) fn define(&mut self, instruction: Instruction<'m>) {
-        let entry = if instruction.form.has_type && instruction.opcode() != Op::Function {
-            self.entry(instruction.result_type) & !IS_TYPE
+        if instruction.form.has_type && instruction.opcode() != Op::Function {
+            self.define_value(instruction.result, instruction.result_type);
         } else if instruction.form.has_result && instruction.form.row.class == Class::Type {
             if let (Some(Op::TypeCooperativeMatrixKHR), &[_, scope, ..]) =
                 (instruction.op(), instruction.operands)
@@ -89,11 +94,18 @@ impl<'m> Values<'m> {
                 self.has_work_group_matrix |= self.number(scope) == Some(Scope::Workgroup as u64);
             }
             self.types.push(self.read_type(instruction));
-            (self.types.len() - 1) as u32 | IS_TYPE
-        } else {
-            return;
-        };
-        if let Some(slot) = self.entries.get_mut(instruction.result as usize) {
+            self.set(instruction.result, (self.types.len() - 1) as u32 | IS_TYPE);
+        }
+    }
+
+    #[inline]
+    pub(super) fn define_value(&mut self, id: Id, ty: Id) {
+        self.set(id, self.entry(ty) & !IS_TYPE);
+    }
+
+    #[inline]
+    fn set(&mut self, id: Id, entry: u32) {
+        if let Some(slot) = self.entries.get_mut(id as usize) {
             *slot = entry;
         }
     }

@@ -125,6 +125,20 @@ fn the_verifier_agrees_with_spirv_val() {
 }
 
 #[test]
+fn a_verdict_does_not_depend_on_the_instructions_before() {
+    let count = |cases: &[&Case]| verify::faults(&Case::together(cases), &Target::default()).len();
+    let mut rows = HashSet::new();
+    for right in cases::Search::new().right_cases() {
+        let row = right.extended.map_or(right.form.row, table::extended);
+        if right.form.opcode.0 < 256 && rows.insert(format!("{row:?}")) {
+            for case in cases::variants(&right) {
+                assert_eq!(count(&[&right, &case, &case]), 2 * count(&[&case]), "{case}");
+            }
+        }
+    }
+}
+
+#[test]
 fn each_row_suits_its_grammar() {
     for form in Form::all() {
         let (row, name) = (form.row, form.name);

@@ -127,9 +127,19 @@ impl Case {
 
     /// A library without its capabilities.
     pub fn module(&self) -> Module {
+        Self::together(&[self])
+    }
+
+    /// Likewise, with a function for each case.
+    pub fn together(cases: &[&Self]) -> Module {
         let mut writer = Writer::default();
         // Physical64 and OpenCL.
         writer.out.push(Section::MemoryModel, Op::MemoryModel, &literals(&[2, 2]));
+        cases.iter().for_each(|case| case.write(&mut writer));
+        writer.out.draft().unwrap()
+    }
+
+    fn write(&self, writer: &mut Writer) {
         let (mut words, mut parameters, mut places) = (Vec::new(), Vec::new(), Vec::new());
         if self.form.has_type {
             words.extend([writer.ty(self.result), writer.out.id()]);
@@ -158,7 +168,6 @@ impl Case {
             places.iter().zip(ids).for_each(|(&place, &id)| words[place] = id);
             out.section(Section::FunctionDefinitions).push(self.form.opcode, &words, &[]);
         });
-        writer.out.draft().unwrap()
     }
 }
 
