@@ -74,8 +74,9 @@ impl Route {
         use Feature::*;
         match self {
             Self::Rusticl => &[Globals, LongAtomics, Subnormals, DoubleLibrary, ZeroSums],
-            // Debian's libclc 22 has no `fma` on float that links.
-            Self::RusticlUnstable => &[Globals, LongAtomics, Subnormals, DoubleLibrary, Fma],
+            // Debian's libclc 22 has no `fma` on float that links. And Mesa 26.2 loads through a null pointer in a
+            // branch that no work-item takes.
+            Self::RusticlUnstable => &[Globals, LongAtomics, Subnormals, DoubleLibrary, Fma, Nulls],
             _ => &[],
         }
     }
