@@ -3,6 +3,7 @@
 use backend::Request;
 use emit::Output;
 use module::{Diagnostic, Error, Explanation, Version};
+use options::Settings;
 
 /// How to compile. The default is no device, no extension, and the version in the module's triple. Without one, a
 /// program gets the lowest version that has its instructions, and a module that is to be linked gets 1.4.
@@ -21,19 +22,19 @@ impl Options {
 
     /// Compiles for this triple, such as `spirv64v1.2-unknown-unknown`, instead of the module's.
     pub fn triple(mut self, triple: &str) -> Self {
-        self.request.triple = Some(triple.into());
+        self.request.options.triple = Some(triple.into());
         self
     }
 
     /// Writes this version, whatever the triple says.
     pub fn version(mut self, version: Version) -> Self {
-        self.request.version = Some(version);
+        self.request.options.version = Some(version);
         self
     }
 
     /// Writes the lowest version that suffices, and fails if that is past this one.
     pub fn max_version(mut self, version: Version) -> Self {
-        self.request.max_version = Some(version);
+        self.request.options.max_version = Some(version);
         self
     }
 
@@ -53,45 +54,45 @@ impl Options {
     /// # Ok::<(), spirvpasses::Error>(())
     /// ```
     pub fn device(mut self, device: crate::Device) -> Self {
-        self.request.device = Some(device.0);
+        self.request.options.device = Some(device.0);
         self
     }
 
     /// Enables or disables extensions, by a list such as `+SPV_KHR_bit_instructions` or `all,-SPV_KHR_fma`.
     pub fn extensions(mut self, list: &str) -> Result<Self, Error> {
-        self.request.extensions.apply(list)?;
+        self.request.options.extensions.apply(list)?;
         Ok(self)
     }
 
     /// Expands the built-ins of these extensions, where they are not enabled, instead of refusing them.
     pub fn emulate(mut self, list: &str) -> Result<Self, Error> {
-        self.request.emulated.apply(list)?;
+        self.request.options.emulated.apply(list)?;
         Ok(self)
     }
 
     /// Chooses when a driver may fuse a multiplication and an addition.
     pub fn contraction(mut self, contraction: crate::Contraction) -> Self {
-        self.request.hints.contraction = contraction;
+        self.request.options.hints.contraction = contraction;
         self
     }
 
     /// Keeps `!kernel_arg_type` and `!kernel_arg_type_qual` as strings, from which a driver can answer
     /// `clGetKernelArgInfo`.
     pub fn argument_type_strings(mut self, is_on: bool) -> Self {
-        self.request.hints.writes_argument_types = is_on;
+        self.request.options.hints.writes_argument_types = is_on;
         self
     }
 
     /// Does without these capabilities, by a list such as `Float16,Int64Atomics`. What needs one is lowered where
     /// that is possible, and is an error otherwise.
     pub fn avoid_capabilities(mut self, list: &str) -> Result<Self, Error> {
-        self.request.avoided.apply(list)?;
+        self.request.options.avoided.apply(list)?;
         Ok(self)
     }
 
     /// Has [`Compiled::explanation`] say why the module needs what it needs.
     pub fn explain(mut self, is_on: bool) -> Self {
-        self.request.watch.explains = is_on;
+        self.request.options.explains = is_on;
         self
     }
 
@@ -105,26 +106,45 @@ impl Options {
     /// Imports the intrinsics that start with `prefix`, such as `llvm.genx.`, instead of refusing them. The driver
     /// must know them. Those that have a lowering keep it.
     pub fn allow_unknown_intrinsics(mut self, prefix: &str) -> Self {
-        self.request.foreign_intrinsics.push(prefix.into());
+        self.request.options.foreign_intrinsics.push(prefix.into());
         self
     }
 
     /// Chooses the form in which the module's debug info is written. The default is OpenCL.DebugInfo.100.
     pub fn debug_info(mut self, form: crate::DebugInfo) -> Self {
-        self.request.debug.form = form;
+        self.request.options.debug.form = form;
         self
     }
 
     /// Keeps the variables whose values need operations that the form of debug info lacks. `spirv-val` refuses
     /// those in OpenCL.DebugInfo.100.
     pub fn extra_debug_operations(mut self, is_on: bool) -> Self {
-        self.request.debug.allows_extra_operations = is_on;
+        self.request.options.debug.allows_extra_operations = is_on;
         self
     }
 
     /// Writes the attributes and metadata of functions and variables as NonSemantic.AuxData.
     pub fn auxiliary_data(mut self, is_on: bool) -> Self {
-        self.request.debug.keeps_auxiliary_data = is_on;
+        self.request.options.debug.keeps_auxiliary_data = is_on;
+        self
+    }
+
+    /// Sets an option by the name of its flag in the tools, such as `spirv-ext`. A switch takes `true` or `false`.
+    ///
+    /// ```
+    /// let options = spirvpasses::Options::new().set("spirv-fp-contract", "off")?.set("explain", "true")?;
+    /// # Ok::<(), spirvpasses::Error>(())
+    /// ```
+    pub fn set(mut self, name: &str, value: &str) -> Result<Self, Error> {
+        let mut settings = Settings { writing: self.request.options, ..Settings::default() };
+        settings.set(name, value)?;
+        self.request.options = settings.writing;
+        Ok(self)
+    }
+
+    #[doc(hidden)]
+    pub fn with_settings(mut self, settings: &Settings) -> Self {
+        self.request.options = settings.writing.clone();
         self
     }
 

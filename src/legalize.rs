@@ -21,7 +21,7 @@ pub fn legalize(ir: &[u8], options: &Options, format: Format) -> Result<Legalize
         let context = ir::Context::default();
         let module = crate::input::read_ir(&context, ir, &options.request, ir::AliasTypes::Keep)?;
         let (warnings, _) =
-            passes::legalize(module, &options.request.configure(module)?, &options.request.watch)?;
+            passes::legalize(module, &options.request.configure(module)?, &options.request.watch, false)?;
         Ok(Legalized { bytes: format.write(module), warnings })
     })
 }

@@ -34,7 +34,7 @@ pub use compile::{Compiled, Options, compile};
 #[cfg(feature = "llvm")]
 pub use device::Device;
 #[cfg(feature = "llvm")]
-pub use emit::Contraction;
+pub use options::Contraction;
 #[cfg(feature = "llvm")]
 mod legalize;
 #[cfg(feature = "llvm")]

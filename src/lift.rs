@@ -29,6 +29,7 @@
 
 pub use ::lift::{BuiltinFormat, Environment, Report, ScalarType, SpecializationConstant, VariantDevice};
 use module::{Extensions, Module};
+use options::Settings;
 
 use crate::{Error, Version};
 
@@ -56,7 +57,7 @@ impl Format {
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options {
-    settings: ::lift::Settings,
+    settings: options::Reading,
     format: Format,
     leaks: bool,
 }
@@ -126,6 +127,19 @@ impl Options {
     pub fn auxiliary_data(mut self, is_on: bool) -> Self {
         self.settings.restores_auxiliary_data = is_on;
         self
+    }
+
+    /// Sets an option by the name of its flag in the tools, such as `spirv-target-env`. A switch takes `true` or
+    /// `false`.
+    pub fn set(self, name: &str, value: &str) -> Result<Self, Error> {
+        let mut settings = Settings { reading: self.settings, ..Settings::default() };
+        settings.set(name, value)?;
+        Ok(Self { settings: settings.reading, ..self })
+    }
+
+    #[doc(hidden)]
+    pub fn with_settings(self, settings: &Settings) -> Self {
+        Self { settings: settings.reading.clone(), ..self }
     }
 
     /// Never frees the IR, which saves time in a process that is about to end.

@@ -47,19 +47,20 @@ use manager::{Pipeline, driver};
 
 static PIPELINE: Pipeline = Pipeline { passes: PASSES, identify: identify::identify };
 
-/// Makes a verified module legal. Returns the warnings, and what was emulated if `watch` asks for that. After an
+/// Makes a verified module legal. Returns the warnings, and what was emulated if it `explains`. After an
 /// error the module is only partly rewritten: it is valid IR, unless it outgrew its limit.
 pub fn legalize(
     module: Module<'_>,
     config: &Config,
     watch: &Watch,
+    explains: bool,
 ) -> Result<(Vec<Diagnostic>, Vec<Reason>), Error> {
-    driver::drive(&PIPELINE, module, config, None, watch)
+    driver::drive(&PIPELINE, module, config, None, watch, explains)
 }
 
 /// Runs one pass. The instructions that it rewrites first go through the earlier passes that they need.
 pub fn run_pass(module: Module<'_>, config: &Config, pass: &Pass) -> Result<Vec<Diagnostic>, Error> {
-    Ok(driver::drive(&PIPELINE, module, config, PIPELINE.position(pass.name), &Watch::default())?.0)
+    Ok(driver::drive(&PIPELINE, module, config, PIPELINE.position(pass.name), &Watch::default(), false)?.0)
 }
 
 /// Fails on every instruction, signature and global that is not legal.

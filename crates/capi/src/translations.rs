@@ -6,7 +6,7 @@ use crate::options::Options;
 use crate::outcome::{Field, Item, Outcome};
 
 pub(crate) fn compile(ir: &[u8], options: &Options) -> Result<Outcome, Error> {
-    let compiled = spirvpasses::compile(ir, &options.compile)?;
+    let compiled = spirvpasses::compile(ir, &options.compiling())?;
     let output = if options.is_text { compiled.assembly()?.into_bytes() } else { compiled.binary() };
     let reasons = || compiled.explanation().reasons.iter();
     let optional = |text: &Option<String>| text.as_ref().map_or(Item::Absent, Item::text);
@@ -20,10 +20,10 @@ pub(crate) fn compile(ir: &[u8], options: &Options) -> Result<Outcome, Error> {
 }
 
 pub(crate) fn lift(spirv: &[u8], options: &Options) -> Result<Outcome, Error> {
-    let select = || spirvpasses::lift::select_variants(spirv, &options.device, &options.lift);
-    let selected = options.selects_variants.then(select).transpose()?;
+    let select = || spirvpasses::lift::select_variants(spirv, &options.settings.variants, &options.lifting());
+    let selected = options.settings.selects_variants.then(select).transpose()?;
     Ok(Outcome::success(
-        &spirvpasses::lift::lift(selected.as_deref().unwrap_or(spirv), &options.lift)?.bytes,
+        &spirvpasses::lift::lift(selected.as_deref().unwrap_or(spirv), &options.lifting())?.bytes,
         &[],
     ))
 }

@@ -48,6 +48,14 @@ impl Flag {
             .with_help(format!("it takes {expected}"))
     }
 
+    /// Sets what this flag of the table of options stands for.
+    pub fn apply(&self, settings: &mut options::Settings) -> Result<(), module::Error> {
+        match self.row.value {
+            Value::Switch => settings.set(self.name(), self.is_on.to_string()),
+            _ => settings.set(self.name(), &self.value),
+        }
+    }
+
     /// For a flag that is in a tool's table and that its code does not know.
     pub fn unhandled(&self) -> Diagnostic {
         Diagnostic::internal(format!("{} is listed but not implemented", self.row.spelling()))
@@ -144,7 +152,8 @@ fn read_flag(
     let mut parts = word.splitn(2, |&byte| byte == b'=');
     let name = String::from_utf8_lossy(parts.next().unwrap_or_default());
     let attached = parts.next().map(|value| OsStr::from_bytes(value).to_owned());
-    let (role, row) = tool.flags().find(|(_, row)| row.name == name).ok_or_else(|| unknown(tool, &name))?;
+    let (role, row) =
+        tool.flags().find(|(_, row)| row.is_called(&name)).ok_or_else(|| unknown(tool, &name))?;
     let value = match row.value {
         Value::Switch => attached.unwrap_or_else(|| "true".into()),
         Value::OptionalText(_) => attached.unwrap_or_default(),
@@ -168,7 +177,7 @@ fn read_flag(
 }
 
 fn unknown(tool: &Tool, name: &str) -> Diagnostic {
-    let named = |tool: &Tool, name: &str| tool.flags().find(|(_, row)| row.name == name);
+    let named = |tool: &Tool, name: &str| tool.flags().find(|(_, row)| row.is_called(name));
     let closest = module::closest(name, tool.flags().map(|(_, row)| row.name));
     let owner = tools::ALL.iter().find(|other| named(other, name).is_some_and(|row| row.0 != Role::Ignored));
     let help = match (owner, closest.and_then(|name| named(tool, name))) {

@@ -43,7 +43,9 @@ pub fn write_output(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     let _span = tracing::info_span!("write").entered();
     let is_standard = path == Path::new(STANDARD_STREAM) || path == Path::new("/dev/stdout");
     let is_descriptor = ["/dev/fd", "/dev/stderr", "/proc"].iter().any(|start| path.starts_with(start));
-    let written = if is_standard {
+    let written = if is_standard && crate::closed_output::was_closed() {
+        Err(io::Error::from_raw_os_error(libc::EBADF))
+    } else if is_standard {
         io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())
     } else if is_descriptor || path.metadata().is_ok_and(|existing| !existing.is_file()) {
         // Renaming would replace a device or a pipe, and hide the file from whoever holds it open.
@@ -74,7 +76,8 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Renaming asks only the folder's leave, so the file is asked here.
     let older_mode = match OpenOptions::new().write(true).open(path) {
         Ok(older) => Some(older.metadata()?.permissions()),
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
+        // The folder is asked too, for the system's own words about one that is missing.
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => folder_of(path).metadata().map(|_| None)?,
         Err(cause) => return Err(cause),
     };
     let fill = |file: &mut File| {

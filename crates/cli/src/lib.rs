@@ -1,6 +1,8 @@
 //! What the tools share: flags in LLVM's style, reading and writing files, and printing diagnostics.
 
 mod arguments;
+#[allow(unsafe_code)]
+mod closed_output;
 mod files;
 #[allow(unsafe_code)]
 mod heap;

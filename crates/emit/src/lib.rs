@@ -20,13 +20,14 @@ mod types;
 mod variables;
 
 use ir::{Function, Layout, Module, Type, Value};
+use module::Version;
+use module::debug::{DebugInfo, NON_SEMANTIC_INFO, Set};
 use module::spirv::{AddressingModel, MemoryModel, Op, StorageClass};
 use module::{Builder, Diagnostic, Error, Id, Section, Target};
+use options::{DebugOptions, HintChoices, Writing};
 use passes::analysis::Analyses;
 use rustc_hash::FxHashMap;
 
-pub use debug::DebugOptions;
-pub use hints::{Contraction, HintChoices};
 pub use output::Output;
 
 type Result<T, E = Diagnostic> = std::result::Result<T, E>;
@@ -69,8 +70,29 @@ struct Emitter<'c> {
     functions: FxHashMap<Function<'c>, functions::Declared<'c>>,
 }
 
+/// Writes a legal module. Where only its debug info stands in the way, that is left out.
+pub fn emit(module: Module<'_>, target: &Target, options: &Writing) -> Result<Output, Error> {
+    let (debug, hints, explains) = (options.debug, options.hints, options.explains);
+    let mut target = target.clone();
+    let is_non_semantic = debug.keeps_auxiliary_data || debug.form.set().is_some_and(Set::is_non_semantic);
+    // Whoever asks for such a set, and rules out the version that has it, wants its extension.
+    if is_non_semantic && target.max_version < Version::V1_6 {
+        target.extensions.apply(NON_SEMANTIC_INFO)?;
+    }
+    write(module, &target, hints, debug, explains).or_else(|error| {
+        if debug.form == DebugInfo::None || module.compile_units().is_empty() {
+            return Err(error);
+        }
+        let mut output =
+            write(module, &target, hints, DebugOptions { form: DebugInfo::None, ..debug }, explains)?;
+        let cause = format!("the debug info is left out: {}", error.diagnostics()[0].message);
+        output.warnings.push(Diagnostic::warning(cause));
+        Ok(output)
+    })
+}
+
 /// Writes a module that `passes::check` accepts. If it `explains`, it keeps track of where each instruction came from.
-fn emit<'c>(
+fn write<'c>(
     module: Module<'c>,
     target: &'c Target,
     choices: HintChoices,
@@ -114,7 +136,7 @@ fn emit<'c>(
         Ok(words) => Ok(Output { words, warnings: emitter.warnings, explanation: reasons.into() }),
         // The second time finds the places, which a module that succeeds should not pay for.
         Err(fault) if !explains => {
-            Err(emit(module, target, choices, debug, true).err().unwrap_or(fault.into()))
+            Err(write(module, target, choices, debug, true).err().unwrap_or(fault.into()))
         }
         Err(fault) => Err(fault.into()),
     }

@@ -13,7 +13,6 @@ mod functions;
 mod lifter;
 mod limits;
 mod metadata;
-mod options;
 mod report;
 mod specialization;
 mod survey;
@@ -25,11 +24,12 @@ mod verify;
 mod words;
 
 use module::{Diagnostic, ErrorKind};
+use options::Reading;
 
-pub use options::{BuiltinFormat, Environment, Settings};
+pub use options::{BuiltinFormat, Environment, VariantDevice};
 pub use report::{Report, report};
 pub use specialization::{ScalarType, SpecializationConstant, specialization_constants};
-pub use variants::{VariantDevice, select_variants};
+pub use variants::select_variants;
 
 use survey::Survey;
 use words::text;
@@ -37,14 +37,14 @@ use words::text;
 type Result<T> = std::result::Result<T, Diagnostic>;
 
 /// Fills the empty module `output`. If that succeeds, it has passed LLVM's verifier.
-pub fn lift(input: &module::Module, settings: &Settings, output: ir::Module<'_>) -> Result<()> {
+pub fn lift(input: &module::Module, settings: &Reading, output: ir::Module<'_>) -> Result<()> {
     let survey = Survey::of(input)?;
     check_allowed(&survey, settings)?;
     specialization::check_requests(&survey, settings)?;
     lifter::run(&survey, settings, output)
 }
 
-fn check_allowed(survey: &Survey<'_>, settings: &Settings) -> Result<()> {
+fn check_allowed(survey: &Survey<'_>, settings: &Reading) -> Result<()> {
     let version = survey.input.version();
     if version > settings.max_version {
         let cause =

@@ -7,8 +7,8 @@ use module::spirv::{Decoration, Op};
 use module::{Diagnostic, ErrorKind, Instruction};
 
 use crate::Result;
-use crate::options::Settings;
 use crate::survey::Survey;
+use options::Reading;
 
 /// The type of a specialization constant. It prints as `i1`, `i32` or `f64`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,7 +80,7 @@ pub(crate) fn spec_id(survey: &Survey<'_>, constant: Instruction<'_>) -> Option<
 }
 
 /// Each value that the caller gives must have a constant of its size.
-pub(crate) fn check_requests(survey: &Survey<'_>, settings: &Settings) -> Result<()> {
+pub(crate) fn check_requests(survey: &Survey<'_>, settings: &Reading) -> Result<()> {
     let refuse = |cause: String| {
         Diagnostic::error(ErrorKind::InvalidOption, cause).with_help("--spec-const-info lists the constants")
     };

@@ -2,33 +2,15 @@
 
 use module::spirv::{Capability, Decoration, Op};
 use module::{Diagnostic, Id, Instruction, Module, literal_string};
+use options::VariantDevice;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Result;
-use crate::options::Settings;
 use crate::survey::Survey;
+use options::Reading;
 
 const EXTENSION: &str = "SPV_INTEL_function_variants";
 const HEADER_WORDS: usize = 5;
-
-/// The device for which variants are chosen, by the numbers of Intel's registry of targets. What is `None` matches
-/// whatever a module asks for.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct VariantDevice {
-    /// The architecture's category.
-    pub category: Option<u32>,
-    /// The architecture's family.
-    pub family: Option<u32>,
-    /// The architecture within its family.
-    pub architecture: Option<u32>,
-    /// The instruction set.
-    pub target: Option<u32>,
-    /// The features of that instruction set which the device has.
-    pub features: Option<Vec<u32>>,
-    /// The SPIR-V capabilities that the device has.
-    pub capabilities: Option<Vec<u32>>,
-}
 
 /// Only a module that has been through [`select_variants`] can be lifted.
 pub(crate) fn refuse(survey: &Survey<'_>) -> Result<()> {
@@ -47,7 +29,7 @@ fn is_own_capability(capability: u32) -> bool {
 }
 
 /// The words of the module for `device`. A condition may also be a constant that `settings` specialize.
-pub fn select_variants(input: &Module, device: &VariantDevice, settings: &Settings) -> Result<Vec<u32>> {
+pub fn select_variants(input: &Module, device: &VariantDevice, settings: &Reading) -> Result<Vec<u32>> {
     let mut selection = Selection { input, truths: FxHashMap::default(), removed: FxHashSet::default() };
     selection.evaluate(device, settings)?;
     selection.find_removed()?;
@@ -85,7 +67,7 @@ fn conditional(instruction: Instruction<'_>) -> Option<(Id, Id)> {
 }
 
 impl Selection<'_> {
-    fn evaluate(&mut self, device: &VariantDevice, settings: &Settings) -> Result<()> {
+    fn evaluate(&mut self, device: &VariantDevice, settings: &Reading) -> Result<()> {
         const SPEC_ID: u32 = Decoration::SpecId as u32;
         let is = |own: Option<u32>, asked: u32| own.is_none_or(|own| own == asked);
         let has = |own: &Option<Vec<u32>>, asked: &[u32]| {

@@ -23,12 +23,20 @@ pub(crate) fn page(tool: &Tool) -> String {
     for group in tool.groups {
         lines.push(format!(".SS {}", literal(group.title)));
         if group.role == Role::Ignored {
-            lines.push(literal(&group.flags.iter().map(|row| row.spelling()).collect::<Vec<_>>().join(", ")));
+            lines.push(literal(&group.flags().map(|row| row.spelling()).collect::<Vec<_>>().join(", ")));
         } else {
-            let rows = group.flags.iter();
-            lines.extend(
-                rows.map(|row| format!(".TP\n.B {}\n{}", literal(&row.synopsis()), literal(row.help))),
-            );
+            let rows = group.flags();
+            lines.extend(rows.map(|row| {
+                format!(
+                    ".TP\n.B {}\n{}",
+                    literal(&row.synopsis()),
+                    literal(
+                        &row.aliases
+                            .iter()
+                            .fold(row.help.to_owned(), |help, alias| format!("{help}; also --{alias}"))
+                    )
+                )
+            }));
         }
     }
     lines.push(".SH EXAMPLES".into());

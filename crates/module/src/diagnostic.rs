@@ -61,16 +61,30 @@ pub struct Diagnostic {
     pub place: Box<Place>,
     /// What to do about it.
     pub help: Option<String>,
+    /// The extension that would let it through, if there is one.
+    pub extension: Option<Box<str>>,
 }
 
 #[doc(hidden)]
 impl Diagnostic {
     pub fn error(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error(kind), message: message.into(), place: Box::default(), help: None }
+        Self {
+            severity: Severity::Error(kind),
+            message: message.into(),
+            place: Box::default(),
+            help: None,
+            extension: None,
+        }
     }
 
     pub fn warning(message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, message: message.into(), place: Box::default(), help: None }
+        Self {
+            severity: Severity::Warning,
+            message: message.into(),
+            place: Box::default(),
+            help: None,
+            extension: None,
+        }
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {
@@ -93,6 +107,12 @@ impl Diagnostic {
             format!("{what} requires the following SPIR-V extension: {extension}"),
         )
         .with_help(format!("pass --spirv-ext=+{extension} if the driver supports it"))
+        .allowed_by(extension)
+    }
+
+    pub fn allowed_by(mut self, extension: &str) -> Self {
+        self.extension = Some(extension.into());
+        self
     }
 
     pub fn with_help(mut self, help: impl Into<String>) -> Self {

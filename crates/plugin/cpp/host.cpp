@@ -34,17 +34,13 @@ bool checkVersion() {
 }
 
 struct Options {
-  // Rust reads these from the command line, beside --spirv-ext. They are declared so that the host accepts them.
-  cl::list<std::string> Extensions{"spirvpasses-ext",
-                                   cl::desc("Like --spirv-ext, with every name and spelling of spirv-llc")};
-  cl::list<std::string> Devices{"spirvpasses-device", cl::value_desc("name|file"),
-                                cl::desc("Like spirv-llc's --spirv-device")};
-  cl::list<std::string> Emulated{"spirvpasses-emulate",
-                                 cl::desc("SPIR-V extensions whose built-ins are expanded when not enabled")};
-  cl::list<std::string> Avoided{"spirvpasses-avoid", cl::desc("Like --avoid-spirv-capabilities, for any capability")};
-  cl::list<std::string> DebugInfo{"spirvpasses-debug-info", cl::desc("Like llvm-spirv's --spirv-debug-info-version")};
-  cl::list<bool> Operations{"spirvpasses-extra-diexpressions", cl::desc("Like --spirv-allow-extra-diexpressions")};
-  cl::list<bool> AuxiliaryData{"spirvpasses-auxdata", cl::desc("Like llvm-spirv's --spirv-preserve-auxdata")};
+  // Rust reads its options from the command line, beside --spirv-ext. They are declared so that the host accepts them.
+  Options() {
+    SpvListOptions([](const char *Name, const char *Help, bool NeedsValue) {
+      new cl::list<std::string>(StringRef(Name), cl::desc(Help), NeedsValue ? cl::ValueRequired : cl::ValueOptional);
+    });
+  }
+
   cl::list<std::string> Outputs{"spirvpasses-output", cl::value_desc("file"),
                                 cl::desc("Where the pass spirv-emit writes the module")};
 };

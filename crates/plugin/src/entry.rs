@@ -56,7 +56,11 @@ pub unsafe extern "C" fn SpvPluginCompile(
     let triple = Some(triple.to_string_lossy().into_owned());
     host.reporting_by(report).answer(|module| {
         crate::llc_input::stated_layout(module).inspect(|layout| module.set_layout_string(layout));
-        let output = backend::Request { triple, ..crate::settings::from_command_line()? }.compile(module)?;
+        let output = backend::Request::from(options::Writing {
+            triple,
+            ..crate::settings::from_command_line()?.writing
+        })
+        .compile(module)?;
         let bytes = if as_assembly { output.assembly()?.into_bytes() } else { output.binary() };
         write(stream, bytes.as_ptr(), bytes.len());
         Ok(output.warnings)

@@ -1,11 +1,14 @@
 //! The program that has loaded the plugin. `cpp/host.cpp` is the other side.
 
-use std::ffi::{CStr, OsStr, c_char, c_void};
+use std::ffi::{CStr, CString, OsStr, c_char, c_void};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
 use ir::{Context, Module};
 use module::{Diagnostic, Error};
+use options::{SETTINGS, Value};
+
+use crate::settings::OPTION_PREFIX;
 
 /// Hands an error, or else a warning, to the diagnostics of a module's context.
 pub(crate) type Reporter =
@@ -18,6 +21,17 @@ unsafe extern "C" {
     pub(crate) safe fn is_right() -> bool;
     fn SpvHostReport(module: *mut c_void, is_error: bool, text: *const u8, size: usize);
     safe fn SpvHostOutputPath() -> *const c_char;
+}
+
+/// Has `declare` tell the host of each option, by its name, its help and whether it needs a value.
+#[unsafe(no_mangle)]
+extern "C" fn SpvListOptions(declare: extern "C" fn(*const c_char, *const c_char, bool)) {
+    for (setting, name) in SETTINGS.iter().filter_map(|setting| Some((setting, setting.parameter?))) {
+        // The host keeps the texts for as long as it runs.
+        let [name, help] = [format!("{OPTION_PREFIX}{name}"), setting.row.help.into()]
+            .map(|text| CString::new(text).unwrap_or_default().into_raw());
+        declare(name, help, !matches!(setting.row.value, Value::Switch | Value::OptionalText(_)));
+    }
 }
 
 /// The value of `--spirvpasses-output`.

@@ -30,11 +30,14 @@ fn run_pass(module: Module<'_>, text: &str) -> Result<Vec<Diagnostic>, Error> {
     let (formats, parameters): (Vec<_>, Vec<_>) = parameters
         .split(';')
         .partition(|&parameter| matches!(action, Action::Emit) && parameter == emit_pass::ASSEMBLY);
-    let mut request = settings::with_parameters(settings::from_command_line()?, &parameters.join(";"))?;
+    let settings = settings::with_parameters(settings::from_command_line()?, &parameters.join(";"))?;
+    let mut request = backend::Request::from(settings.writing);
     // Whoever names a pass wants it run, even on a module for the host.
-    request.triple = (!Triple::is_spirv(&module.triple())).then(|| "spirv64".into());
+    request.options.triple = (!Triple::is_spirv(&module.triple())).then(|| "spirv64".into());
     match action {
-        Action::Legalize => Ok(passes::legalize(module, &request.configure(module)?, &request.watch)?.0),
+        Action::Legalize => {
+            Ok(passes::legalize(module, &request.configure(module)?, &request.watch, false)?.0)
+        }
         Action::Check => passes::check(module, &request.configure(module)?).map(|()| Vec::new()),
         Action::Run(pass) => passes::run_pass(module, &request.configure(module)?, pass),
         Action::Misspelt(meant) => {

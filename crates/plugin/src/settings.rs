@@ -1,8 +1,7 @@
 //! What the user asked for: in a pass's name, in its parameters, and on the host's command line.
 
-use backend::Request;
-use module::debug::DebugInfo;
 use module::{Diagnostic, Error, ErrorKind};
+use options::{SETTINGS, Setting, Settings, Value};
 use passes::Pass;
 
 #[derive(Clone, Copy)]
@@ -36,76 +35,80 @@ impl Action {
     }
 }
 
+/// Before a parameter's name, it makes an option of the host.
+pub(crate) const OPTION_PREFIX: &str = "spirvpasses-";
+/// LLVM's own flags that mean to the plugin what they mean to the tools.
+const HOST_FLAGS: [&str; 5] = [
+    "spirv-ext",
+    "avoid-spirv-capabilities",
+    "fp-contract",
+    "spv-allow-unknown-intrinsics",
+    "spv-emit-nonsemantic-debug-info",
+];
+
+fn of_parameter(name: &str) -> Option<&'static Setting> {
+    SETTINGS.iter().find(|setting| setting.parameter == Some(name))
+}
+
+/// `next` gives a value that must be there and is not attached.
+fn apply(
+    settings: &mut Settings,
+    setting: &Setting,
+    attached: Option<&str>,
+    next: impl FnOnce() -> Option<String>,
+) -> Result<(), Error> {
+    let value = match setting.row.value {
+        Value::Switch => (!matches!(attached, Some("0" | "false" | "False" | "FALSE"))).to_string(),
+        Value::OptionalText(_) => attached.unwrap_or_default().into(),
+        _ => attached.map(String::from).or_else(next).unwrap_or_default(),
+    };
+    settings.set(setting.row.name, value)
+}
+
+fn split_value(item: &str) -> (&str, Option<&str>) {
+    item.split_once('=').map_or((item, None), |(name, value)| (name, Some(value)))
+}
+
 /// Applies parameters such as `version=1.2;ext=+SPV_KHR_fma;+SPV_KHR_bit_instructions;portable`.
-pub(crate) fn with_parameters(mut request: Request, parameters: &str) -> Result<Request, Error> {
+pub(crate) fn with_parameters(mut settings: Settings, parameters: &str) -> Result<Settings, Error> {
+    // They are one list, in which `-NAME` wins over `all` wherever it stands.
     let mut extensions = Vec::new();
     for parameter in parameters.split(';').filter(|parameter| !parameter.is_empty()) {
-        match parameter.split_once('=').unwrap_or(("", parameter)) {
-            ("version", version) => request.version = Some(version.parse()?),
-            ("device", name) => request.device = Some(devices::load(name)?),
-            ("emulate", list) => request.emulated.apply(list)?,
-            ("avoid", list) => request.avoided.apply(list)?,
-            ("ext" | "spirv-ext", list) => extensions.push(list),
-            ("debug-info", form) => request.debug.form = form.parse()?,
-            ("", "extra-diexpressions") => request.debug.allows_extra_operations = true,
-            ("", "auxdata") => request.debug.keeps_auxiliary_data = true,
-            ("", "portable") => request.is_portable = true,
-            ("", item) if item.starts_with(['+', '-']) || item.starts_with("SPV_") => extensions.push(item),
-            _ => return Err(unknown_parameter(parameter).into()),
+        match split_value(parameter) {
+            ("ext" | "spirv-ext", Some(list)) => extensions.push(list),
+            (item, None) if item.starts_with(['+', '-']) || item.starts_with("SPV_") => extensions.push(item),
+            (name, attached) => {
+                let setting = of_parameter(name).ok_or_else(|| unknown_parameter(parameter))?;
+                apply(&mut settings, setting, attached, || None)?;
+            }
         }
     }
-    request.extensions.apply(&extensions.join(";"))?;
-    Ok(request)
+    settings.writing.extensions.apply(&extensions.join(";"))?;
+    Ok(settings)
 }
 
 fn unknown_parameter(parameter: &str) -> Diagnostic {
-    const FORMS: [&str; 9] = [
-        "version=1.N",
-        "device=NAME",
-        "ext=+NAME",
-        "emulate=NAME",
-        "avoid=CAPABILITY",
-        "debug-info=FORM",
-        "extra-diexpressions",
-        "auxdata",
-        "portable",
-    ];
-    fn name(form: &str) -> &str {
-        form.split_once('=').map_or(form, |(name, _)| name)
-    }
+    let names: Vec<_> = SETTINGS.iter().filter_map(|setting| setting.parameter).collect();
     Diagnostic::error(ErrorKind::InvalidOption, format!("unknown pass parameter '{parameter}'"))
-        .with_help(format!("the parameters are {}, with ; between", FORMS.join(", ")))
-        .suggesting(name(parameter), FORMS.map(name))
+        .with_help(format!("the parameters are {}, with ; between", names.join(", ")))
+        .suggesting(split_value(parameter).0, names)
 }
 
-/// LLVM keeps `--spirv-ext` as numbers that are private to its own back end, so the names are read from where
+/// LLVM keeps `--spirv-ext` as numbers that are private to its own back end, so the options are read from where
 /// the user wrote them.
-pub(crate) fn from_command_line() -> Result<Request, Error> {
+pub(crate) fn from_command_line() -> Result<Settings, Error> {
     let given = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
     let mut words = given.flat_map(expand_response_file).filter(|word| word != "-mllvm" && word != "-Xclang");
-    let mut request = Request::default();
+    let mut settings = Settings::default();
     while let Some(word) = words.next() {
-        let flag = word.strip_prefix("-mllvm=").unwrap_or(&word);
-        let (name, attached) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
+        let (name, attached) = split_value(word.strip_prefix("-mllvm=").unwrap_or(&word));
         let Some(name) = name.strip_prefix("--").or(name.strip_prefix('-')) else { continue };
-        let is_on = !matches!(attached, Some("0" | "false" | "False" | "FALSE"));
-        let mut value = || attached.map(String::from).or_else(|| words.next()).unwrap_or_default();
-        match name {
-            "spirv-ext" | "spirvpasses-ext" => request.extensions.apply(&value())?,
-            "spirvpasses-device" => request.device = Some(devices::load(value())?),
-            "spirvpasses-emulate" => request.emulated.apply(&value())?,
-            "avoid-spirv-capabilities" | "spirvpasses-avoid" => request.avoided.apply(&value())?,
-            "spv-allow-unknown-intrinsics" => {
-                request.foreign_intrinsics.extend(attached.unwrap_or_default().split(',').map(String::from))
-            }
-            "spirvpasses-debug-info" => request.debug.form = value().parse()?,
-            "spv-emit-nonsemantic-debug-info" if is_on => request.debug.form = DebugInfo::NonSemantic100,
-            "spirvpasses-extra-diexpressions" => request.debug.allows_extra_operations = is_on,
-            "spirvpasses-auxdata" => request.debug.keeps_auxiliary_data = is_on,
-            _ => {}
+        let hosts = HOST_FLAGS.contains(&name).then(|| Setting::named(name)).flatten();
+        if let Some(setting) = hosts.or_else(|| of_parameter(name.strip_prefix(OPTION_PREFIX)?)) {
+            apply(&mut settings, setting, attached, || words.next())?;
         }
     }
-    Ok(request)
+    Ok(settings)
 }
 
 /// `@file` stands for the words in that file. The ones that matter here hold no spaces.

@@ -17,19 +17,20 @@ use crate::session::{Rewrite, Session};
 /// Expansions nest only a few levels deep, so more rounds than this mean that two passes undo each other.
 const MAX_ROUNDS: usize = 1000;
 
-/// Runs all passes, or `only` one. Returns the warnings, and what was emulated if `watch` asks for that.
+/// Runs all passes, or `only` one. Returns the warnings, and what was emulated if it `explains`.
 pub(crate) fn drive(
     pipeline: &Pipeline,
     module: Module<'_>,
     config: &Config,
     only: Option<usize>,
     watch: &Watch,
+    explains: bool,
 ) -> Result<(Vec<Diagnostic>, Vec<Reason>), Error> {
     let analyses = pipeline.analyses(module, &config.target);
     let session = Session::new(module, config, &analyses);
     let outcome = limits::admit(&analyses, module).map_err(Error::from).and_then(|size| {
-        let finished =
-            session.within(limits::EXPANSION.given(size), || run_all(pipeline, &session, only, watch));
+        let finished = session
+            .within(limits::EXPANSION.given(size), || run_all(pipeline, &session, only, watch, explains));
         finished.unwrap_or_else(|| Err(limits::EXPANSION.exceeded().at(building_place(&session)).into()))
     });
     let mut warnings = session.warnings.take();
@@ -51,16 +52,17 @@ fn building_place(session: &Session<'_>) -> Place {
     last.map_or_else(Place::default, |instruction| unquoted_place(*instruction))
 }
 
-/// Returns what was emulated, if `watch` asks for that.
+/// Returns what was emulated, if it `explains`.
 fn run_all<'c>(
     pipeline: &Pipeline,
     session: &Session<'c>,
     only: Option<usize>,
     watch: &Watch,
+    explains: bool,
 ) -> Result<Vec<Reason>, Error> {
     let (module, survey) = (session.module, Survey::new(pipeline, session));
     let (mut queues, mut dumps) = (Queues::new(pipeline, session.config, only), Dumps::new(pipeline, watch));
-    let mut emulations = watch.explains.then(Emulations::default);
+    let mut emulations = explains.then(Emulations::default);
     let mut run_and_print = |position: usize, work: &[_]| {
         dumps.before(Some(position), module);
         run(session, pipeline.passes[position], work)?;

@@ -10,8 +10,6 @@ pub type Printer = fn(&str, Option<&str>);
 
 #[derive(Clone, Debug, Default)]
 pub struct Watch {
-    /// Whether to list what is emulated.
-    pub explains: bool,
     /// Printed even if they have no work.
     named: Vec<usize>,
     prints_all: bool,

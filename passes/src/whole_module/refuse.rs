@@ -84,7 +84,7 @@ fn function_pointers() -> Diagnostic {
     cannot(
         "function pointers that may lead outside the module",
         "link the modules with llvm-link first, call directly, or pass --spirv-ext=+SPV_INTEL_function_pointers",
-    )
+    ).allowed_by(module::extension::FUNCTION_POINTERS)
 }
 
 fn variadic_functions() -> Diagnostic {
@@ -95,7 +95,7 @@ fn assembly() -> Diagnostic {
     cannot(
         "a host's inline assembly",
         "use a built-in function, or for the device's own assembly pass --spirv-ext=+SPV_INTEL_inline_assembly",
-    )
+    ).allowed_by(module::extension::INLINE_ASSEMBLY)
 }
 
 /// What a kernel cannot express, and what to do about it.

@@ -3,28 +3,19 @@
 use std::sync::OnceLock;
 
 use cli::{Compiler, Flag, Reporter};
+use options::Settings;
 use passes::Pass;
-use spirvpasses::{Device, Error, Options};
+use spirvpasses::{Error, Options};
 
 static REPORTER: OnceLock<Reporter> = OnceLock::new();
 
-pub(crate) fn with_flag(options: Options, flag: &Flag) -> Result<Options, Error> {
+/// Takes a flag that watches the passes, or one of the table of options.
+pub(crate) fn with_flag(options: Options, settings: &mut Settings, flag: &Flag) -> Result<Options, Error> {
     match flag.name() {
-        "spirv-device" => Ok(options.device(Device::load(flag.path())?)),
-        "spirv-emulate" => options.emulate(&flag.text()),
-        "avoid-spirv-capabilities" => options.avoid_capabilities(&flag.text()),
-        "explain" => Ok(options.explain(flag.is_on())),
         "print-after" => options.print_after(Some(&flag.text()), print),
         "print-after-all" if flag.is_on() => options.print_after(None, print),
         "print-after-all" => Ok(options),
-        "spirv-debug-info-version" => Ok(options.debug_info(flag.text().parse()?)),
-        "spv-emit-nonsemantic-debug-info" if flag.is_on() => {
-            Ok(options.debug_info(spirvpasses::DebugInfo::NonSemantic100))
-        }
-        "spv-emit-nonsemantic-debug-info" => Ok(options),
-        "spirv-allow-extra-diexpressions" => Ok(options.extra_debug_operations(flag.is_on())),
-        "spirv-preserve-auxdata" => Ok(options.auxiliary_data(flag.is_on())),
-        _ => Err(flag.unhandled().into()),
+        _ => flag.apply(settings).map(|()| options),
     }
 }
 

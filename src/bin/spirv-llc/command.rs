@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use cli::{CommandLine, Flag, STANDARD_STREAM};
+use cli::{CommandLine, STANDARD_STREAM};
 use spirvpasses::{Error, Options};
 
 use super::compiling;
@@ -20,25 +20,19 @@ pub(crate) struct Command {
 }
 
 impl Command {
-    pub(crate) fn new(line: &CommandLine) -> Result<Self, Error> {
-        let command = Self { file_type: FileType::Assembly, options: Options::new().leak_ir() };
-        line.flags.iter().try_fold(command, Self::with_flag)
-    }
-
     /// `cli::tools::LLC` lists the flags, and has checked their choices.
-    fn with_flag(mut self, flag: &Flag) -> Result<Self, Error> {
-        match flag.name() {
-            "filetype" => {
-                self.file_type = flag.choose(&[FileType::Assembly, FileType::Object, FileType::Null])
+    pub(crate) fn new(line: &CommandLine) -> Result<Self, Error> {
+        let (mut file_type, mut options, mut settings) =
+            (FileType::Assembly, Options::new(), Default::default());
+        for flag in &line.flags {
+            match flag.name() {
+                "filetype" => {
+                    file_type = flag.choose(&[FileType::Assembly, FileType::Object, FileType::Null])
+                }
+                _ => options = compiling::with_flag(options, &mut settings, flag)?,
             }
-            "mtriple" | "march" => self.options = self.options.triple(&flag.text()),
-            "spv-allow-unknown-intrinsics" => {
-                self.options = flag.text().split(',').fold(self.options, Options::allow_unknown_intrinsics)
-            }
-            "spirv-ext" => self.options = self.options.extensions(&flag.text())?,
-            _ => self.options = compiling::with_flag(self.options, flag)?,
         }
-        Ok(self)
+        Ok(Self { file_type, options: options.with_settings(&settings).leak_ir() })
     }
 
     /// Where llc would write.

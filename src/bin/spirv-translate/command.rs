@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use cli::{CommandLine, Failure, Flag, STANDARD_STREAM};
 use module::{Diagnostic, ErrorKind, Version};
-use spirvpasses::Contraction;
-use spirvpasses::lift::{self, BuiltinFormat, Environment, Format};
+use options::Settings;
+use spirvpasses::lift::{self, Format};
 
 use super::variants::Variants;
 use super::{compiling, status};
@@ -50,6 +50,7 @@ pub struct Command {
     pub max_version: Version,
     pub compiling: spirvpasses::Options,
     pub lifting: lift::Options,
+    settings: Settings,
     given: Vec<&'static str>,
 }
 
@@ -67,11 +68,16 @@ impl Command {
             max_version: Version::LATEST,
             compiling: spirvpasses::Options::new().leak_ir(),
             lifting: lift::Options::default().leak_ir(),
+            settings: Settings::default(),
             given: Vec::new(),
         };
         let mut command = line.flags.iter().try_fold(command, Self::with_flag)?;
-        command.lifting = command.lifting.max_version(command.max_version).format(command.ir_format);
-        command.compiling = command.compiling.max_version(command.max_version);
+        command.max_version = command.settings.reading.max_version;
+        command.lifting = command.lifting.with_settings(&command.settings).format(command.ir_format);
+        command.compiling =
+            command.compiling.with_settings(&command.settings).max_version(command.max_version);
+        command.variants.is_enabled = command.settings.selects_variants;
+        command.variants.device = command.settings.variants.clone();
         command.variants.check().map_err(Failure::with(status::USAGE))?;
         Ok(command)
     }
@@ -85,49 +91,18 @@ impl Command {
             "S" => self.ir_format = if is_on { Format::Text } else { Format::Bitcode },
             "spirv-text" => (self.writes_assembly, self.names_assembly) = (is_on, is_on),
             "spirv-tools-dis" => self.writes_assembly = is_on,
-            "spirv-fp-contract" => {
-                let all = [Contraction::AsStated, Contraction::Never, Contraction::Always];
-                self.compiling = self.compiling.contraction(flag.choose(&all));
-            }
-            _ if name.starts_with("fnvar-") => self.variants.take(flag).map_err(usage)?,
-            "spirv-max-version" => {
-                self.max_version = value.parse().map_err(Failure::with(status::GENERAL))?
-            }
-            "spirv-ext" => {
+            "fnvar-spv-out" => self.variants.output = Some(flag.path()),
+            "spirv-max-version" => flag.apply(&mut self.settings).map_err(Failure::with(status::GENERAL))?,
+            "spirv-ext"
                 if let Some(bare) =
-                    value.split(',').find(|item| !item.is_empty() && !item.starts_with(['+', '-']))
-                {
-                    return Err(usage(flag.bad_value(bare, "names that start with + or -, such as +all")));
-                }
-                self.lifting = self.lifting.extensions(&value).map_err(Failure::with(status::USAGE))?;
-                self.compiling = self.compiling.extensions(&value).map_err(Failure::with(status::USAGE))?;
-            }
-            "spirv-target-env" => {
-                let all = [Environment::OpenCl12, Environment::OpenCl20, Environment::SpirvFriendly];
-                self.lifting = self.lifting.environment(flag.choose(&all));
-            }
-            "spirv-builtin-format" => {
-                let all = [BuiltinFormat::Function, BuiltinFormat::Global];
-                self.lifting = self.lifting.builtin_format(flag.choose(&all));
-            }
-            "spirv-allow-unknown-intrinsics" => {
-                self.compiling =
-                    value.split(',').fold(self.compiling, spirvpasses::Options::allow_unknown_intrinsics)
-            }
-            "spirv-emit-function-ptr-addr-space" => self.lifting = self.lifting.code_address_space(is_on),
-            "spirv-gen-kernel-arg-name-md" => self.lifting = self.lifting.argument_names(is_on),
-            "preserve-ocl-kernel-arg-type-metadata-through-string" => {
-                self.compiling = self.compiling.argument_type_strings(is_on);
-                self.lifting = self.lifting.argument_type_strings(is_on);
-            }
-            "spirv-preserve-auxdata" => {
-                self.lifting = self.lifting.auxiliary_data(is_on);
-                self.compiling = self.compiling.auxiliary_data(is_on);
+                    value.split(',').find(|item| !item.is_empty() && !item.starts_with(['+', '-'])) =>
+            {
+                return Err(usage(flag.bad_value(bare, "names that start with + or -, such as +all")));
             }
             "spec-const" => {
                 for item in value.split_whitespace() {
                     let (id, bytes) = cli::spec_constant(item).map_err(&usage)?;
-                    self.lifting = self.lifting.specialize(id, &bytes);
+                    self.settings.reading.specializations.insert(id, bytes);
                 }
             }
             _ => match MODES.iter().find(|row| row.0 == name) {
@@ -141,8 +116,8 @@ impl Command {
                     ));
                 }
                 None => {
-                    self.compiling =
-                        compiling::with_flag(self.compiling, flag).map_err(Failure::with(status::USAGE))?
+                    self.compiling = compiling::with_flag(self.compiling, &mut self.settings, flag)
+                        .map_err(Failure::with(status::USAGE))?
                 }
             },
         }

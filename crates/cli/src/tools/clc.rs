@@ -23,4 +23,5 @@ const MAIN: Group = Group {
         common::VALIDATE,
         common::HELP,
     ],
+    sections: &[],
 };

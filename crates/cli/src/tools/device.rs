@@ -16,4 +16,5 @@ const MAIN: Group = Group {
     title: "Flags",
     role: Role::Main,
     flags: &[flag("o", File, "the output (default: standard output)"), common::HELP],
+    sections: &[],
 };

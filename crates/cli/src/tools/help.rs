@@ -24,18 +24,20 @@ impl Tool {
 }
 
 fn lines(group: &Group) -> String {
-    group.flags.iter().fold(String::new(), |text, row| {
+    group.flags().fold(String::new(), |text, row| {
         let mut synopsis = format!("  {}", row.synopsis());
         if synopsis.len() + 2 > HELP_COLUMN {
             synopsis += &format!("\n{:HELP_COLUMN$}", "");
         }
-        text + &format!("{synopsis:HELP_COLUMN$}{}\n", row.help)
+        let aliases: String =
+            row.aliases.iter().map(|alias| format!("{:HELP_COLUMN$}also --{alias}\n", "")).collect();
+        text + &format!("{synopsis:HELP_COLUMN$}{}\n{aliases}", row.help)
     })
 }
 
 fn names(group: &Group) -> String {
     let (mut text, mut line) = (String::new(), String::from(" "));
-    for name in group.flags.iter().map(super::FlagRow::spelling) {
+    for name in group.flags().map(super::FlagRow::spelling) {
         if line.len() + 1 + name.len() > LINE_WIDTH {
             text += &(std::mem::replace(&mut line, " ".into()) + "\n");
         }

@@ -1,5 +1,7 @@
 //! The flags of `spirv-llc`.
 
+use options::Section;
+
 use super::Value::{Choice, File, Switch, Text};
 use super::{Group, Role, Tool, common, flag, ignored};
 
@@ -26,37 +28,14 @@ const MAIN: Group = Group {
             Choice(&["asm", "obj", "null"]),
             "assembly (the default), a binary module, or nothing",
         ),
-        flag(
-            "mtriple",
-            Text("TRIPLE"),
-            "spirv64, spirv64v1.0 to spirv64v1.6 (default: the module's; SPIR-V 1.4 at most)",
-        ),
-        common::DEVICE,
-        flag(
-            "spirv-ext",
-            Text("LIST"),
-            "the extensions to use: +NAME, -NAME, all, khr (default: the device's)",
-        ),
-        common::EMULATE,
-        common::AVOID,
-        common::EXPLAIN,
         common::VALIDATE,
         common::HELP,
     ],
+    sections: &[Section::Target],
 };
 
-const RARE: Group = Group {
-    title: "Rarely needed",
-    role: Role::Rare,
-    flags: &[
-        flag("march", Text("TRIPLE"), "the same as -mtriple"),
-        flag(
-            "spv-allow-unknown-intrinsics",
-            Text("PREFIXES"),
-            "import these intrinsics instead of refusing them",
-        ),
-    ],
-};
+const RARE: Group =
+    Group { title: "Rarely needed", role: Role::Rare, flags: &[], sections: &[Section::Writing] };
 
 /// They steer parts of LLVM that are not used here. The driver optimizes.
 const IGNORED: Group = Group {
@@ -93,4 +72,5 @@ const IGNORED: Group = Group {
         ignored("verify-regalloc", Switch),
         ignored("x", Text("LANGUAGE")),
     ],
+    sections: &[],
 };

@@ -1,6 +1,8 @@
 //! The flags of `spirv-translate`.
 
-use super::Value::{Choice, File, OptionalText, Switch, Text};
+use options::Section;
+
+use super::Value::{Choice, File, Switch};
 use super::{Group, Role, Tool, common, flag, ignored};
 
 pub static TRANSLATE: Tool = Tool {
@@ -12,7 +14,6 @@ pub static TRANSLATE: Tool = Tool {
         MAIN,
         WRITING,
         READING,
-        BOTH_WAYS,
         VARIANTS,
         common::DEBUG_INFO,
         common::PASSES,
@@ -37,6 +38,7 @@ const MODES: Group = Group {
         flag("spec-const-info", Switch, "list the specialization constants"),
         flag("spirv-print-report", Switch, "list the version, capabilities and extensions"),
     ],
+    sections: &[],
 };
 
 const MAIN: Group = Group {
@@ -45,23 +47,11 @@ const MAIN: Group = Group {
     flags: &[
         flag("o", File, "the output; - for standard output"),
         flag("S", Switch, "write LLVM IR as text"),
-        flag(
-            "spirv-max-version",
-            Text("1.N"),
-            "write the lowest version that suffices; read none later (default: 1.6)",
-        ),
-        common::DEVICE,
-        flag("spirv-ext", Text("LIST"), "+NAME, -NAME, +all, -all (default: none to write, all to read)"),
-        flag(
-            "spirv-target-env",
-            Choice(&["CL1.2", "CL2.0", "SPV-IR"]),
-            "with -r, the built-in functions that the IR calls (default: CL1.2)",
-        ),
         common::SPEC_CONST,
-        common::EXPLAIN,
         common::VALIDATE,
         common::HELP,
     ],
+    sections: &[Section::Target, Section::Library],
 };
 
 const WRITING: Group = Group {
@@ -70,62 +60,18 @@ const WRITING: Group = Group {
     flags: &[
         flag("spirv-text", Switch, "write assembly, to x.spt"),
         flag("spirv-tools-dis", Switch, "write assembly, to x.spv"),
-        flag(
-            "spirv-fp-contract",
-            Choice(&["on", "off", "fast"]),
-            "ContractionOff on the kernels that need it, on all, or on none",
-        ),
-        flag(
-            "spirv-allow-unknown-intrinsics",
-            OptionalText("PREFIXES"),
-            "import these intrinsics, or any, instead of refusing them",
-        ),
-        common::EMULATE,
-        common::AVOID,
     ],
+    sections: &[Section::Writing],
 };
 
-const READING: Group = Group {
-    title: "With -r",
-    role: Role::Rare,
-    flags: &[
-        flag(
-            "spirv-builtin-format",
-            Choice(&["function", "global"]),
-            "how the IR reads built-in variables (default: function)",
-        ),
-        flag("spirv-emit-function-ptr-addr-space", Switch, "put functions in address space 9"),
-        flag("spirv-gen-kernel-arg-name-md", Switch, "write !kernel_arg_name"),
-    ],
-};
-
-const BOTH_WAYS: Group = Group {
-    title: "In both directions",
-    role: Role::Rare,
-    flags: &[flag(
-        "preserve-ocl-kernel-arg-type-metadata-through-string",
-        Switch,
-        "keep the types of kernel arguments in the module's strings",
-    )],
-};
+const READING: Group =
+    Group { title: "With -r", role: Role::Rare, flags: &[], sections: &[Section::Reading] };
 
 const VARIANTS: Group = Group {
     title: "With -r, for a module with function variants. What is left out matches every variant",
     role: Role::Rare,
-    flags: &[
-        flag(
-            "fnvar-spec-enable",
-            Switch,
-            "keep only the variants for the device that the next flags describe",
-        ),
-        flag("fnvar-category", Text("N"), "the category of its architecture"),
-        flag("fnvar-family", Text("N"), "the family of its architecture"),
-        flag("fnvar-arch", Text("N"), "its architecture"),
-        flag("fnvar-target", Text("N"), "its instruction set"),
-        flag("fnvar-features", Text("N,..."), "the features that it has"),
-        flag("fnvar-capabilities", Text("N,..."), "the SPIR-V capabilities that it has"),
-        flag("fnvar-spv-out", File, "also save the SPIR-V that is left"),
-    ],
+    flags: &[flag("fnvar-spv-out", File, "also save the SPIR-V that is left")],
+    sections: &[Section::Variants],
 };
 
 /// They choose between translations with the same results, or ask for what may be dropped.
@@ -139,4 +85,5 @@ const IGNORED: Group = Group {
         ignored("spirv-replace-fmuladd-with-ocl-mad", Switch),
         ignored("spirv-use-llvm-backend-target", Switch),
     ],
+    sections: &[],
 };

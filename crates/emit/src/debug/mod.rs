@@ -18,50 +18,13 @@ mod walk;
 use std::collections::VecDeque;
 use std::ops::{Deref, DerefMut};
 
-use ir::Module;
 use ir::debug::Node;
-use module::debug::{DEBUG_MODULE, DebugInfo, Kind, NON_SEMANTIC_INFO, Set};
-use module::{Builder, Code, Diagnostic, Error, Id, Section, Target, Version};
+use module::debug::{DEBUG_MODULE, DebugInfo, Kind, Set};
+use module::{Builder, Code, Id, Section};
 use rustc_hash::FxHashMap;
 
-use crate::{Emitter, HintChoices, Output};
-
-/// What a compile keeps beside the code.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct DebugOptions {
-    pub form: DebugInfo,
-    /// Writes the operations of NonSemantic.Shader.DebugInfo.200 in the other sets too.
-    pub allows_extra_operations: bool,
-    pub keeps_auxiliary_data: bool,
-}
-
-impl DebugOptions {
-    /// Writes a legal module. Where only its debug info stands in the way, that is left out.
-    pub fn emit(
-        self,
-        module: Module<'_>,
-        target: &Target,
-        hints: HintChoices,
-        explains: bool,
-    ) -> Result<Output, Error> {
-        let mut target = target.clone();
-        let is_non_semantic = self.keeps_auxiliary_data || self.form.set().is_some_and(Set::is_non_semantic);
-        // Whoever asks for such a set, and rules out the version that has it, wants its extension.
-        if is_non_semantic && target.max_version < Version::V1_6 {
-            target.extensions.apply(NON_SEMANTIC_INFO)?;
-        }
-        crate::emit(module, &target, hints, self, explains).or_else(|error| {
-            if self.form == DebugInfo::None || module.compile_units().is_empty() {
-                return Err(error);
-            }
-            let mut output =
-                crate::emit(module, &target, hints, Self { form: DebugInfo::None, ..self }, explains)?;
-            let cause = format!("the debug info is left out: {}", error.diagnostics()[0].message);
-            output.warnings.push(Diagnostic::warning(cause));
-            Ok(output)
-        })
-    }
-}
+use crate::Emitter;
+use options::DebugOptions;
 
 /// An instruction that has been written.
 #[derive(Clone, Copy)]

@@ -11,31 +11,11 @@ use builtins::hints::Decorated;
 use ir::{Metadata, Module};
 use module::spirv::ExecutionMode;
 use module::{Id, Target, Version, extension};
+use options::HintChoices;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::decorations::suitable;
 pub(crate) use self::modes::without_fast;
-
-/// When a driver may fuse a multiplication and an addition.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Contraction {
-    /// In a kernel all of whose operations allow it.
-    #[default]
-    AsStated,
-    /// In no kernel.
-    Never,
-    /// In every kernel.
-    Always,
-}
-
-/// What the user chooses about hints.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct HintChoices {
-    pub contraction: Contraction,
-    /// Whether the source's types of a kernel's arguments go into an OpString.
-    pub writes_argument_types: bool,
-}
 
 /// Which fast-math flags can be written.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -11,9 +11,9 @@ use module::spirv::{ExecutionMode as M, FPFastMathMode, Op};
 use module::{Diagnostic, Id, Section, Version};
 use passes::place_of_global;
 
-use super::Contraction;
 use super::attributes::{float_control, spelled};
 use crate::{Emitter, Result};
+use options::Contraction;
 
 /// The named metadata whose nodes are `!{ptr @kernel, i32 mode, operands…}`.
 pub(super) const STATED: &str = "spirv.ExecutionMode";
@@ -125,9 +125,9 @@ impl<'c> Emitter<'c> {
             modes.retain(|mode| !mode.is(M::FPFastMathDefault));
         }
         let is_off = match choice {
-            Contraction::AsStated => !may_fuse && !modes.iter().any(|mode| mode.is(M::FPFastMathDefault)),
             Contraction::Never => true,
             Contraction::Always => false,
+            _ => !may_fuse && !modes.iter().any(|mode| mode.is(M::FPFastMathDefault)),
         };
         modes.extend(is_off.then(|| Mode::new(M::ContractionOff as u32, Vec::new())));
     }

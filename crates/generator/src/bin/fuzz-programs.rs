@@ -18,6 +18,7 @@ static TOOL: Tool = Tool {
     groups: &[Group {
         title: "Flags",
         role: Role::Main,
+        sections: &[],
         flags: &[
             flag("first", Text("N"), "the first seed (default: 0)"),
             flag("count", Text("N"), "how many programs (default: 20000)"),

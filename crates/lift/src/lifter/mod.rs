@@ -18,17 +18,17 @@ use crate::checks::expect_type;
 use crate::debug::{DebugInfo, restore_auxiliary_data};
 use crate::functions::Functions;
 use crate::metadata::{AliasScopes, Annotations, Describer};
-use crate::options::Settings;
 use crate::survey::Survey;
 use crate::types::Types;
 use crate::values::Values;
 use crate::verify::Verifier;
+use options::Reading;
 
 /// Stands in the dispatch for an instruction that rspirv has no name for.
 const PREVIEW: Op = Op::Nop;
 
 /// Fills the empty module `output`, and verifies it.
-pub(crate) fn run<'a>(survey: &'a Survey<'a>, settings: &'a Settings, output: ir::Module<'a>) -> Result<()> {
+pub(crate) fn run<'a>(survey: &'a Survey<'a>, settings: &'a Reading, output: ir::Module<'a>) -> Result<()> {
     let mut lifter = Lifter::new(survey, settings, output);
     lifter.describer().set_target()?;
     lifter.declare_all()?;
@@ -49,7 +49,7 @@ pub(crate) fn run<'a>(survey: &'a Survey<'a>, settings: &'a Settings, output: ir
 
 struct Lifter<'a> {
     survey: &'a Survey<'a>,
-    settings: &'a Settings,
+    settings: &'a Reading,
     context: &'a Context,
     output: ir::Module<'a>,
     build: Build<'a>,
@@ -77,7 +77,7 @@ struct Body<'a> {
 }
 
 impl<'a> Lifter<'a> {
-    fn new(survey: &'a Survey<'a>, settings: &'a Settings, output: ir::Module<'a>) -> Self {
+    fn new(survey: &'a Survey<'a>, settings: &'a Reading, output: ir::Module<'a>) -> Self {
         Self {
             survey,
             settings,

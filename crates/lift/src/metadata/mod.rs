@@ -18,16 +18,16 @@ pub(crate) use decorations::is_always_kept;
 pub(crate) use nodes::Nodes;
 
 use crate::Result;
-use crate::options::Settings;
 use crate::survey::{EntryPoint, Survey};
 use crate::types::Types;
 use crate::values::Values;
+use options::Reading;
 
 /// Writes the metadata that needs no state of its own, from what has been declared so far.
 #[derive(Clone, Copy)]
 pub(crate) struct Describer<'l, 'a> {
     survey: &'a Survey<'a>,
-    settings: &'a Settings,
+    settings: &'a Reading,
     context: &'a Context,
     output: ir::Module<'a>,
     types: &'l Types<'a>,
@@ -37,7 +37,7 @@ pub(crate) struct Describer<'l, 'a> {
 impl<'l, 'a> Describer<'l, 'a> {
     pub(crate) fn new(
         survey: &'a Survey<'a>,
-        settings: &'a Settings,
+        settings: &'a Reading,
         output: ir::Module<'a>,
         (types, values): (&'l Types<'a>, &'l Values<'a>),
     ) -> Self {

@@ -13,8 +13,8 @@ use rustc_hash::FxHashMap;
 pub(crate) use spelling::{CHAR, ImageShape, Sign, access_suffix, handle_name, is_opencl, opencl_handle};
 
 use crate::Result;
-use crate::options::{BuiltinFormat, Settings};
 use crate::survey::Survey;
+use options::{BuiltinFormat, Reading};
 
 #[derive(Clone, Copy)]
 pub(crate) struct TypeFacts<'a> {
@@ -38,7 +38,7 @@ impl<'a> TypeFacts<'a> {
 
 pub(crate) struct Types<'a> {
     survey: &'a Survey<'a>,
-    settings: &'a Settings,
+    settings: &'a Reading,
     context: &'a Context,
     output: ir::Module<'a>,
     by_id: FxHashMap<Id, TypeFacts<'a>>,
@@ -46,7 +46,7 @@ pub(crate) struct Types<'a> {
 }
 
 impl<'a> Types<'a> {
-    pub(crate) fn new(survey: &'a Survey<'a>, settings: &'a Settings, output: ir::Module<'a>) -> Self {
+    pub(crate) fn new(survey: &'a Survey<'a>, settings: &'a Reading, output: ir::Module<'a>) -> Self {
         let (context, by_id) = (output.context(), FxHashMap::default());
         Self { survey, settings, context, output, by_id, has_cooperative_matrices: false }
     }

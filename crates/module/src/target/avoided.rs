@@ -49,8 +49,7 @@ impl Avoided {
 
     /// Mends the help of a fault whose cause may be that an `enabled` extension or a type was withheld.
     pub fn advise(&self, fault: &mut Diagnostic, enabled: &Extensions) {
-        let help = fault.help.clone().unwrap_or_default();
-        let is_offered = |name: &Extension| help.split(['+', ' ', ',']).any(|word| word == *name);
+        let is_offered = |name: &Extension| fault.extension.as_deref() == Some(name);
         let brings = |&&capability: &&u32| {
             let extensions =
                 Enumerant::find(OperandKind::Capability, capability).map(|row| row.gate.extensions);
@@ -65,7 +64,7 @@ impl Avoided {
         );
         if !causes.is_empty() {
             fault.help = Some(format!("its extension is enabled, but not used; take {causes} out of {FLAG}"));
-        } else if help.is_empty()
+        } else if fault.help.is_none()
             && !all.is_empty()
             && fault.severity == Severity::Error(ErrorKind::Unsupported)
         {

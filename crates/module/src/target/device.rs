@@ -117,9 +117,9 @@ impl Device {
     /// Names the device in the help of a fault that is about an extension or a version that it lacks.
     pub fn advise(&self, fault: &mut Diagnostic) {
         let name = &self.name;
-        let is_lacking = |word: &str| word.starts_with("SPV_") && !self.has_extension(word);
+        let is_lacking = fault.extension.as_ref().is_some_and(|name| !self.has_extension(name));
         match fault.severity {
-            Severity::Error(ErrorKind::NeedsExtension) if fault.message.split(' ').any(is_lacking) => {
+            Severity::Error(ErrorKind::NeedsExtension) if is_lacking => {
                 let rest = fault.help.as_ref().map_or(String::new(), |help| format!("; {help}"));
                 fault.help = Some(format!("the device '{name}' lacks it{rest}"));
             }

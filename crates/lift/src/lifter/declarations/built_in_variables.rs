@@ -14,8 +14,8 @@ use crate::Result;
 use crate::checks::require;
 use crate::lifter::Lifter;
 use crate::lifter::library::Effect;
-use crate::options::BuiltinFormat;
 use crate::types::Sign;
+use options::BuiltinFormat;
 
 /// Each built-in variable whose address a function uses, with the address of its copy.
 #[derive(Default)]

@@ -11,8 +11,8 @@ use super::{Argument, Effect, name_in};
 use crate::Result;
 use crate::checks::{expect_type, require};
 use crate::lifter::Lifter;
-use crate::options::Environment;
 use crate::types::{Sign, is_opencl};
+use options::Environment;
 
 const ALWAYS_ORDERED: Semantics = Semantics::ACQUIRE_RELEASE.union(Semantics::SEQUENTIALLY_CONSISTENT);
 

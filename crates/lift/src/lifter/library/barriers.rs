@@ -9,8 +9,8 @@ use module::{Id, Instruction};
 use super::{Argument, Effect, name_in};
 use crate::Result;
 use crate::lifter::Lifter;
-use crate::options::Environment;
 use crate::types::Sign;
+use options::Environment;
 
 /// `memory_scope_all_svm_devices`, which stands for any scope that OpenCL C lacks.
 const WIDEST_SCOPE: u32 = 3;

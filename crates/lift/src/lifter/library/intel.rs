@@ -13,8 +13,8 @@ use super::{Argument, Effect, name_in};
 use crate::Result;
 use crate::checks::require;
 use crate::lifter::Lifter;
-use crate::options::Environment;
 use crate::types::{ImageShape, Sign, is_opencl};
+use options::Environment;
 
 /// A function's name and its arguments.
 type Call<'a> = (String, Vec<Argument<'a>>);

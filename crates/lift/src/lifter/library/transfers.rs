@@ -9,8 +9,8 @@ use module::{Id, Instruction};
 use super::{Argument, Effect, name_in};
 use crate::Result;
 use crate::lifter::Lifter;
-use crate::options::Environment;
 use crate::types::{Sign, opencl_handle};
+use options::Environment;
 
 fn name_of(function: Function) -> Option<&'static str> {
     name_in(&FUNCTIONS, |row| row == function)

@@ -1,4 +1,4 @@
-//! What the caller chooses.
+//! What a user chooses about reading SPIR-V.
 
 use std::collections::BTreeMap;
 
@@ -29,7 +29,7 @@ pub enum BuiltinFormat {
 }
 
 #[derive(Clone, Debug)]
-pub struct Settings {
+pub struct Reading {
     pub environment: Environment,
     pub builtin_format: BuiltinFormat,
     pub max_version: Version,
@@ -44,13 +44,13 @@ pub struct Settings {
     pub restores_auxiliary_data: bool,
 }
 
-impl Settings {
-    pub(crate) fn targets_opencl(&self) -> bool {
+impl Reading {
+    pub fn targets_opencl(&self) -> bool {
         self.environment != Environment::SpirvFriendly
     }
 }
 
-impl Default for Settings {
+impl Default for Reading {
     fn default() -> Self {
         Self {
             environment: Environment::default(),
@@ -64,4 +64,23 @@ impl Default for Settings {
             restores_auxiliary_data: false,
         }
     }
+}
+
+/// The device for which variants are chosen, by the numbers of Intel's registry of targets. What is `None` matches
+/// whatever a module asks for.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct VariantDevice {
+    /// The architecture's category.
+    pub category: Option<u32>,
+    /// The architecture's family.
+    pub family: Option<u32>,
+    /// The architecture within its family.
+    pub architecture: Option<u32>,
+    /// The instruction set.
+    pub target: Option<u32>,
+    /// The features of that instruction set which the device has.
+    pub features: Option<Vec<u32>>,
+    /// The SPIR-V capabilities that the device has.
+    pub capabilities: Option<Vec<u32>>,
 }
