@@ -8,7 +8,7 @@
 //! | Feature | Meaning |
 //! |---|---|
 //! | `llvm`, the default | Everything but [`clc`] needs it. It links LLVM 22. |
-//! | `llvm18` to `llvm22` | Links that version instead. Only one may be on, so leave the choice to the final program. |
+//! | `llvm18` to `llvm23` | Links that version instead. Only one may be on, so leave the choice to the final program. |
 //!
 #![cfg_attr(feature = "llvm", doc = include_str!("tour.md"))]
 #![warn(missing_docs)]

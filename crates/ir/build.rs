@@ -9,6 +9,7 @@ fn main() {
             "cpp/checked.cpp",
             "cpp/assembly.cpp",
             "cpp/versions.cpp",
+            "cpp/bytes.cpp",
             "cpp/debug_nodes.cpp",
             "cpp/debug_records.cpp",
             "cpp/annotations.cpp",

@@ -28,6 +28,7 @@ pub static PASSES: &[&Pass] = &[
     &builtin_calls::emulated::PASS,
     &builtin_calls::small_floats::PASS,
     &intrinsics::PASS,
+    &control::aborts::PASS,
     &control::traps::PASS,
     &builtin_calls::variables::PASS,
     &memory::transfers::PASS,

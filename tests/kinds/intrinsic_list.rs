@@ -9,9 +9,9 @@ use crate::support::version;
 /// An argument that is only a type is a parameter of the caller. `I`, `F` and `N` vary; see [`VARIANTS`].
 #[rustfmt::skip]
 const SAMPLES: &[(&str, &str, &str)] = &[
-    ("donothing sideeffect debugtrap trap", "void", ""),
+    ("donothing sideeffect debugtrap trap looptrap", "void", ""),
     ("ubsantrap", "void", "i8 1"),
-    ("assume", "void", "i1"),
+    ("assume cond.loop", "void", "i1"),
     ("fake.use", "void (...)", "I"),
     ("lifetime.*", "void", "ptr %own"),
     ("invariant.start", "ptr", "i64 1; ptr"),
@@ -61,6 +61,9 @@ const SAMPLES: &[(&str, &str, &str)] = &[
     ("masked.store masked.compressstore", "void", "<N x F>; ptr; <N x i1>"),
     ("masked.scatter", "void", "<N x I>; <N x ptr>; <N x i1>"),
     ("experimental.vector.histogram.*", "void", "<N x ptr>; I; <N x i1>"),
+    ("masked.udiv masked.sdiv masked.urem masked.srem", "<N x I>", "<N x I>; <N x I>; <N x i1>"),
+    ("convert.from.arbitrary.fp", "<N x F>", r#"<N x i8>; metadata !"Float8E5M2""#),
+    ("convert.to.arbitrary.fp", "<N x i8>", r#"<N x F>; metadata !"Float8E5M2"; metadata !"round.tonearest"; i1 1"#),
     ("ptrmask", "<N x ptr>", "<N x ptr>; <N x i64>"),
     ("load.relative", "ptr", "ptr; i32"),
     ("bswap", "<N x i48>", "<N x i48>"),
@@ -70,7 +73,7 @@ const SAMPLES: &[(&str, &str, &str)] = &[
     ("smul.fix* umul.fix* sdiv.fix* udiv.fix* vector.splice.right", "<N x I>", "<N x I>; <N x I>; i32 1"),
     ("vector.splice.left", "<N x I>", "<N x I>; <N x I>; i32 0"),
     ("fshl fshr", "<N x I>", "<N x I>; <N x I>; <N x I>"),
-    ("smin smax umin umax scmp ucmp clmul sadd.sat uadd.sat ssub.sat usub.sat sshl.sat ushl.sat", "<N x I>", "<N x I>; <N x I>"),
+    ("smin smax umin umax scmp ucmp clmul pdep pext sadd.sat uadd.sat ssub.sat usub.sat sshl.sat ushl.sat", "<N x I>", "<N x I>; <N x I>"),
     ("add sub mul and or xor shl lshr ashr udiv sdiv urem srem vector.partial.reduce.add", "<N x I>", "<N x I>; <N x I>"),
     ("sqrt sin cos tan asin acos atan sinh cosh tanh exp exp2 exp10 log log2 log10 fabs fneg canonicalize", "<N x F>", "<N x F>"),
     ("floor ceil rint nearbyint round roundeven roundtozero arithmetic.fence trunc", "<N x F>", "<N x F>"),

@@ -136,3 +136,64 @@ fn questions_to_the_optimizer_get_safe_answers() {
         ("call i32 @llvm.get.rounding()", "i32 1"),
     ]);
 }
+
+#[rustfmt::skip]
+#[test]
+fn the_arithmetic_of_llvm_spv() {
+    assert_values("", &[
+        ("call i1 @llvm.spv.all($(<3 x i32> <i32 1, i32 0, i32 2>))", "i1 0"),
+        ("call i1 @llvm.spv.all($(<2 x float> <float 0.5, float -1.0>))", "i1 1"),
+        ("call i1 @llvm.spv.any($(<2 x float> <float 0.0, float -0.0>))", "i1 0"),
+        ("call i1 @llvm.spv.any($(i64 u0x100000000))", "i1 1"),
+        ("call i1 @llvm.spv.isnan($(float 0x7FF8000000000000))", "i1 1"),
+        ("call i1 @llvm.spv.isinf($(double 0xFFF0000000000000))", "i1 1"),
+        ("call i1 @llvm.spv.isinf($(float 0x7FF8000000000000))", "i1 0"),
+        ("call float @llvm.spv.fdot($(<2 x float> <float 2.0, float 3.0>), $(<2 x float> <float 4.0, float 0.5>))", "float 9.5"),
+        ("call i16 @llvm.spv.sdot($(<2 x i16> <i16 -2, i16 3>), $(<2 x i16> <i16 4, i16 1>))", "i16 -5"),
+        ("call i32 @llvm.spv.dot4add.i8packed($(i32 100), $(i32 u0xFF000002), $(i32 u0x03000004))", "i32 105"),
+        ("call i32 @llvm.spv.dot4add.u8packed($(i32 100), $(i32 u0xFF000002), $(i32 u0x03000004))", "i32 873"),
+        ("call i32 @llvm.spv.sclamp($(i32 -9), $(i32 -2), $(i32 5))", "i32 -2"),
+        ("call i32 @llvm.spv.uclamp($(i32 -9), $(i32 2), $(i32 5))", "i32 5"),
+        ("call float @llvm.spv.nclamp($(float 0x7FF8000000000000), $(float 1.0), $(float 2.0))", "float 1"),
+        ("call float @llvm.spv.saturate($(float 1.5))", "float 1"),
+        ("call float @llvm.spv.lerp($(float 2.0), $(float 6.0), $(float 0.25))", "float 3"),
+        ("call float @llvm.spv.frac($(float -1.25))", "float 0.75"),
+        ("call <3 x i32> @llvm.spv.sign($(<3 x float> <float -3.0, float -0.0, float 0.5>))", "<3 x i32> -1 0 1"),
+        ("call i32 @llvm.spv.sign($(i64 -7))", "i32 -1"),
+        ("call <2 x i32> @llvm.spv.firstbitlow($(<2 x i64> <i64 u0x600000000, i64 0>))", "<2 x i32> 33 -1"),
+        ("call <2 x i32> @llvm.spv.firstbituhigh($(<2 x i16> <i16 -1, i16 0>))", "<2 x i32> 15 -1"),
+        ("call <3 x i32> @llvm.spv.firstbitshigh($(<3 x i32> <i32 -1, i32 -9, i32 9>))", "<3 x i32> -1 3 3"),
+        ("call i32 @llvm.spv.expect($(i32 4), i32 1)", "i32 4"),
+        // The one work-item is its whole sub-group.
+        ("call i32 @llvm.spv.wave.reduce.sum($(i32 4))", "i32 4"),
+        ("call float @llvm.spv.wave.reduce.max($(float -2.0))", "float -2"),
+        ("call i32 @llvm.spv.wave.active.countbits($(i1 true))", "i32 1"),
+    ]);
+}
+
+/// `scripts/test-llvm-versions` runs this on LLVM 23.
+#[cfg(feature = "llvm23")]
+#[rustfmt::skip]
+#[test]
+fn those_of_llvm_23() {
+    let narrow = |value: &str, format: &str, saturates: u8| format!(
+        "call i8 @llvm.convert.to.arbitrary.fp($({value}), metadata !\"{format}\", metadata !\"round.tonearest\", i1 {saturates})"
+    );
+    assert_values("", &[
+        ("call <2 x i16> @llvm.pext($(<2 x i16> <i16 u0xABCD, i16 -1>), $(<2 x i16> <i16 u0xF0F0, i16 0>))", "<2 x i16> 0xAC 0"),
+        ("call i64 @llvm.pdep($(i64 u0x1AC), $(i64 u0x800000000000F0F0))", "i64 0x800000000000A0C0"),
+        ("call <2 x i32> @llvm.masked.sdiv($(<2 x i32> <i32 -9, i32 4>), $(<2 x i32> <i32 2, i32 -2>), $(<2 x i1> <i1 1, i1 1>))", "<2 x i32> -4 -2"),
+        ("%both = call <2 x i32> @llvm.masked.urem($(<2 x i32> <i32 9, i32 4>), $(<2 x i32> <i32 5, i32 0>), $(<2 x i1> <i1 1, i1 0>))
+          extractelement <2 x i32> %both, i32 0", "i32 4"),
+        ("call float @llvm.convert.from.arbitrary.fp($(i8 u0xFE), metadata !\"Float8E4M3FN\")", "float -448"),
+        ("call double @llvm.convert.from.arbitrary.fp($(i8 u0x78), metadata !\"Float8E4M3\")", "double inf"),
+        ("call half @llvm.convert.from.arbitrary.fp($(i6 31), metadata !\"Float6E3M2FN\")", "half 28"),
+        (&narrow("float 1.0e6", "Float8E5M2", 0), "i8 0x7C"),
+        (&narrow("float 1.0e6", "Float8E5M2", 1), "i8 0x7B"),
+        // Just past a tie, which a first rounding to float would hide.
+        (&narrow("double 0x3FF1000000000001", "Float8E4M3FN", 0), "i8 0x39"),
+        ("%cell = alloca float\n store float 0x7FF8000000000000, ptr %cell
+          %old = atomicrmw fmaximumnum ptr %cell, $(float 2.0) monotonic\n load float, ptr %cell", "float 2"),
+        ("%bytes = bitcast $(float 2.0) to <2 x b16>\n %high = extractelement <2 x b16> %bytes, i32 1\n bitcast b16 %high to i16", "i16 0x4000"),
+    ]);
+}

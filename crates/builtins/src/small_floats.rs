@@ -28,6 +28,23 @@ pub struct Encoding {
     pub nan: Option<u32>,
 }
 
+impl Encoding {
+    /// By the name that LLVM's intrinsics have for it, with its width.
+    pub fn named(name: &str) -> Option<(Self, u32)> {
+        let (bits, fraction_bits, bias, largest, infinity, nan) = match name {
+            "Float8E5M2" => return Some((Format::E5M2.encoding()?, 8)),
+            "Float8E4M3FN" => return Some((Format::E4M3.encoding()?, 8)),
+            "Float4E2M1FN" => return Some((Format::E2M1.encoding()?, 4)),
+            "Float8E4M3" => (8, 3, 7, 0x77, Some(0x78), Some(0x7F)),
+            "Float8E3M4" => (8, 4, 3, 0x6F, Some(0x70), Some(0x7F)),
+            "Float6E3M2FN" => (6, 2, 3, 0x1F, None, None),
+            "Float6E2M3FN" => (6, 3, 1, 0x1F, None, None),
+            _ => return None,
+        };
+        Some((Self { fraction_bits, bias, largest, infinity, nan }, bits))
+    }
+}
+
 impl Format {
     const ALL: [Self; 7] =
         [Self::E4M3, Self::E5M2, Self::E2M1, Self::Int4, Self::Int8, Self::FP16, Self::BF16];

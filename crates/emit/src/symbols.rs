@@ -45,6 +45,7 @@ impl<'c> Emitter<'c> {
             Linkage::Internal | Linkage::AvailableExternally => return,
             _ if !self.target.can(Capability::Linkage) => return,
             Linkage::LinkOnceOdr if self.target.has(extension::LINK_ONCE_ODR) => LinkageType::LinkOnceODR,
+            Linkage::Weak if self.target.prefers(extension::WEAK_LINKAGE) => LinkageType::WeakAMD,
             _ => LinkageType::Export,
         };
         self.decorate(id, Decoration::LinkageAttributes, &[literal(&symbol(global, id)), linkage.into()]);

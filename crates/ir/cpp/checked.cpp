@@ -43,7 +43,9 @@ Constant *fold(Instruction &Folded) {
 }
 
 bool findOverloads(Intrinsic::ID Id, FunctionType *Signature, SmallVectorImpl<Type *> &Overloads) {
-#if LLVM_VERSION_MAJOR >= 19
+#if LLVM_VERSION_MAJOR >= 23
+  return Intrinsic::isSignatureValid(Id, Signature, Overloads);
+#elif LLVM_VERSION_MAJOR >= 19
   return Intrinsic::getIntrinsicSignature(Id, Signature, Overloads);
 #else
   SmallVector<Intrinsic::IITDescriptor> Table;

@@ -5,6 +5,7 @@
 #include "llvm-c/Core.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 
@@ -85,8 +86,6 @@ void SpvFree(LLVMValueRef Unlinked) {
 
 void SpvTakeName(LLVMValueRef To, LLVMValueRef From) { unwrap(To)->takeName(unwrap(From)); }
 
-void SpvRemoveDeadConstantUsers(LLVMValueRef Global) { unwrap<Constant>(Global)->removeDeadConstantUsers(); }
-
 // A declaration just after `Model` that is like it in all but name, type and metadata.
 LLVMValueRef SpvFunctionLike(LLVMValueRef Model, LLVMTypeRef Signature) {
   Function *Old = unwrap<Function>(Model);
@@ -137,7 +136,7 @@ void SpvStopUnwinding(LLVMValueRef Invoke) {
   New->takeName(Old);
   Old->replaceAllUsesWith(New);
   Old->getUnwindDest()->removePredecessor(Block, /*KeepOneInputPHIs=*/true);
-  BranchInst::Create(Old->getNormalDest(), Block)->setDebugLoc(Old->getDebugLoc());
+  IRBuilder<>(Block).CreateBr(Old->getNormalDest())->setDebugLoc(Old->getDebugLoc());
 }
 
 // An unlinked instruction that computes what the constant expression does.
@@ -171,7 +170,7 @@ LLVMBasicBlockRef SpvSplitBefore(LLVMValueRef First) {
   Head->takeName(Old);
   Head->splice(Head->end(), Old, Old->begin(), Start->getIterator());
   Old->replaceUsesWithIf(Head, [](Use &) { return true; });
-  BranchInst::Create(Old, Head);
+  IRBuilder<>(Head).CreateBr(Old);
   return wrap(Head);
 }
 

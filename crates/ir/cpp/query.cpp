@@ -27,7 +27,12 @@ void SpvConstantWords(LLVMValueRef Number, uint64_t *Words, size_t Count) {
 
 uint64_t SpvUpperBound(LLVMModuleRef Owner, LLVMValueRef Integer) {
   APInt ByBits = computeKnownBits(unwrap(Integer), unwrap(Owner)->getDataLayout()).getMaxValue();
+#if LLVM_VERSION_MAJOR >= 23
+  SimplifyQuery Query(unwrap(Owner)->getDataLayout());
+  APInt ByRange = computeConstantRange(unwrap(Integer), /*ForSigned=*/false, Query).getUnsignedMax();
+#else
   APInt ByRange = computeConstantRange(unwrap(Integer), /*ForSigned=*/false).getUnsignedMax();
+#endif
   return std::min(ByBits.getLimitedValue(), ByRange.getLimitedValue());
 }
 
@@ -59,6 +64,12 @@ bool SpvHasCompoundConstant(LLVMValueRef Checked) {
 LLVMValueRef SpvOperand(LLVMValueRef Owner, unsigned Index) {
   auto *Holder = dyn_cast<User>(unwrap(Owner));
   return Holder && Index < Holder->getNumOperands() ? wrap(Holder->getOperand(Index)) : nullptr;
+}
+
+// Whether the user is a constant that nothing in a module mentions any more.
+bool SpvIsLeftoverUse(LLVMUseRef Operand) {
+  auto *Holder = dyn_cast<Constant>(unwrap(Operand)->getUser());
+  return Holder && !isa<GlobalValue>(Holder) && Holder->hasZeroLiveUses();
 }
 
 unsigned SpvOperandPosition(LLVMUseRef Operand) { return unwrap(Operand)->getOperandNo(); }

@@ -1,18 +1,17 @@
-// What the C API of some LLVM from 18 to 22 lacks or gets wrong. src/versions.rs declares these.
+// What the C API of some LLVM from 18 to 23 lacks or gets wrong. src/versions.rs declares these.
 //
 // They stand in for the C API in every version. Rust's calls into LLVM are bound when the plugin is loaded, and it
 // must load in the wrong LLVM in order to say so.
 
 #include "llvm-c/Core.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 
 namespace {
 
-// The C enumeration, by number, since older headers lack its last names.
+// The C API of older versions lacks the last ones. src/operations.rs has them in the same order.
 const AtomicRMWInst::BinOp AtomicOperations[] = {
     AtomicRMWInst::Xchg,     AtomicRMWInst::Add,      AtomicRMWInst::Sub,  AtomicRMWInst::And,  AtomicRMWInst::Nand,
     AtomicRMWInst::Or,       AtomicRMWInst::Xor,      AtomicRMWInst::Max,  AtomicRMWInst::Min,  AtomicRMWInst::UMax,
@@ -24,6 +23,9 @@ const AtomicRMWInst::BinOp AtomicOperations[] = {
 #if LLVM_VERSION_MAJOR >= 21
     AtomicRMWInst::FMaximum, AtomicRMWInst::FMinimum,
 #endif
+#if LLVM_VERSION_MAJOR >= 23
+    AtomicRMWInst::FMaximumNum, AtomicRMWInst::FMinimumNum,
+#endif
 };
 
 } // namespace
@@ -31,15 +33,6 @@ const AtomicRMWInst::BinOp AtomicOperations[] = {
 extern "C" {
 
 unsigned SpvMajorVersion() { return LLVM_VERSION_MAJOR; }
-
-LLVMTypeKind SpvTypeKind(LLVMTypeRef Kind) {
-#if LLVM_VERSION_MAJOR < 20
-  // Rust's enumeration has no value for it.
-  if (unwrap(Kind)->isX86_MMXTy())
-    return LLVMX86_AMXTypeKind;
-#endif
-  return LLVMGetTypeKind(Kind);
-}
 
 LLVMValueRef SpvConstantBytes(LLVMContextRef Context, const char *Data, size_t Size) {
   return wrap(ConstantDataArray::getString(*unwrap(Context), StringRef(Data, Size), /*AddNull=*/false));
@@ -62,17 +55,6 @@ LLVMValueRef SpvCaseValue(LLVMValueRef Switch, unsigned Successor) {
 
 unsigned SpvAtomicOperation(LLVMValueRef Atomic) {
   return find(AtomicOperations, unwrap<AtomicRMWInst>(Atomic)->getOperation()) - AtomicOperations;
-}
-
-// Null if this LLVM lacks the operation.
-LLVMValueRef SpvBuildAtomic(LLVMBuilderRef Builder, unsigned Operation, LLVMValueRef Address, LLVMValueRef Operand,
-                            LLVMAtomicOrdering Ordering, const char *Scope, size_t ScopeSize) {
-  if (Operation >= std::size(AtomicOperations))
-    return nullptr;
-  SyncScope::ID Id = unwrap(Address)->getContext().getOrInsertSyncScopeID({Scope, ScopeSize});
-  // The two enumerations of orderings agree.
-  return wrap(unwrap(Builder)->CreateAtomicRMW(AtomicOperations[Operation], unwrap(Address), unwrap(Operand),
-                                               MaybeAlign(), AtomicOrdering(Ordering), Id));
 }
 
 } // extern "C"

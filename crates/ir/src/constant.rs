@@ -137,7 +137,9 @@ impl<'c> Value<'c> {
     pub fn operation(self) -> Option<Opcode> {
         match self.kind() {
             ValueKind::Instruction => self.as_instruction().map(|instruction| instruction.opcode()),
-            ValueKind::Expression => Some(Opcode::from_raw(llvm!(LLVMGetConstOpcode(self.raw())))),
+            ValueKind::Expression => {
+                Some(Opcode::numbered(llvm!(crate::versions::LLVMGetConstOpcode(self.raw()))))
+            }
             _ => None,
         }
     }

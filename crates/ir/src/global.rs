@@ -54,16 +54,14 @@ impl<'c> Global<'c> {
     }
 
     pub fn linkage(self) -> Linkage {
-        use LLVMLinkage::*;
-        match llvm!(LLVMGetLinkage(self.raw())) {
+        match_number!(llvm!(crate::versions::LLVMGetLinkage(self.raw())), LLVMLinkage {
             LLVMInternalLinkage | LLVMPrivateLinkage => Linkage::Internal,
             LLVMAvailableExternallyLinkage => Linkage::AvailableExternally,
             LLVMLinkOnceODRLinkage | LLVMWeakODRLinkage => Linkage::LinkOnceOdr,
             LLVMLinkOnceAnyLinkage | LLVMWeakAnyLinkage | LLVMExternalWeakLinkage => Linkage::Weak,
             LLVMCommonLinkage => Linkage::Common,
             LLVMAppendingLinkage => Linkage::Appending,
-            _ => Linkage::External,
-        }
+        } else Linkage::External)
     }
 
     pub fn set_linkage(self, linkage: Linkage) {
@@ -82,8 +80,7 @@ impl<'c> Global<'c> {
 
     /// Whether anything but a leftover constant expression mentions this.
     pub fn is_referenced(self) -> bool {
-        llvm!(shim::SpvRemoveDeadConstantUsers(self.raw()));
-        self.is_used()
+        self.raw_uses().next().is_some()
     }
 
     /// A variable's initializer, or what an alias stands for.

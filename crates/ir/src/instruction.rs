@@ -23,7 +23,7 @@ impl<'c> Deref for Instruction<'c> {
 impl<'c> Instruction<'c> {
     #[inline]
     pub fn opcode(self) -> Opcode {
-        Opcode::from_raw(llvm!(LLVMGetInstructionOpcode(self.raw())))
+        Opcode::numbered(llvm!(versions::LLVMGetInstructionOpcode(self.raw())))
     }
 
     #[inline]
@@ -81,11 +81,13 @@ impl<'c> Instruction<'c> {
 /// Arithmetic.
 impl Instruction<'_> {
     pub fn int_predicate(self) -> IntPredicate {
-        IntPredicate::from_raw(llvm!(LLVMGetICmpPredicate(self.expect(&[Opcode::ICmp]))))
+        IntPredicate::from_number(llvm!(versions::LLVMGetICmpPredicate(self.expect(&[Opcode::ICmp]))))
+            .expect("a known predicate")
     }
 
     pub fn float_predicate(self) -> FloatPredicate {
-        FloatPredicate::from_raw(llvm!(LLVMGetFCmpPredicate(self.expect(&[Opcode::FCmp]))))
+        FloatPredicate::from_number(llvm!(versions::LLVMGetFCmpPredicate(self.expect(&[Opcode::FCmp]))))
+            .expect("a known predicate")
     }
 
     /// The `nsw` and `nuw` flags of an `add`, `sub`, `mul` or `shl`.
@@ -178,21 +180,24 @@ impl<'c> Instruction<'c> {
     /// For a `cmpxchg`, the ordering on success.
     #[inline]
     pub fn ordering(self) -> Ordering {
-        Ordering::from_raw(match self.opcode() {
-            Opcode::CmpXchg => llvm!(LLVMGetCmpXchgSuccessOrdering(self.raw())),
+        let number = match self.opcode() {
+            Opcode::CmpXchg => llvm!(versions::LLVMGetCmpXchgSuccessOrdering(self.raw())),
             Opcode::Load | Opcode::Store | Opcode::AtomicRmw | Opcode::Fence => {
-                llvm!(LLVMGetOrdering(self.raw()))
+                llvm!(versions::LLVMGetOrdering(self.raw()))
             }
-            _ => Ordering::NotAtomic.raw(),
-        })
+            _ => return Ordering::NotAtomic,
+        };
+        Ordering::from_number(number).expect("a known ordering")
     }
 
     pub fn failure_ordering(self) -> Ordering {
-        Ordering::from_raw(llvm!(LLVMGetCmpXchgFailureOrdering(self.expect(&[Opcode::CmpXchg]))))
+        Ordering::from_number(llvm!(versions::LLVMGetCmpXchgFailureOrdering(self.expect(&[Opcode::CmpXchg]))))
+            .expect("a known ordering")
     }
 
     pub fn atomic_op(self) -> AtomicOp {
-        AtomicOp::from_raw(llvm!(versions::SpvAtomicOperation(self.expect(&[Opcode::AtomicRmw]))))
+        let position = llvm!(versions::SpvAtomicOperation(self.expect(&[Opcode::AtomicRmw])));
+        *crate::operations::ATOMIC_OPERATIONS.get(position as usize).expect("a known atomic operation")
     }
 
     /// Empty for the whole system.

@@ -25,6 +25,16 @@ macro_rules! llvm {
     }};
 }
 
+/// A `match` on a number that LLVM gave, by the names in one of its enumerations.
+macro_rules! match_number {
+    ($number:expr, $c:ident { $($($name:ident)|+ $(if $guard:expr)? => $result:expr,)* } else $other:expr) => {
+        match $number {
+            $(number if ($(number == $c::$name as u32)||+) $(&& $guard)? => $result,)*
+            _ => $other,
+        }
+    };
+}
+
 mod assembly;
 mod attributes;
 mod block;

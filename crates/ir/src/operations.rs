@@ -1,8 +1,8 @@
 //! LLVM's enumerations of operations, under plain names.
 
-use llvm_sys::{LLVMAtomicOrdering, LLVMAtomicRMWBinOp, LLVMIntPredicate, LLVMOpcode, LLVMRealPredicate};
+use llvm_sys::{LLVMAtomicOrdering, LLVMIntPredicate, LLVMOpcode, LLVMRealPredicate};
 
-/// Declares an enum that has one variant for each of a C enum's.
+/// Declares an enum whose variants stand for those of a C enum.
 macro_rules! mirror {
     ($(#[$doc:meta])* $name:ident = $c:ident { $($variant:ident = $raw:ident),* $(,)? }) => {
         $(#[$doc])*
@@ -11,9 +11,13 @@ macro_rules! mirror {
         pub enum $name { $($variant = $c::$raw as u8),* }
 
         impl $name {
+            /// LLVM's answer is taken as a number, since a later LLVM may have values that the enum lacks.
             #[inline]
-            pub(crate) fn from_raw(raw: $c) -> Self {
-                match raw { $($c::$raw => Self::$variant),* }
+            pub(crate) fn from_number(number: u32) -> Option<Self> {
+                match number {
+                    $(_ if number == $c::$raw as u32 => Some(Self::$variant),)*
+                    _ => None,
+                }
             }
 
             pub(crate) fn raw(self) -> $c {
@@ -37,12 +41,21 @@ mirror!(Opcode = LLVMOpcode {
     ExtractElement = LLVMExtractElement, InsertElement = LLVMInsertElement, ShuffleVector = LLVMShuffleVector,
     ExtractValue = LLVMExtractValue, InsertValue = LLVMInsertValue,
     Fence = LLVMFence, CmpXchg = LLVMAtomicCmpXchg, AtomicRmw = LLVMAtomicRMW,
-    VaArg = LLVMVAArg, IndirectBr = LLVMIndirectBr, CallBr = LLVMCallBr, UserOp1 = LLVMUserOp1, UserOp2 = LLVMUserOp2,
+    VaArg = LLVMVAArg, IndirectBr = LLVMIndirectBr, CallBr = LLVMCallBr,
     Invoke = LLVMInvoke, Resume = LLVMResume, LandingPad = LLVMLandingPad, CleanupRet = LLVMCleanupRet,
     CatchRet = LLVMCatchRet, CatchPad = LLVMCatchPad, CleanupPad = LLVMCleanupPad, CatchSwitch = LLVMCatchSwitch,
+    // No valid module has LLVM's placeholder, so it stands for whatever is newer than this list.
+    Unknown = LLVMUserOp1,
 });
 
 impl Opcode {
+    #[inline]
+    pub(crate) fn numbered(number: u32) -> Self {
+        // LLVM 23 has one opcode for `br` with a condition, and one for `br` without.
+        const BRANCHES: [u32; 2] = [70, 71];
+        Self::from_number(number).unwrap_or(if BRANCHES.contains(&number) { Self::Br } else { Self::Unknown })
+    }
+
     pub fn is_int_binary(self) -> bool {
         use Opcode::*;
         matches!(self, Add | Sub | Mul | UDiv | SDiv | URem | SRem | Shl | LShr | AShr | And | Or | Xor)
@@ -99,17 +112,20 @@ mirror!(Ordering = LLVMAtomicOrdering {
     SequentiallyConsistent = LLVMAtomicOrderingSequentiallyConsistent,
 });
 
-mirror!(
-    /// The operation of an `atomicrmw`.
-    AtomicOp = LLVMAtomicRMWBinOp {
-    Xchg = LLVMAtomicRMWBinOpXchg, Add = LLVMAtomicRMWBinOpAdd, Sub = LLVMAtomicRMWBinOpSub,
-    And = LLVMAtomicRMWBinOpAnd, Nand = LLVMAtomicRMWBinOpNand, Or = LLVMAtomicRMWBinOpOr, Xor = LLVMAtomicRMWBinOpXor,
-    Max = LLVMAtomicRMWBinOpMax, Min = LLVMAtomicRMWBinOpMin, UMax = LLVMAtomicRMWBinOpUMax, UMin = LLVMAtomicRMWBinOpUMin,
-    FAdd = LLVMAtomicRMWBinOpFAdd, FSub = LLVMAtomicRMWBinOpFSub, FMax = LLVMAtomicRMWBinOpFMax, FMin = LLVMAtomicRMWBinOpFMin,
-    FMaximum = LLVMAtomicRMWBinOpFMaximum, FMinimum = LLVMAtomicRMWBinOpFMinimum,
-    UIncWrap = LLVMAtomicRMWBinOpUIncWrap, UDecWrap = LLVMAtomicRMWBinOpUDecWrap,
-    USubCond = LLVMAtomicRMWBinOpUSubCond, USubSat = LLVMAtomicRMWBinOpUSubSat,
-});
+/// The operation of an `atomicrmw`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[rustfmt::skip]
+pub enum AtomicOp {
+    Xchg, Add, Sub, And, Nand, Or, Xor, Max, Min, UMax, UMin, FAdd, FSub, FMax, FMin,
+    UIncWrap, UDecWrap, USubCond, USubSat, FMaximum, FMinimum, FMaximumNum, FMinimumNum,
+}
+
+/// In the order of the table in `cpp/versions.cpp`.
+#[rustfmt::skip]
+pub(crate) const ATOMIC_OPERATIONS: &[AtomicOp] = { use AtomicOp::*; &[
+    Xchg, Add, Sub, And, Nand, Or, Xor, Max, Min, UMax, UMin, FAdd, FSub, FMax, FMin,
+    UIncWrap, UDecWrap, USubCond, USubSat, FMaximum, FMinimum, FMaximumNum, FMinimumNum,
+]};
 
 /// Fast-math flags.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -98,7 +98,7 @@ unsafe extern "C" {
     pub(crate) fn SpvUnlink(value: LLVMValueRef);
     pub(crate) fn SpvFree(unlinked: LLVMValueRef);
     pub(crate) fn SpvTakeName(to: LLVMValueRef, from: LLVMValueRef);
-    pub(crate) fn SpvRemoveDeadConstantUsers(global: LLVMValueRef);
+    pub(crate) fn SpvIsLeftoverUse(operand: LLVMUseRef) -> bool;
     pub(crate) fn SpvFunctionLike(model: LLVMValueRef, signature: LLVMTypeRef) -> LLVMValueRef;
     pub(crate) fn SpvMoveBody(to: LLVMValueRef, from: LLVMValueRef);
     pub(crate) fn SpvCopyGlobalMetadata(to: LLVMValueRef, from: LLVMValueRef);

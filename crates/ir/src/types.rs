@@ -117,8 +117,7 @@ impl<'c> Type<'c> {
 
     #[inline]
     pub fn kind(self) -> TypeKind {
-        use LLVMTypeKind::*;
-        match llvm!(versions::SpvTypeKind(self.raw())) {
+        match_number!(llvm!(versions::LLVMGetTypeKind(self.raw())), LLVMTypeKind {
             LLVMVoidTypeKind => TypeKind::Void,
             LLVMIntegerTypeKind => TypeKind::Int,
             LLVMHalfTypeKind => TypeKind::Half,
@@ -134,8 +133,7 @@ impl<'c> Type<'c> {
             LLVMLabelTypeKind => TypeKind::Label,
             LLVMMetadataTypeKind => TypeKind::Metadata,
             LLVMTokenTypeKind => TypeKind::Token,
-            _ => TypeKind::Foreign,
-        }
+        } else TypeKind::Foreign)
     }
 
     pub fn is_void(self) -> bool {

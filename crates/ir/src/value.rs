@@ -68,8 +68,7 @@ impl<'c> Value<'c> {
 
     #[inline]
     pub fn kind(self) -> ValueKind {
-        use LLVMValueKind::*;
-        match llvm!(LLVMGetValueKind(self.raw())) {
+        match_number!(crate::versions::value_kind(self), LLVMValueKind {
             LLVMArgumentValueKind => ValueKind::Argument,
             LLVMBasicBlockValueKind => ValueKind::Block,
             LLVMFunctionValueKind => ValueKind::Function,
@@ -80,16 +79,13 @@ impl<'c> Value<'c> {
             LLVMConstantTokenNoneValueKind | LLVMConstantTargetNoneValueKind => ValueKind::Null,
             LLVMUndefValueValueKind | LLVMPoisonValueKind => ValueKind::Undefined,
             LLVMConstantDataArrayValueKind | LLVMConstantDataVectorValueKind => ValueKind::Data,
-            LLVMConstantArrayValueKind | LLVMConstantStructValueKind | LLVMConstantVectorValueKind => {
-                ValueKind::Composite
-            }
+            LLVMConstantArrayValueKind | LLVMConstantStructValueKind | LLVMConstantVectorValueKind => ValueKind::Composite,
             LLVMConstantExprValueKind => ValueKind::Expression,
             LLVMMetadataAsValueValueKind => ValueKind::Metadata,
             LLVMInlineAsmValueKind => ValueKind::InlineAssembly,
             // The C API calls every kind that it has no name for an instruction.
             LLVMInstructionValueKind if self.as_instruction().is_some() => ValueKind::Instruction,
-            _ => ValueKind::Other,
-        }
+        } else ValueKind::Other)
     }
 
     #[inline]
@@ -172,11 +168,13 @@ impl<'c> Value<'c> {
         self.raw_uses().map(place).collect()
     }
 
-    fn raw_uses(self) -> impl Iterator<Item = LLVMUseRef> {
+    /// LLVM keeps a constant expression after its last use is gone. Those are left out.
+    pub(crate) fn raw_uses(self) -> impl Iterator<Item = LLVMUseRef> {
         let present = |raw: LLVMUseRef| (!raw.is_null()).then_some(raw);
         std::iter::successors(present(llvm!(LLVMGetFirstUse(self.raw()))), move |&raw| {
             present(llvm!(LLVMGetNextUse(raw)))
         })
+        .filter(|&raw| !llvm!(shim::SpvIsLeftoverUse(raw)))
     }
 
     pub fn is_used(self) -> bool {
@@ -188,6 +186,7 @@ impl<'c> Value<'c> {
         !first.is_null() && llvm!(LLVMGetNextUse(first)).is_null()
     }
 
+    /// For a global, LLVM also replaces and frees the constants that mention it, so keep no handle to those.
     pub fn replace_uses(self, with: Self) {
         assert_eq!(self.ty(), with.ty(), "replacing {self}");
         // The address of a block is the one other constant that LLVM can replace.

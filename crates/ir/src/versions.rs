@@ -1,38 +1,58 @@
-//! Makes LLVM 18 to 21 look like 22, so that no other crate asks which one it has.
+//! Makes LLVM 18 to 23 look like 22, so that no other crate asks which one it has.
 //!
 //! `llvm-sys` only declares functions here, and LLVM keeps its C API stable, so the declarations for 22 serve all
-//! five as long as nothing newer than 18 is called. `cpp/versions.cpp` stands in for the rest.
+//! six as long as nothing newer than 18 is called. `cpp/versions.cpp` stands in for the rest.
 
 use std::ffi::{c_char, c_uint};
 
 use llvm_sys::prelude::*;
-use llvm_sys::{LLVMAtomicOrdering, LLVMAtomicRMWBinOp, LLVMTypeKind};
 
-use crate::{Attribute, Function, Instruction, List, Slot, Value};
+use crate::{Attribute, Function, Instruction, List, Module, Slot, Value};
 
 unsafe extern "C" {
     fn SpvMajorVersion() -> c_uint;
-    pub(crate) fn SpvTypeKind(ty: LLVMTypeRef) -> LLVMTypeKind;
     pub(crate) fn SpvConstantBytes(context: LLVMContextRef, data: *const c_char, size: usize)
     -> LLVMValueRef;
     pub(crate) fn SpvTargetTypeName(ty: LLVMTypeRef, size: *mut usize) -> *const c_char;
     pub(crate) fn SpvTargetTypeIntegers(ty: LLVMTypeRef, count: *mut usize) -> *const c_uint;
     pub(crate) fn SpvCaseValue(switch: LLVMValueRef, successor: c_uint) -> LLVMValueRef;
-    pub(crate) fn SpvAtomicOperation(atomic: LLVMValueRef) -> LLVMAtomicRMWBinOp;
-    pub(crate) fn SpvBuildAtomic(
-        builder: LLVMBuilderRef,
-        operation: LLVMAtomicRMWBinOp,
-        address: LLVMValueRef,
-        operand: LLVMValueRef,
-        ordering: LLVMAtomicOrdering,
-        scope: *const c_char,
-        scope_size: usize,
-    ) -> LLVMValueRef;
+    pub(crate) fn SpvAtomicOperation(atomic: LLVMValueRef) -> c_uint;
+    fn SpvReplaceByteTypes(module: LLVMModuleRef);
+
+    // `llvm-sys` declares these with Rust's enums, which must not hold a value that they lack.
+    pub(crate) fn LLVMGetTypeKind(ty: LLVMTypeRef) -> c_uint;
+    fn LLVMGetValueKind(value: LLVMValueRef) -> c_uint;
+    pub(crate) fn LLVMGetInstructionOpcode(instruction: LLVMValueRef) -> c_uint;
+    pub(crate) fn LLVMGetConstOpcode(expression: LLVMValueRef) -> c_uint;
+    pub(crate) fn LLVMGetICmpPredicate(comparison: LLVMValueRef) -> c_uint;
+    pub(crate) fn LLVMGetFCmpPredicate(comparison: LLVMValueRef) -> c_uint;
+    pub(crate) fn LLVMGetOrdering(access: LLVMValueRef) -> c_uint;
+    pub(crate) fn LLVMGetCmpXchgSuccessOrdering(exchange: LLVMValueRef) -> c_uint;
+    pub(crate) fn LLVMGetCmpXchgFailureOrdering(exchange: LLVMValueRef) -> c_uint;
+    pub(crate) fn LLVMGetLinkage(global: LLVMValueRef) -> c_uint;
 }
 
 /// The major version of the LLVM that this was built for.
 pub fn llvm_version() -> u32 {
     llvm!(SpvMajorVersion())
+}
+
+/// The kind of a value, as LLVM 22 numbers it. LLVM 23 has put its constant bytes before the floats.
+#[inline]
+pub(crate) fn value_kind(value: Value<'_>) -> c_uint {
+    const CONSTANT_BYTE: c_uint = llvm_sys::LLVMValueKind::LLVMConstantFPValueKind as c_uint;
+    match llvm!(LLVMGetValueKind(value.raw())) {
+        number if number < CONSTANT_BYTE || llvm_version() < 23 => number,
+        CONSTANT_BYTE => c_uint::MAX,
+        number => number - 1,
+    }
+}
+
+impl Module<'_> {
+    /// Turns LLVM 23's byte types, such as `b32`, into the integers of their widths. Call it before keeping any handle.
+    pub fn replace_byte_types(self) {
+        llvm!(SpvReplaceByteTypes(self.raw));
+    }
 }
 
 /// Intrinsics that have since lost the prefix `experimental.`.

@@ -31,6 +31,7 @@ pub(crate) fn llvm_linkage(linkage: LinkageType, is_defined: bool) -> Linkage {
     match linkage {
         LinkageType::Import if is_defined => Linkage::AvailableExternally,
         LinkageType::LinkOnceODR if is_defined => Linkage::LinkOnceOdr,
+        LinkageType::WeakAMD if is_defined => Linkage::Weak,
         _ => Linkage::External,
     }
 }

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use crate::Llvm;
 
 /// The versions that we build for, oldest first, and whether the feature of each is on.
-const VERSIONS: [(u32, bool); 5] = [
+const VERSIONS: [(u32, bool); 6] = [
     (18, cfg!(feature = "llvm18")),
     (19, cfg!(feature = "llvm19")),
     (20, cfg!(feature = "llvm20")),
     (21, cfg!(feature = "llvm21")),
     (22, cfg!(feature = "llvm22")),
+    (23, cfg!(feature = "llvm23")),
 ];
 const DEFAULT: u32 = 22;
 

@@ -1,5 +1,6 @@
 //! The extensions that change what the passes and the emitter do. The grammar names all others.
 
+pub const ABORT: &str = "SPV_KHR_abort";
 pub const ACCESS_ALIASING: &str = "SPV_INTEL_memory_access_aliasing";
 pub const ARBITRARY_INTEGERS: &str = "SPV_INTEL_arbitrary_precision_integers";
 pub const ARITHMETIC_FENCE: &str = "SPV_EXT_arithmetic_fence";
@@ -25,8 +26,10 @@ pub const LONG_VECTOR: &str = "SPV_EXT_long_vector";
 pub const MAXIMUM_REGISTERS: &str = "SPV_INTEL_maximum_registers";
 pub const MAX_ERROR: &str = "SPV_INTEL_fp_max_error";
 pub const NO_WRAP_DECORATION: &str = "SPV_KHR_no_integer_wrap_decoration";
+pub const POISON_FREEZE: &str = "SPV_KHR_poison_freeze";
 pub const UNSTRUCTURED_LOOP_CONTROLS: &str = "SPV_INTEL_unstructured_loop_controls";
 pub const UNTYPED_POINTERS: &str = "SPV_KHR_untyped_pointers";
 pub const USM_STORAGE_CLASSES: &str = "SPV_INTEL_usm_storage_classes";
 pub const VARIABLE_LENGTH_ARRAY: &str = "SPV_INTEL_variable_length_array";
 pub const VECTOR_COMPUTE: &str = "SPV_INTEL_vector_compute";
+pub const WEAK_LINKAGE: &str = "SPV_AMD_weak_linkage";

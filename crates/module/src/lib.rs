@@ -19,6 +19,7 @@ mod place;
 mod print;
 pub mod requirements;
 mod spelling;
+pub mod spirv;
 pub mod table;
 mod target;
 pub mod verify;
@@ -34,7 +35,6 @@ pub use grammar::Opcode;
 pub use operands::literal_string;
 pub use place::Place;
 pub use rspirv::dr::Operand;
-pub use rspirv::spirv;
 pub use spelling::closest;
 pub use target::{Avoided, Device, Environment, Limits, Quirk, Quirks, Target, Triple, Version};
 

@@ -26,10 +26,10 @@ bool checkVersion() {
     std::fputs("another\n", stderr);
   else
     std::fprintf(stderr, "LLVM %u.%u.%u\n", Major, Minor, Patch);
-  if (Major >= 18 && Major <= 22)
+  if (Major >= 18 && Major <= 23)
     std::fprintf(stderr, "  help: build the plugin with --features llvm%u\n", Major);
   else
-    std::fputs("  help: it can be built for LLVM 18 to 22\n", stderr);
+    std::fputs("  help: it can be built for LLVM 18 to 23\n", stderr);
   return false;
 }
 

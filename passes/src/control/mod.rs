@@ -1,5 +1,6 @@
 //! Passes over control flow.
 
+pub(crate) mod aborts;
 pub(crate) mod function_pointers;
 pub(crate) mod irreducible;
 pub(crate) mod pointer_loops;

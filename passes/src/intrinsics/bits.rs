@@ -112,3 +112,20 @@ pub(super) fn carryless_multiply<'c>(call: &Call<'_, 'c>) -> Expansion<'c> {
     );
     Ok(product)
 }
+
+/// `pext` gathers the bits that a mask picks, and `pdep` scatters the lowest ones there. Each round serves one bit of
+/// the mask.
+pub(super) fn move_by_mask<'c>(call: &Call<'_, 'c>) -> Expansion<'c> {
+    let ([value, mask], ty) = (call.take(), call.ty);
+    let [moved, ..] =
+        call.repeat_while(call.instruction, [ty.zero(), mask, ty.uint(1)], |[moved, mask, packed]| {
+            let lowest = call.and(mask, call.neg(mask));
+            let (from, to) = if call.name == "pext" { (lowest, packed) } else { (packed, lowest) };
+            let bit = call.select(call.is_zero(call.and(value, from)), ty.zero(), to);
+            let rest = call.xor(mask, lowest);
+            let unfinished =
+                call.lanes(call.is_not_zero(rest)).into_iter().reduce(|one, other| call.or(one, other));
+            ([call.or(moved, bit), rest, call.add(packed, packed)], unfinished.expect("a lane"))
+        });
+    Ok(moved)
+}

@@ -136,3 +136,10 @@ pub(super) fn load_relative<'c>(call: &Call<'_, 'c>) -> Expansion<'c> {
     let [table, offset] = call.take();
     Ok(call.offset(table, *call.load(call.int(32), call.offset(table, offset), 4)))
 }
+
+/// `llvm.cond.loop` spins for ever in the place of a trap. On a device that would hang the driver.
+pub(super) fn trap_if<'c>(call: &Call<'_, 'c>) -> Expansion<'c> {
+    let [condition] = call.take();
+    call.choose(call.instruction, condition, |_| Some(call.intrinsic("trap", &[], &[])), |_| None);
+    Ok(condition)
+}

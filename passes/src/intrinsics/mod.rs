@@ -18,6 +18,8 @@ mod masked;
 mod matrices;
 pub(crate) mod native;
 mod predicated;
+mod shader_math;
+mod small_floats;
 mod spirv;
 mod table;
 mod vectors;

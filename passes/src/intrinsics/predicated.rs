@@ -11,6 +11,12 @@ use super::vectors::{combine, first_true, lanes_below, operator, pick};
 use super::{Call, Expansion};
 use crate::support::calls::argument_alignment;
 
+/// `llvm.masked.udiv` and its kind, which have a mask but no length.
+pub(super) fn divide<'c>(call: &Call<'_, 'c>) -> Expansion<'c> {
+    let [left, right, mask] = call.take();
+    Ok(operation_named(call, operator(call), &[left, call.select(mask, right, call.ty.uint(1))]))
+}
+
 pub(super) fn expand<'c>(call: &Call<'_, 'c>) -> Expansion<'c> {
     let name = call.name.split_once("vp.").map_or(call.name, |parts| parts.1);
     match (name, &call.arguments[..]) {

@@ -2,7 +2,9 @@
 
 use module::spirv::OpenclStd100Op as Std;
 
-use super::{Expander, bits, constrained, floats, integers, masked, matrices, predicated, vectors};
+use super::{
+    Expander, bits, constrained, floats, integers, masked, matrices, predicated, small_floats, vectors,
+};
 use crate::analysis::{Hint, Lowering};
 
 /// Lists of names, in which a final `*` stands for any ending. The first match counts.
@@ -44,8 +46,9 @@ const HINTS: &[Row] = &[
 ];
 
 const MEMORY_AND_CONTROL: &[Row] = &[
+    ("trap ubsantrap looptrap spv.abort", Lowering::Trap),
+    ("cond.loop", expand!(masked::trap_if)),
     ("spv.*", expand!(super::spirv::expand)),
-    ("trap ubsantrap", Lowering::Trap),
     ("memcpy", Lowering::Copy),
     ("memcpy.* memmove* memset* experimental.memset.pattern", Lowering::Transfer),
     ("masked.load masked.gather masked.expandload", expand!(masked::load)),
@@ -71,6 +74,8 @@ const INTEGERS: &[Row] = &[
     ("bitreverse", expand!(bits::reverse)),
     ("fshl fshr", expand!(bits::funnel_shift)),
     ("clmul", expand!(bits::carryless_multiply)),
+    ("pdep pext", expand!(bits::move_by_mask)),
+    ("masked.udiv masked.sdiv masked.urem masked.srem", expand!(predicated::divide)),
 ];
 
 /// Intrinsics that are the OpenCL.std instruction of the same name.
@@ -88,6 +93,8 @@ const FLOATS: &[Row] = &[
     ("fptosi.sat fptoui.sat", expand!(floats::saturating_conversion)),
     ("fptrunc.round", expand!(floats::rounded_truncation)),
     ("convert.from.fp16 convert.to.fp16", expand!(floats::half_bits)),
+    ("convert.from.arbitrary.fp", expand!(small_floats::widen)),
+    ("convert.to.arbitrary.fp", expand!(small_floats::narrow)),
     ("frexp", expand!(floats::frexp)),
     ("modf", expand!(floats::modf)),
     ("sincos sincospi", expand!(floats::sine_and_cosine)),
@@ -139,7 +146,7 @@ const REFUSED: &[Row] = &[
         Lowering::Refused("a kernel cannot see its stack"),
     ),
     (
-        "read_register read_volatile_register write_register thread.pointer",
+        "read_register read_volatile_register write_register write_volatile_register thread.pointer",
         Lowering::Refused("a kernel cannot name registers"),
     ),
     ("threadlocal.address", Lowering::Refused("kernels have no thread-local variables")),
@@ -157,6 +164,7 @@ const REFUSED: &[Row] = &[
         Lowering::Refused("hardware loops are internal to other targets' code generators"),
     ),
     ("preserve.*", Lowering::Refused("it asks for a BPF relocation")),
+    ("structured.*", Lowering::Refused("it is for shaders, whose memory has no layout")),
     ("vscale", Lowering::Refused("kernels have no scalable vectors")),
 ];
 

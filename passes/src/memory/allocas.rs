@@ -97,7 +97,7 @@ fn hoist<'c>(session: &Session<'c>, old: Instruction<'c>, may_repeat: bool) -> R
         )
         .with_help(format!(
             "give the array a fixed length, bound the length with a mask or a minimum, or pass --spirv-ext=+{VARIABLE_LENGTH_ARRAY}"
-        )));
+        )).allowed_by(VARIABLE_LENGTH_ARRAY));
     }
     if may_repeat && may_outlive_iteration(session, *old) && is_repeated_without_release(old) {
         return Err(Diagnostic::unsupported(

@@ -9,4 +9,5 @@ mod functions;
 mod lanes;
 pub(crate) mod pieces;
 pub(crate) mod retype;
+pub(crate) mod small_floats;
 pub(crate) mod variables;

@@ -20,13 +20,13 @@ use rustc_hash::FxHashSet;
 use crate::analysis::Lowering;
 use crate::analysis::types::is_standard_width;
 use crate::analysis::{Callee, Facts};
-use crate::pass::{Body, Pass, Phase, Trigger};
+use crate::pass::{Body, Pass, Phase, Site, Trigger};
 use crate::session::Session;
 use crate::support::addresses::base_of;
 
 pub(crate) const PASS: Pass = Pass {
     rewrites: "`freeze`, by making what it guards well defined",
-    triggers: &[Trigger::Opcode(&[Opcode::Freeze], |_| true)],
+    triggers: &[Trigger::Opcode(&[Opcode::Freeze], |site| !is_native(site))],
     ..Pass::new("spirv-freeze", Phase::Calls, Body::All(run))
 };
 
@@ -34,6 +34,15 @@ pub(crate) const PASS: Pass = Pass {
 const TOTAL: &str = "abs smin smax umin umax scmp ucmp ctlz cttz ctpop bswap bitreverse fshl fshr sadd.sat uadd.sat \
     ssub.sat usub.sat fptosi.sat fptoui.sat sadd.with.overflow uadd.with.overflow ssub.with.overflow \
     usub.with.overflow smul.with.overflow umul.with.overflow minimum maximum is.fpclass";
+
+/// OpFreezeKHR is written for the numbers that no later pass changes.
+fn is_native(site: &Site<'_, '_>) -> bool {
+    let ty = site.instruction.ty();
+    (ty.is_int() || ty.is_float())
+        && Facts::BOOL.contains(site.result)
+        && site.config.target.prefers(module::extension::POISON_FREEZE)
+        && !site.config.is_portable
+}
 
 /// How an instruction may come to give poison.
 enum Poison {

@@ -30,6 +30,7 @@ const TOOL_LISTS: [&str; 4] = ["llvm.used", "llvm.compiler.used", "llvm.embedded
 
 fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     let module = session.module;
+    module.replace_byte_types();
     module
         .variables()
         .into_iter()

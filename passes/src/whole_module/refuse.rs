@@ -41,8 +41,7 @@ const REFUSED_OPCODES: &[Opcode] = {
         CatchSwitch,
         IndirectBr,
         CallBr,
-        UserOp1,
-        UserOp2,
+        Unknown,
         VaArg,
     ]
 };
@@ -106,9 +105,8 @@ fn opcode_fault(opcode: Opcode) -> Option<(&'static str, &'static str)> {
             Some(("exceptions", "compile with -fno-exceptions"))
         }
         IndirectBr => Some(("a computed goto", "use a switch")),
-        CallBr | UserOp1 | UserOp2 => {
-            Some(("a host's inline assembly", "leave this code out of the device build"))
-        }
+        Unknown => Some(("an instruction that is newer than this compiler", "update spirvpasses")),
+        CallBr => Some(("a host's inline assembly", "leave this code out of the device build")),
         VaArg => Some(VARIADIC),
         _ => None,
     }

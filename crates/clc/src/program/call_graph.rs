@@ -14,7 +14,7 @@ use crate::{Result, inexpressible};
 impl Program<'_> {
     pub(super) fn order_functions(&mut self) -> Result<()> {
         let is_exported = |&id: &Id| match &self.annotations.of(id).linkage {
-            Some((name, LinkageType::Export)) => !is_for_the_producer(name),
+            Some((name, LinkageType::Export | LinkageType::WeakAMD)) => !is_for_the_producer(name),
             _ => false,
         };
         let mut roots: Vec<Id> = self.functions.keys().copied().filter(is_exported).collect();

@@ -12,7 +12,7 @@ use crate::{Result, ensure, inexpressible};
 pub enum Linkage {
     /// LinkOnceODR is this too where no copy can differ from another, since every module that needs one has it.
     Internal,
-    /// A LinkOnceODR variable that can be written, of which all modules must share one.
+    /// A weak definition, or a LinkOnceODR variable that can be written. All modules must share one.
     Shared,
     Export,
     Import,
@@ -116,9 +116,12 @@ impl Program<'_> {
                 return Err(inexpressible(format_args!("an import called {name:?}")));
             }
             // Producers export the function of a kernel under the kernel's name.
-            LinkageType::Export if is_taken || is_for_the_producer(&name) => Linkage::Internal,
-            LinkageType::Export => {
+            LinkageType::Export | LinkageType::WeakAMD if is_taken || is_for_the_producer(&name) => {
+                Linkage::Internal
+            }
+            LinkageType::Export | LinkageType::WeakAMD => {
                 match obstacle.or((!is_free).then_some("OpenCL C cannot spell its name")) {
+                    None if kind == LinkageType::WeakAMD => Linkage::Shared,
                     None => Linkage::Export,
                     Some(cause) => {
                         let warning = Diagnostic::warning(format!("{name:?} is not exported: {cause}"));

@@ -26,6 +26,7 @@ impl<'c> Body<'_, 'c> {
             Callee::Friendly(meaning, signature) => self.builtin(call, meaning, &signature),
             Callee::SmallFloat(conversion) => self.small_conversion(call, conversion),
             Callee::SamplerInitializer => self.sampler(call),
+            Callee::Intrinsic(_, passes::analysis::Lowering::Trap) => self.abort(call),
             Callee::Intrinsic("memcpy", _) => self.copy(call),
             _ => Err(not_legal()),
         }

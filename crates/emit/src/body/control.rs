@@ -12,8 +12,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Body, NOTHING};
 use crate::constants::number;
 use crate::{Result, Typed};
+use module::grammar::preview::opcode::ABORT;
 
 pub(super) struct Flow<'c> {
+    /// From a trap until the end of its block.
+    abort_message: Option<Typed>,
     labels: FxHashMap<Block<'c>, Id>,
     /// By block, the phis that it gives a value to, and those values.
     outgoing: FxHashMap<Block<'c>, Vec<(Instruction<'c>, Value<'c>)>>,
@@ -35,7 +38,7 @@ impl<'c> Flow<'c> {
             entries(phi).for_each(|(value, from)| outgoing.entry(from).or_default().push((phi, value)));
         }
         let labels = blocks.iter().map(|&block| (block, out.id())).collect();
-        Self { labels, outgoing, gaps: Vec::new(), arriving: FxHashMap::default() }
+        Self { abort_message: None, labels, outgoing, gaps: Vec::new(), arriving: FxHashMap::default() }
     }
 
     pub(super) fn label(&self, block: Block<'c>) -> Id {
@@ -57,6 +60,17 @@ impl<'c> Body<'_, 'c> {
                 .extend([IdRef(0), IdRef(self.loops.relay(from).unwrap_or_else(|| self.flow.label(from)))]);
         }
         Ok(self.push(Op::Phi, ty, &operands))
+    }
+
+    /// A trap, which the `unreachable` after it completes. The message is its argument, or else 0.
+    pub(super) fn abort(&mut self, trap: Instruction<'c>) -> Result<Typed> {
+        let word = self.emitter.module.context().int(32);
+        let message = trap.arguments().first().map_or(word.zero(), |&given| match given.as_uint() {
+            Some(code) if given.ty().bits() < 32 => word.uint(code),
+            _ => given,
+        });
+        self.flow.abort_message = Some(self.value(message)?);
+        Ok(NOTHING)
     }
 
     pub(super) fn terminator(&mut self, terminator: Instruction<'c>) -> Result<Typed> {
@@ -88,7 +102,18 @@ impl<'c> Body<'_, 'c> {
                 }
                 (Op::Switch, operands)
             }
-            _ => (Op::Unreachable, vec![]),
+            (Opcode::Unreachable, _) => match self.flow.abort_message.take() {
+                Some(message) => {
+                    self.code.push(ABORT, &[], &[IdRef(message.ty), IdRef(message.id)]);
+                    return Ok(NOTHING);
+                }
+                None => (Op::Unreachable, vec![]),
+            },
+            _ => {
+                return Err(module::Diagnostic::internal(
+                    "a terminator that is not legal has reached the emitter",
+                ));
+            }
         };
         self.loop_controls(terminator);
         self.code.push(op, &[], &operands);

@@ -130,6 +130,7 @@ impl<'c> Body<'_, 'c> {
             ExtractElement | InsertElement => self.lane(instruction),
             ExtractValue | InsertValue => self.member(instruction),
             ShuffleVector => self.shuffle(instruction),
+            Freeze => self.freeze(instruction),
             opcode if opcode.is_int_binary() => self.integer_arithmetic(instruction, opcode),
             opcode if opcode.is_float_binary() || opcode == FNeg => {
                 self.float_arithmetic(instruction, opcode)
@@ -146,6 +147,11 @@ impl<'c> Body<'_, 'c> {
             self.values.insert(*instruction, result);
         }
         Ok(())
+    }
+
+    fn freeze(&mut self, instruction: Instruction<'c>) -> Result<Typed> {
+        let (ty, operand) = (self.emitter.ty(instruction.ty())?, self.operand(instruction.operand(0))?);
+        Ok(self.push(module::grammar::preview::opcode::FREEZE, ty, &[operand]))
     }
 
     /// Appends an instruction that has a result.

@@ -105,6 +105,10 @@ impl<'c> Emitter<'c> {
         }
         modes.retain(|mode| !mode.is_hint() || self.allows_mode(mode.number));
         self.settle_contraction(&mut modes, may_fuse);
+        // Without it, what OpFreezeKHR is there to tame would be undefined behaviour.
+        if self.target.prefers(module::extension::POISON_FREEZE) {
+            modes.push(Mode::new(module::grammar::preview::mode::ARITHMETIC_POISON, Vec::new()));
+        }
         let mut settled = rustc_hash::FxHashSet::default();
         modes
             .into_iter()

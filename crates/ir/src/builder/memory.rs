@@ -3,7 +3,7 @@
 use llvm_sys::core::*;
 
 use super::{Builder, UNNAMED};
-use crate::{AtomicOp, Function, Instruction, Ordering, Type, TypeKind, Value};
+use crate::{Function, Instruction, Type, TypeKind, Value};
 
 impl<'c> Builder<'c> {
     /// An `alloca` of `count` elements, here.
@@ -42,28 +42,6 @@ impl<'c> Builder<'c> {
         let store = self.instruction(llvm!(LLVMBuildStore(self.raw, value.raw(), address.raw())));
         store.set_alignment(alignment);
         store
-    }
-
-    /// An `atomicrmw` with the sync scope called `scope`; the whole system if that is empty.
-    pub fn atomic_rmw(
-        &self,
-        op: AtomicOp,
-        address: Value<'c>,
-        value: Value<'c>,
-        ordering: Ordering,
-        scope: &str,
-    ) -> Instruction<'c> {
-        assert!(value.ty().is_sized() && address.ty().is_pointer());
-        self.block();
-        self.instruction(llvm!(crate::versions::SpvBuildAtomic(
-            self.raw,
-            op.raw(),
-            address.raw(),
-            value.raw(),
-            ordering.raw(),
-            scope.as_ptr().cast(),
-            scope.len()
-        )))
     }
 
     pub fn gep(

@@ -12,6 +12,7 @@ pub mod capability {
     pub const FLOAT6: u32 = 4228;
     pub const FLOAT4: u32 = 4229;
     pub const POISON_FREEZE: u32 = 5156;
+    pub const WEAK_LINKAGE: u32 = 5181;
     pub const TOKEN_TYPE: u32 = 6112;
     pub const DEVICE_BARRIER: u32 = 6185;
     pub const FLOAT4_INTEL: u32 = 6212;
@@ -101,6 +102,7 @@ const LOOP_CONTROLS: &[Extension] = &["SPV_ALTERA_fpga_loop_controls", "SPV_INTE
 const COOPERATIVE_MATRIX: u32 = 6022;
 const BFLOAT16_TYPE: u32 = 5116;
 const INT16: u32 = 22;
+const LINKAGE: u32 = 5;
 
 /// The operands, a letter each: `T` result type, `R` result, `i` id, `l` literal, `a` access qualifier, `m` memory
 /// operands, and `x` matrix multiply operands. Those after `?` are optional.
@@ -166,6 +168,9 @@ pub(super) static ENUMERANTS: &[Enumerant] = &[
     new_capability(6435, &["CooperativeMatrixInvocationInstructionsINTEL"], &[COOPERATIVE_MATRIX], JOINT_MATRIX),
     new_capability(TF32_MATRIX, &["CooperativeMatrixTF32ComponentTypeINTEL"], &[COOPERATIVE_MATRIX], JOINT_MATRIX),
     new_capability(BFLOAT16_MATRIX, &["CooperativeMatrixBFloat16ComponentTypeINTEL"], &[COOPERATIVE_MATRIX], JOINT_MATRIX),
+
+    new_capability(WEAK_LINKAGE, &["WeakLinkageAMD"], &[LINKAGE], &[crate::extension::WEAK_LINKAGE]),
+    gated(LinkageType, 3, &["WeakAMD"], &[], &[WEAK_LINKAGE]),
 
     gated(BuiltIn, SUB_DEVICE_ID, &["SubDeviceIDINTEL"], &[], &[6134]),
     gated(BuiltIn, GLOBAL_HARDWARE_THREAD_ID, &["GlobalHWThreadIDINTEL"], &[], &[6134]),

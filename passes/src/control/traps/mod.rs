@@ -29,6 +29,7 @@ use crate::session::Session;
 
 pub(crate) const PASS: Pass = Pass {
     rewrites: "`llvm.trap`, to returns; and the barriers that may follow one, to a single barrier",
+    only_if: |config| !super::aborts::is_wanted(config),
     triggers: &[Trigger::Intrinsic(|_, _, lowering| matches!(lowering, Lowering::Trap))],
     emulates: Emulates::All("traps, as returns from the kernel"),
     ..Pass::new("spirv-traps", Phase::Calls, Body::All(run))

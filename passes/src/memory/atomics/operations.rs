@@ -88,6 +88,8 @@ pub(super) fn combine<'c>(
         AtomicOp::FMin => intrinsic("minnum"),
         AtomicOp::FMaximum => intrinsic("maximum"),
         AtomicOp::FMinimum => intrinsic("minimum"),
+        AtomicOp::FMaximumNum => intrinsic("maximumnum"),
+        AtomicOp::FMinimumNum => intrinsic("minimumnum"),
         AtomicOp::USubSat => intrinsic("usub.sat"),
         AtomicOp::USubCond => session.select(is_at_least(), session.sub(old, value), old),
         AtomicOp::UIncWrap => {

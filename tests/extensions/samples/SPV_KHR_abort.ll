@@ -1,0 +1,8 @@
+; WRITES: OpAbortKHR
+; READS: call void @llvm.trap()
+; WITHOUT: lowered
+
+define spir_kernel void @k() {
+  call void @llvm.trap()
+  unreachable
+}
