@@ -32,7 +32,7 @@ pub(crate) fn calling(result: &str, name: &str, arguments: &[&str]) -> String {
 fn a_call_that_breaks_a_rule_is_named() {
     let (global, constant) = ("ptr addrspace(1)", "ptr addrspace(2)");
     let pipe = r#"target("spirv.Pipe", 0)"#;
-    let calls: [(&str, &str, &[&str], &str); 12] = [
+    let calls: [(&str, &str, &[&str], &str); 13] = [
         ("i64", "ocl_s_mul24", &["i64", "i64"], "the result must be an integer of 32 bits"),
         ("float", "ocl_pown", &["float", "i64"], "operand 2 must be an integer of 32 bits"),
         ("<2 x float>", "ocl_cross", &["<2 x float>"; 2], "3 or 4 lanes"),
@@ -49,6 +49,7 @@ fn a_call_that_breaks_a_rule_is_named() {
         ("void", "MemoryBarrier", &["i32 = 2", "i32 = 6"], "several orders"),
         ("i32", "ImageQuerySize", &[IMAGE], "a lane for each dimension"),
         ("i32", "WritePipe", &[pipe, "ptr addrspace(4)", "i32", "i32"], "the pipe goes the other way"),
+        ("<2 x i32>", "Bitcast", &[global], "from SPIR-V 1.5 on"),
         ("i64", "Bitcast", &["i32"], "as many bits"),
     ];
     for (result, name, arguments, cause) in calls {

@@ -22,7 +22,7 @@ use crate::decode::HEADER_WORDS;
 use crate::grammar::{Form, OPENCL_STD};
 use crate::spirv::{Op, OpenclStd100Op as Std};
 use crate::table::{self, Class, Role, Row, Type};
-use crate::{Diagnostic, Id, Instruction, Module, Opcode, Target};
+use crate::{Diagnostic, Id, Instruction, Module, Opcode, Target, Version};
 
 /// One more than the most operands that a row has.
 const SLOTS: usize = 11;
@@ -74,6 +74,7 @@ fn ensure_of_input(holds: bool, rule: &str) -> Checked {
 #[derive(Clone, Copy)]
 struct Typed<'a, 'm> {
     values: &'a Values<'m>,
+    version: Version,
     opcode: Opcode,
     op: Option<Op>,
     row: &'static Row,
@@ -97,8 +98,12 @@ impl Typed<'_, '_> {
 /// The instructions that break a rule, in order.
 pub fn faults<'m>(module: &'m Module, target: &Target) -> Vec<Fault<'m>> {
     let library = module.extended_sets().find(|set| set.1 == OPENCL_STD).map(|set| set.0);
-    let mut verifier =
-        Verifier { values: Values::new(module, target.pointer_bits), library, body: Body::default() };
+    let mut verifier = Verifier {
+        values: Values::new(module, target.pointer_bits),
+        version: target.version,
+        library,
+        body: Body::default(),
+    };
     let (mut faults, mut kernels) = (Vec::new(), Vec::new());
     let fault = |instruction, cause: Box<Cause>| Fault {
         instruction,
@@ -133,6 +138,7 @@ pub fn faults<'m>(module: &'m Module, target: &Target) -> Vec<Fault<'m>> {
 
 struct Verifier<'m> {
     values: Values<'m>,
+    version: Version,
     /// The id of OpenCL.std.
     library: Option<Id>,
     body: Body,
@@ -187,7 +193,8 @@ impl<'m> Verifier<'m> {
         }
         let types = &types[..=row.operands.len().min(operands.len())];
         row.check(types, values.pointer_bits).map_err(broken)?;
-        let typed = Typed { values, opcode: form.opcode, op: form.op, row, operands, types };
+        let typed =
+            Typed { values, version: self.version, opcode: form.opcode, op: form.op, row, operands, types };
         match row.class {
             Class::Structure | Class::Control => self.body.instruction(instruction, typed),
             Class::Constant => declarations::constant(instruction, typed),

@@ -1,9 +1,13 @@
 //! What the rows leave unsaid about conversions, arithmetic and OpenCL.std.
 
 use super::{Checked, Typed, ensure};
+use crate::Version;
 use crate::grammar::preview::opcode::BITCAST_EXTRACT;
 use crate::spirv::{FPRoundingMode, Op, StorageClass};
 use crate::table::{Kind, Lanes, RESULT, Role, Type};
+
+const ADDRESS: &str =
+    "a pointer converts to and from an integer, or from SPIR-V 1.5 on a vector of 32-bit ones";
 
 #[inline]
 pub(super) fn check(typed: Typed<'_, '_>) -> Checked {
@@ -19,7 +23,7 @@ pub(super) fn check(typed: Typed<'_, '_>) -> Checked {
     match op {
         UConvert | SConvert => ensure(result.shape.bits != first.shape.bits, "the widths must differ"),
         FConvert => ensure(result.shape != first.shape, "the types must differ"),
-        Bitcast => bitcast(result, first),
+        Bitcast => bitcast(result, first, typed.version),
         GenericCastToPtrExplicit => {
             let is_asked = result.storage == StorageClass::from_u32(typed.operands[1]);
             ensure(is_asked, "the result must be in the storage class that operand 2 names")?;
@@ -56,16 +60,17 @@ pub(super) fn check(typed: Typed<'_, '_>) -> Checked {
     }
 }
 
-fn bitcast(to: &Type, from: &Type) -> Checked {
+fn bitcast(to: &Type, from: &Type, version: Version) -> Checked {
     let size = |ty: &Type| u64::from(ty.shape.bits) * u64::from(ty.shape.lanes.count());
-    let is_address = |ty: &Type| {
-        ty.shape.kind == Kind::Int
-            && (ty.shape.lanes == Lanes::Scalar || ty.shape.bits == 32 && ty.shape.lanes != Lanes::Matrix)
+    let is_address = |ty: &Type| match ty.shape.lanes {
+        _ if ty.shape.kind != Kind::Int => false,
+        Lanes::Vector(_) => ty.shape.bits == 32 && version >= Version::V1_5,
+        lanes => lanes == Lanes::Scalar,
     };
     match (to.shape.kind == Kind::Pointer, from.shape.kind == Kind::Pointer) {
         (true, true) => ensure(to.storage == from.storage, "both pointers must be in one storage class"),
-        (true, false) => ensure(is_address(from), "a pointer is made from integers"),
-        (false, true) => ensure(is_address(to), "a pointer becomes integers"),
+        (true, false) => ensure(is_address(from), ADDRESS),
+        (false, true) => ensure(is_address(to), ADDRESS),
         (false, false) => {
             let are_alike = (to.shape.lanes == Lanes::Matrix) == (from.shape.lanes == Lanes::Matrix);
             ensure(are_alike && size(to) == size(from), "both types must have as many bits")
