@@ -1,4 +1,4 @@
-//! Within the passes, the reader and the OpenCL C writer, imports run one way.
+//! Within the passes, the emitter, the reader and the OpenCL C writer, imports run one way.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -22,7 +22,7 @@ fn imports(text: &str) -> BTreeSet<String> {
 
 #[test]
 fn no_module_imports_one_that_needs_it() {
-    for folder in ["passes/src", "crates/lift/src", "crates/clc/src"] {
+    for folder in ["passes/src", "crates/emit/src", "crates/lift/src", "crates/clc/src"] {
         let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
         let mut left: BTreeMap<String, BTreeSet<String>> = entries
             .map(|entry| entry.unwrap().path())

@@ -26,7 +26,8 @@ pub(crate) fn identify(function: Function<'_>, foreign_intrinsics: &[String]) ->
         None => {
             // LLVM tells declarations of one name apart by a dot and a number.
             let name = symbol.split('.').next().unwrap_or_default();
-            (Builtin::unmangled(name), Signature { name: name.into(), parameters: Vec::new() })
+            let plain = Signature { name: name.into(), parameters: Vec::new() };
+            opencl::without_mangling(name, function.signature()).unwrap_or((Builtin::unmangled(name), plain))
         }
     };
     let friendly = Friendly::parse(&signature.name);

@@ -44,3 +44,13 @@ fn the_page_names_every_extension_of_intel_that_is_accepted() {
         .collect();
     assert!(missing.is_empty(), "{missing:?}");
 }
+
+#[test]
+fn a_name_that_the_page_lacks_gets_a_warning() {
+    for name in module::Extensions::all().iter() {
+        let options = spirvpasses::Options::new().extensions(name).unwrap();
+        let compiled = spirvpasses::compile(b"define spir_kernel void @k() { ret void }", &options).unwrap();
+        let is_listed = PAGE.contains(&format!("`{}`", name.replace("ALTERA", "INTEL")));
+        assert_eq!(compiled.warnings().is_empty(), is_listed, "{name}");
+    }
+}

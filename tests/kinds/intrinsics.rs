@@ -1,6 +1,6 @@
 //! The intrinsics that generated programs leave out: inexact ones, and those that the host cannot run.
 
-use crate::support::assert_values;
+use crate::support::{assert_values, valid, version};
 
 #[test]
 fn functions_are_near_those_of_rust() {
@@ -164,11 +164,63 @@ fn the_arithmetic_of_llvm_spv() {
         ("call <2 x i32> @llvm.spv.firstbituhigh($(<2 x i16> <i16 -1, i16 0>))", "<2 x i32> 15 -1"),
         ("call <3 x i32> @llvm.spv.firstbitshigh($(<3 x i32> <i32 -1, i32 -9, i32 9>))", "<3 x i32> -1 3 3"),
         ("call i32 @llvm.spv.expect($(i32 4), i32 1)", "i32 4"),
-        // The one work-item is its whole sub-group.
-        ("call i32 @llvm.spv.wave.reduce.sum($(i32 4))", "i32 4"),
-        ("call float @llvm.spv.wave.reduce.max($(float -2.0))", "float -2"),
-        ("call i32 @llvm.spv.wave.active.countbits($(i1 true))", "i32 1"),
     ]);
+}
+
+#[test]
+fn the_sums_of_llvm_spv_over_a_sub_group() {
+    let ir = "define spir_kernel void @test(ptr addrspace(1) %out) {
+        %id = call i64 @get_local_id(i32 0)
+        %item = trunc i64 %id to i32
+        %size = call i32 @get_sub_group_size()
+        %lane = call i32 @get_sub_group_local_id()
+        %sum = call i32 @llvm.spv.wave.reduce.sum(i32 3)
+        %most = call i32 @llvm.spv.wave.reduce.umax(i32 %lane)
+        %is_odd = trunc i32 %lane to i1
+        %odd = call i32 @llvm.spv.wave.active.countbits(i1 %is_odd)
+        %first = insertelement <4 x i32> poison, i32 %size, i32 0
+        %second = insertelement <4 x i32> %first, i32 %sum, i32 1
+        %third = insertelement <4 x i32> %second, i32 %most, i32 2
+        %all = insertelement <4 x i32> %third, i32 %odd, i32 3
+        %at = getelementptr <4 x i32>, ptr addrspace(1) %out, i32 %item
+        store <4 x i32> %all, ptr addrspace(1) %at
+        ret void
+    }
+    declare i64 @get_local_id(i32)
+    declare i32 @get_sub_group_size()
+    declare i32 @get_sub_group_local_id()";
+    // Mesa has no non-uniform instructions.
+    let Some(program) = testkit::Driver::Default.build(&valid(ir, &version(4)), "").unwrap() else { return };
+    let launch = testkit::Launch { global: &[32], local: &[32] };
+    let memory = program.run("test", launch, &[testkit::Argument::zeros(32 * 16)]);
+    for found in testkit::from_bytes::<u32>(&memory[0]).chunks(4) {
+        let size = found[0];
+        assert_eq!(found[1..], [3 * size, size - 1, size / 2]);
+    }
+}
+
+#[rustfmt::skip]
+#[test]
+fn built_ins_by_their_plain_names() {
+    assert_values("declare i64 @get_global_size(i32)
+        declare float @max(float, float)
+        declare i32 @clz(i32)
+        declare i32 @isnan(float)
+        declare float @frexp(float, ptr)
+        declare void @barrier(i32)", &[
+        ("call void @barrier(i32 1)\ncall i64 @get_global_size(i32 0)", "i64 1"),
+        ("call float @max($(float -1.0), $(float -2.0))", "float -1"),
+        ("call i32 @clz($(i32 4))", "i32 29"),
+        ("call i32 @isnan($(float 0x7FF8000000000000))", "i32 1"),
+        ("%power = alloca i32\ncall float @frexp($(float 8.0), ptr %power)\nload i32, ptr %power", "i32 4"),
+    ]);
+    let signed_or_not = "declare i32 @max(i32, i32)
+        define i32 @f(i32 %x) {
+            %most = call i32 @max(i32 %x, i32 1)
+            ret i32 %most
+        }";
+    let text = spirvpasses::compile(signed_or_not.as_bytes(), &version(4)).unwrap().assembly().unwrap();
+    assert!(text.contains("\"max\" Import"), "{text}");
 }
 
 /// `scripts/test-llvm-versions` runs this on LLVM 23.

@@ -94,6 +94,8 @@ impl Request {
             places.chain(output.warnings.iter_mut().map(|warning| &mut *warning.place)),
         );
         warnings.append(&mut output.warnings);
+        let idle = self.options.extensions.without_effect();
+        warnings.extend(idle.map(|name| Diagnostic::warning(format!("{name} has no effect on kernels"))));
         Ok(Output { warnings, ..output })
     }
 

@@ -6,7 +6,7 @@ use module::Operand::{IdRef, LiteralBit32, LiteralSpecConstantOpInteger};
 use module::spirv::Op;
 use module::{Diagnostic, Id, Operand};
 
-use crate::body::{cast_op, integer_op};
+use crate::opcodes::{cast_op, integer_op};
 use crate::{Emitter, Result, Typed};
 
 impl<'c> Emitter<'c> {

@@ -5,7 +5,7 @@ use passes::analysis::dependencies::{mentioned_by, post_order};
 use passes::place_of_global;
 use rustc_hash::FxHashMap;
 
-use crate::functions::Summary;
+use crate::signatures::Summary;
 use crate::{Emitter, Result, symbols};
 
 impl<'c> Emitter<'c> {

@@ -1,17 +1,16 @@
-//! Functions: their order, signatures and attributes. `body` writes their instructions.
+//! Functions: their order, parameters and attributes. `body` writes their instructions.
 
-use std::rc::Rc;
-
-use ir::{Attribute, Function, Global, Slot};
+use ir::{Attribute, Function, Slot};
 use module::Operand::{IdRef, LiteralBit32};
 use module::spirv::{Decoration, FunctionParameterAttribute as ParameterAttribute, Op};
-use module::{Code, Diagnostic, Error, ErrorKind, Id, Section};
+use module::{Code, Error, Id, Section};
 use passes::analysis::Callee;
 use passes::analysis::dependencies::post_order;
-use passes::{MAX_PARAMETERS, place_of_global};
+use passes::place_of_global;
 use rustc_hash::FxHashMap;
 
-use crate::pointees::{Pointees, Shape};
+use crate::pointees::Pointees;
+use crate::signatures::Summary;
 use crate::{Emitter, Result, Typed, body};
 
 /// Attributes that change what a call means.
@@ -20,27 +19,6 @@ const BINDING_ATTRIBUTES: [(&str, ParameterAttribute); 3] = [
     ("signext", ParameterAttribute::Sext),
     ("byval", ParameterAttribute::ByVal),
 ];
-
-/// A function whose id and signature are settled.
-#[derive(Clone)]
-pub(crate) struct Declared<'c> {
-    pub(crate) id: Id,
-    /// The result, then the parameters.
-    pub(crate) types: Rc<[Id]>,
-    /// In the same order, what each pointer points to.
-    pub(crate) shapes: Rc<[Shape<'c>]>,
-}
-
-/// What an entry point needs to know of each function that it reaches.
-#[derive(Default)]
-pub(crate) struct Summary<'c> {
-    pub(crate) callees: Vec<Function<'c>>,
-    pub(crate) variables: Vec<Global<'c>>,
-    pub(crate) inputs: Vec<Id>,
-    /// Whether there is a float addition or multiplication that may, and one that may not, be fused.
-    pub(crate) has_fusable: bool,
-    pub(crate) has_unfusable: bool,
-}
 
 impl<'c> Emitter<'c> {
     /// Works from callees to callers, so that a call knows its parameters' pointees. The output keeps the
@@ -120,32 +98,6 @@ impl<'c> Emitter<'c> {
         let summary = body::write(self, &mut code, &blocks, &pointees, parameters, declared.types[0])?;
         code.push(Op::FunctionEnd, &[], &[]);
         Ok((code, summary))
-    }
-
-    /// The function's signature. A recursive call may have settled it before the body was looked at.
-    pub(crate) fn declare(
-        &mut self,
-        function: Function<'c>,
-        pointees: &Pointees<'c>,
-    ) -> Result<Declared<'c>> {
-        if let Some(known) = self.functions.get(&function) {
-            return Ok(known.clone());
-        }
-        let parts = function.signature().parts();
-        if parts.len() > MAX_PARAMETERS + 1 {
-            let cause = format!("{} is past SPIR-V's limit of {MAX_PARAMETERS} parameters", function.name());
-            return Err(Diagnostic::error(ErrorKind::Limit, cause).with_help("pass them in a struct"));
-        }
-        let holders = [function.value()].into_iter().chain(function.parameters());
-        let shapes: Rc<[_]> = holders.map(|holder| pointees.shape(holder)).collect();
-        let types = parts
-            .into_iter()
-            .zip(shapes.iter())
-            .map(|(ty, shape)| self.shaped_type(ty, shape))
-            .collect::<Result<_>>()?;
-        let declared = Declared { id: self.out.id(), types, shapes };
-        self.functions.insert(function, declared.clone());
-        Ok(declared)
     }
 
     fn parameter_attributes(&mut self, id: Id, function: Function<'c>, slot: Slot) {

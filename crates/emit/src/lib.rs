@@ -12,9 +12,11 @@ mod device_limits;
 mod entry_points;
 mod functions;
 mod hints;
+mod opcodes;
 mod origins;
 mod output;
 mod pointees;
+mod signatures;
 mod symbols;
 mod types;
 mod variables;
@@ -67,7 +69,7 @@ struct Emitter<'c> {
     specialization_constants: FxHashMap<(u64, Id), Id>,
     /// Those, and the composites made of them.
     specialized: rustc_hash::FxHashSet<Id>,
-    functions: FxHashMap<Function<'c>, functions::Declared<'c>>,
+    functions: FxHashMap<Function<'c>, signatures::Declared<'c>>,
 }
 
 /// Writes a legal module. Where only its debug info stands in the way, that is left out.

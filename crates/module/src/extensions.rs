@@ -32,6 +32,42 @@ const RENAMED: [[Extension; 2]; 4] = [
     ["SPV_KHR_expect_assume", "SPV_INTEL_optimization_hints"],
 ];
 
+/// Beside all of Intel's and Altera's, those that mean something to a kernel. The grammar's others are for graphics.
+const FOR_KERNELS: &[Extension] = &[
+    "SPV_AMD_weak_linkage",
+    "SPV_EXT_arithmetic_fence",
+    "SPV_EXT_float8",
+    "SPV_EXT_image_raw10_raw12",
+    "SPV_EXT_long_vector",
+    "SPV_EXT_ocp_microscaling_types",
+    "SPV_EXT_optnone",
+    "SPV_EXT_relaxed_printf_string_address_space",
+    "SPV_EXT_shader_atomic_float16_add",
+    "SPV_EXT_shader_atomic_float_add",
+    "SPV_EXT_shader_atomic_float_min_max",
+    "SPV_GOOGLE_hlsl_functionality1",
+    "SPV_KHR_abort",
+    "SPV_KHR_bfloat16",
+    "SPV_KHR_bit_instructions",
+    "SPV_KHR_cooperative_matrix",
+    "SPV_KHR_expect_assume",
+    "SPV_KHR_float_controls",
+    "SPV_KHR_float_controls2",
+    "SPV_KHR_fma",
+    "SPV_KHR_integer_dot_product",
+    "SPV_KHR_linkonce_odr",
+    "SPV_KHR_no_integer_wrap_decoration",
+    "SPV_KHR_non_semantic_info",
+    "SPV_KHR_poison_freeze",
+    "SPV_KHR_relaxed_extended_instruction",
+    "SPV_KHR_shader_clock",
+    "SPV_KHR_subgroup_rotate",
+    "SPV_KHR_uniform_group_instructions",
+    "SPV_KHR_untyped_pointers",
+    "SPV_NV_shader_atomic_fp16_vector",
+    "SPV_NV_shader_subgroup_partitioned",
+];
+
 fn are_one(first: &str, second: &str) -> bool {
     fn topic(name: &str) -> Option<&str> {
         name.strip_prefix("SPV_INTEL_").or_else(|| name.strip_prefix("SPV_ALTERA_"))
@@ -76,6 +112,12 @@ impl Extensions {
     /// Whether the extension was asked for by its name.
     pub fn is_named(&self, name: &str) -> bool {
         has_either(&self.named, name)
+    }
+
+    /// Those that were asked for by name, and of which a kernel can use nothing.
+    pub fn without_effect(&self) -> impl Iterator<Item = Extension> + '_ {
+        let is_vendors = |name: &str| name.starts_with("SPV_INTEL_") || name.starts_with("SPV_ALTERA_");
+        self.named.iter().copied().filter(move |name| !is_vendors(name) && !FOR_KERNELS.contains(name))
     }
 
     pub fn known(name: &str) -> Option<Extension> {

@@ -235,7 +235,7 @@ pub fn llvm_type<'c>(context: &'c ir::Context, mangled: &builtins::Type) -> Opti
     Some(scalar.vector_or_scalar(lanes))
 }
 
-fn mangled_type(ty: Type<'_>, pointee: Type<'_>) -> builtins::Type {
+pub(crate) fn mangled_type(ty: Type<'_>, pointee: Type<'_>) -> builtins::Type {
     match ty.kind() {
         TypeKind::Pointer if pointee.is_pointer() => {
             builtins::Type::pointer(builtins::Type::Void, ty.space())

@@ -71,7 +71,7 @@ fn a_misspelling_gets_a_suggestion() {
         (LLC, "--spirv-ext=+SPV_KHR_bit_instruction", "did you mean 'SPV_KHR_bit_instructions'?"),
         (LLC, "--print-after=wide-integer", "did you mean 'spirv-wide-integers'?"),
         (LLC, "--avoid-spirv-capabilities=float64", "did you mean 'Float64'?"),
-        (LLC, "--spirv-max-version=1.2", "a flag of spirv-translate"),
+        (LLC, "--to-text", "a flag of spirv-translate"),
         (TRANSLATE, "--max-version=1.2", "did you mean '--spirv-max-version'?"),
         (CLC, "--cl_std=CL1.2", "did you mean '--cl-std'?"),
     ] {

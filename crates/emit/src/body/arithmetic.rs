@@ -6,26 +6,8 @@ use module::spirv::{Decoration, Op};
 use module::{Diagnostic, Version, extension};
 
 use super::Body;
+use crate::opcodes::integer_op;
 use crate::{Result, Typed};
-
-pub(crate) fn integer_op(opcode: Opcode) -> Option<Op> {
-    Some(match opcode {
-        Opcode::Add => Op::IAdd,
-        Opcode::Sub => Op::ISub,
-        Opcode::Mul => Op::IMul,
-        Opcode::UDiv => Op::UDiv,
-        Opcode::SDiv => Op::SDiv,
-        Opcode::URem => Op::UMod,
-        Opcode::SRem => Op::SRem,
-        Opcode::Shl => Op::ShiftLeftLogical,
-        Opcode::LShr => Op::ShiftRightLogical,
-        Opcode::AShr => Op::ShiftRightArithmetic,
-        Opcode::And => Op::BitwiseAnd,
-        Opcode::Or => Op::BitwiseOr,
-        Opcode::Xor => Op::BitwiseXor,
-        _ => return None,
-    })
-}
 
 impl<'c> Body<'_, 'c> {
     pub(super) fn integer_arithmetic(

@@ -15,8 +15,8 @@ use module::spirv::{Decoration, MemoryAccess, Op};
 use module::table::{Class, Pointee};
 use module::{Diagnostic, Operand};
 
-use super::operand_pointees::builtin_pointee;
 use super::{Body, NOTHING};
+use crate::pointees::builtin_pointee;
 use crate::types::NO_POINTEE;
 use crate::{Result, Typed};
 

@@ -7,8 +7,8 @@ use module::spirv::Op;
 use passes::analysis::Callee;
 
 use super::Body;
-use crate::functions::Declared;
 use crate::pointees::Pointees;
+use crate::signatures::Declared;
 use crate::{Result, Typed};
 
 impl<'c> Body<'_, 'c> {

@@ -6,23 +6,8 @@ use module::Operand::IdRef;
 use module::spirv::Op;
 
 use super::Body;
+use crate::opcodes::cast_op;
 use crate::{Result, Typed};
-
-pub(crate) fn cast_op(opcode: Opcode) -> Option<Op> {
-    Some(match opcode {
-        Opcode::Trunc | Opcode::ZExt => Op::UConvert,
-        Opcode::SExt => Op::SConvert,
-        Opcode::FPTrunc | Opcode::FPExt => Op::FConvert,
-        Opcode::FPToUI => Op::ConvertFToU,
-        Opcode::FPToSI => Op::ConvertFToS,
-        Opcode::UIToFP => Op::ConvertUToF,
-        Opcode::SIToFP => Op::ConvertSToF,
-        Opcode::PtrToInt | Opcode::PtrToAddr => Op::ConvertPtrToU,
-        Opcode::IntToPtr => Op::ConvertUToPtr,
-        Opcode::BitCast => Op::Bitcast,
-        _ => return None,
-    })
-}
 
 impl<'c> Body<'_, 'c> {
     pub(super) fn cast(&mut self, instruction: Instruction<'c>, opcode: Opcode) -> Result<Typed> {

@@ -1,15 +1,13 @@
 //! Function pointers, and inline assembly.
 
-use builtins::space;
-use ir::{Attribute, Function, Instruction, Slot, Type};
+use ir::{Attribute, Instruction, Slot, Type};
 use module::Operand::{IdRef, LiteralBit32};
 use module::grammar::preview::ARGUMENT_ATTRIBUTE;
 use module::spirv::{Decoration, FunctionParameterAttribute as Kind, Op};
 use module::{Id, Operand, Section};
 
 use super::Body;
-use crate::pointees::Pointees;
-use crate::{Emitter, Result, Typed, symbols};
+use crate::{Result, Typed, symbols};
 
 /// The attributes of an indirect call's arguments. The flag says that the callee depends on it.
 const ARGUMENT_ATTRIBUTES: [(&str, Kind, bool); 7] = [
@@ -21,27 +19,6 @@ const ARGUMENT_ATTRIBUTES: [(&str, Kind, bool); 7] = [
     ("captures", Kind::NoCapture, false),
     ("readonly", Kind::NoWrite, false),
 ];
-
-impl<'c> Emitter<'c> {
-    fn function_pointer_type(&mut self, types: &[Id]) -> Id {
-        let signature =
-            self.out.intern(Op::TypeFunction, None, &types.iter().map(|&ty| IdRef(ty)).collect::<Vec<_>>());
-        self.typed_pointer_type(space::CODE, signature)
-    }
-
-    /// SPIR-V has a storage class for code and no cast out of it, so other address spaces get the pointer's bits.
-    pub(crate) fn function_address(&mut self, function: Function<'c>) -> Result<Typed> {
-        let declared = self.declare(function, &Pointees::of_declaration(self, function))?;
-        let ty = self.function_pointer_type(&declared.types);
-        let id = self.out.intern(Op::ConstantFunctionPointerINTEL, Some(ty), &[IdRef(declared.id)]);
-        if function.ty().space() == space::CODE {
-            return Ok(Typed { id, ty });
-        }
-        let (size, plain) = (self.ty(self.layout.size_type())?, self.ty(function.ty())?);
-        let bits = self.operation(Op::ConvertPtrToU, size, &[id]).id;
-        Ok(self.operation(Op::ConvertUToPtr, plain, &[bits]))
-    }
-}
 
 impl<'c> Body<'_, 'c> {
     /// The result's type and the parameters', and the arguments in those types.

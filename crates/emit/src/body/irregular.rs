@@ -9,7 +9,8 @@ use module::requirements::Requirements;
 use module::spirv::{Op, OpenclStd100Op as Std};
 use module::{Diagnostic, Operand, extension};
 
-use super::{Body, NOTHING, builtin_pointee, indexed_type};
+use super::{Body, NOTHING};
+use crate::pointees::{builtin_pointee, indexed_type};
 use crate::{Result, Typed};
 
 impl<'c> Body<'_, 'c> {

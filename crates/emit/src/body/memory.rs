@@ -6,15 +6,8 @@ use module::spirv::{Decoration, MemoryAccess, Op, StorageClass};
 use module::{Id, Operand, Version};
 
 use super::{Body, NOTHING};
+use crate::pointees::indexed_type;
 use crate::{Result, Typed};
-
-/// The type that a `getelementptr` arrives at.
-pub(crate) fn indexed_type(gep: Instruction<'_>) -> Type<'_> {
-    gep.operands().skip(2).fold(gep.source_type(), |outer, index| match outer.kind() {
-        TypeKind::Struct => outer.member(index.as_uint().unwrap_or(0)),
-        _ => outer.element(),
-    })
-}
 
 fn access(is_volatile: bool, alignment: u32) -> [Operand; 2] {
     let mask =

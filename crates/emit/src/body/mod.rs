@@ -13,7 +13,6 @@ mod irregular;
 mod loop_controls;
 mod loops;
 mod memory;
-mod operand_pointees;
 mod pointer_casts;
 mod small_floats;
 mod specialization;
@@ -25,12 +24,8 @@ use module::{Code, Diagnostic, Id, Operand, Quirk};
 use passes::place_of;
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::arithmetic::integer_op;
-pub(crate) use self::conversions::cast_op;
-pub(crate) use self::memory::indexed_type;
-pub(crate) use self::operand_pointees::builtin_pointee;
-use crate::functions::Summary;
 use crate::pointees::Pointees;
+use crate::signatures::Summary;
 use crate::{Emitter, Result, Typed};
 
 /// What stands for an instruction without a result.

@@ -26,7 +26,7 @@ use builtins::{Number, Signature};
 use ir::{Instruction, IntPredicate, List, Type, Value};
 use module::spirv::{Op, Scope};
 
-pub(crate) use overloads::fits;
+pub(crate) use overloads::{fits, without_mangling};
 
 use crate::analysis::Callee;
 use crate::config::Config;

@@ -14,6 +14,7 @@ use module::table::{self, Effect, Exchange, Kind};
 
 use super::atomics::value_count;
 use crate::builtin_calls::signatures::{breach, extended_breach};
+use crate::support::calls::mangled_type;
 
 /// Whether a declaration with this mangled signature and this LLVM type is an overload of `builtin`.
 pub(crate) fn fits(builtin: Builtin, signature: &Signature, ty: Type<'_>) -> bool {
@@ -22,6 +23,27 @@ pub(crate) fn fits(builtin: Builtin, signature: &Signature, ty: Type<'_>) -> boo
     arity(builtin).contains(&parameters.len())
         && has_types(builtin, number, &parameters, result)
         && signature.parameters.iter().all(is_builtin_type)
+}
+
+/// The built-in that a plain name such as `get_global_id` or `fmax` stands for. LLVM's types tell neither an integer's
+/// sign nor what a pointer points to, so only those that depend on neither are taken.
+pub(crate) fn without_mangling(name: &str, ty: Type<'_>) -> Option<(Option<Builtin>, Signature)> {
+    let (builtin, types) = (Builtin::named(name).filter(|_| !ty.is_variadic())?, ty.parameters());
+    let is_float = types.first().is_some_and(|first| first.is_float());
+    let is_plain = match builtin {
+        Builtin::WorkItem(_) | Builtin::Relational(_) | Builtin::TopBits(_) | Builtin::BitField(_) => true,
+        Builtin::Memory(function) => matches!(function, Barrier(_) | Fence(_) | WorkItemFence),
+        Builtin::Extended(ops) => {
+            is_float || ops.signed == ops.unsigned && types.iter().all(|&ty| holds_numbers(ty))
+        }
+        Builtin::Dot | Builtin::Convert { .. } => is_float,
+        Builtin::Group(group) => is_float || group.ops.signed == group.ops.unsigned,
+        Builtin::Atomic(Atomic::Legacy(ops)) => ops.signed == ops.unsigned && ty.result().is_int(),
+        _ => false,
+    };
+    let pointee = Some(ty.result()).filter(|&result| is_plain && holds_numbers(result));
+    let parameters = types.iter().map(|&parameter| mangled_type(parameter, pointee.unwrap_or(parameter)));
+    is_plain.then(|| (Some(builtin), Signature { name: name.into(), parameters: parameters.collect() }))
 }
 
 fn is_builtin_type(parameter: &builtins::Type) -> bool {

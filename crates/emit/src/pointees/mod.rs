@@ -8,13 +8,15 @@
 //!
 //! It takes one walk over the function, and callees' parameters are known by then.
 
+mod operands;
+
 use builtins::Number;
 use ir::{Attribute, Block, Function, Instruction, List, Opcode, Slot, Type, TypeKind, Value, ValueKind};
 use module::Id;
 use passes::analysis::Callee;
 use rustc_hash::FxHashMap;
 
-use crate::body::{builtin_pointee, indexed_type};
+pub(crate) use self::operands::builtin_pointee;
 use crate::{Emitter, Result};
 
 /// Pointers to pointers are followed this far. That also ends a list whose pointer is loaded through itself.
@@ -55,6 +57,14 @@ pub(crate) struct Pointees<'c> {
     accessed: Vec<(usize, Type<'c>)>,
     /// The instructions that the walk met, by which a later walk can size its tables.
     pub(crate) visited: usize,
+}
+
+/// The type that a `getelementptr` arrives at.
+pub(crate) fn indexed_type(gep: Instruction<'_>) -> Type<'_> {
+    gep.operands().skip(2).fold(gep.source_type(), |outer, index| match outer.kind() {
+        TypeKind::Struct => outer.member(index.as_uint().unwrap_or(0)),
+        _ => outer.element(),
+    })
 }
 
 /// The pointee of a pointer whose definition states it.
