@@ -58,6 +58,44 @@ impl Options {
         self
     }
 
+    /// Says that nothing will be linked to the module. What no kernel reaches is dropped, and an import is an error.
+    pub fn whole_program(mut self, is_on: bool) -> Self {
+        self.request.options.program.stands_alone = is_on;
+        self
+    }
+
+    /// Makes this function a kernel of a [whole program](Self::whole_program). Only those that are named so remain.
+    ///
+    /// ```
+    /// let ir = "define i32 @plain(ptr %out) {
+    ///               store i32 7, ptr %out
+    ///               ret i32 0
+    ///           }";
+    /// let compiled = spirvpasses::compile(ir.as_bytes(), &spirvpasses::Options::new().kernel("plain"))?;
+    /// assert!(compiled.assembly()?.contains("OpEntryPoint Kernel"));
+    /// # Ok::<(), spirvpasses::Error>(())
+    /// ```
+    pub fn kernel(mut self, name: &str) -> Self {
+        self.request.options.program.kernels.push(name.into());
+        self
+    }
+
+    /// Sets the bytes of each work-item's stack, for recursion and allocas of any length. The default is 16 KiB.
+    pub fn stack_size(self, bytes: u32) -> Result<Self, Error> {
+        self.set("stack-size", &bytes.to_string())
+    }
+
+    /// Sets the bytes that `malloc` and `new` share out. The default is 8 MiB.
+    pub fn heap_size(self, bytes: u32) -> Result<Self, Error> {
+        self.set("heap-size", &bytes.to_string())
+    }
+
+    /// Chooses whether imports such as `sinf` and `malloc` are defined from the run-time library, as by default.
+    pub fn runtime(mut self, is_on: bool) -> Self {
+        self.request.options.program.links_runtime = is_on;
+        self
+    }
+
     /// Enables or disables extensions, by a list such as `+SPV_KHR_bit_instructions` or `all,-SPV_KHR_fma`.
     pub fn extensions(mut self, list: &str) -> Result<Self, Error> {
         self.request.options.extensions.apply(list)?;
@@ -158,7 +196,7 @@ impl Options {
 
 /// A SPIR-V module, and the warnings about it.
 #[derive(Clone, Debug)]
-pub struct Compiled(Output);
+pub struct Compiled(pub(crate) Output);
 
 impl Compiled {
     /// The module's words.
@@ -218,10 +256,18 @@ impl Compiled {
 /// # Ok::<(), spirvpasses::Error>(())
 /// ```
 pub fn compile(ir: &[u8], options: &Options) -> Result<Compiled, Error> {
+    compile_with(options, |context| {
+        crate::input::read_ir(context, ir, &options.request, ir::AliasTypes::Drop)
+    })
+}
+
+pub(crate) fn compile_with(
+    options: &Options,
+    read: impl FnOnce(&ir::Context) -> Result<ir::Module<'_>, Error>,
+) -> Result<Compiled, Error> {
     Error::catch(|| {
         let context = ir::Context::default();
-        let output = crate::input::read_ir(&context, ir, &options.request, ir::AliasTypes::Drop)
-            .and_then(|module| options.request.compile(module));
+        let output = read(&context).and_then(|module| options.request.compile(module));
         if options.leaks_ir {
             context.leak();
         }

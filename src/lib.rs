@@ -36,6 +36,10 @@ pub use device::Device;
 #[cfg(feature = "llvm")]
 pub use options::Contraction;
 #[cfg(feature = "llvm")]
+mod link;
+#[cfg(feature = "llvm")]
+pub use link::{Input, link};
+#[cfg(feature = "llvm")]
 mod legalize;
 #[cfg(feature = "llvm")]
 pub use legalize::{Legalized, legalize};

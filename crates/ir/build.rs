@@ -6,6 +6,7 @@ fn main() {
             "cpp/query.cpp",
             "cpp/edit.cpp",
             "cpp/control.cpp",
+            "cpp/link.cpp",
             "cpp/checked.cpp",
             "cpp/assembly.cpp",
             "cpp/versions.cpp",

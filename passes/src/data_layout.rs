@@ -74,6 +74,29 @@ pub fn settle(module: Module<'_>, given: &str, pointer_bits: u32) -> Result<(), 
     Error::from_all(faults)
 }
 
+/// A type by which `part` declares or indexes memory, and whose size or offsets would change in `whole`.
+pub fn laid_out_otherwise<'c>(part: Module<'c>, whole: Module<'c>) -> Option<Type<'c>> {
+    if part.layout_string() == whole.layout_string() {
+        return None;
+    }
+    let in_memory = |user: Instruction<'c>| match user.opcode() {
+        Opcode::Alloca => Some(user.allocated_type()),
+        Opcode::GetElementPtr => Some(user.source_type()),
+        Opcode::Load => Some(user.ty()),
+        Opcode::Store => Some(user.operand(0).ty()),
+        _ => None,
+    };
+    let in_code = part.functions().into_iter().flat_map(ir::Function::instructions).filter_map(in_memory);
+    let used: Vec<_> = part.variables().into_iter().map(ir::Global::value_type).chain(in_code).collect();
+    let (old, new) = (part.layout(), whole.layout());
+    let differs = |&ty: &Type<'c>| {
+        let members = if ty.kind() == TypeKind::Struct { ty.length() } else { 0 };
+        old.size(ty) != new.size(ty) || (0..members).any(|at| old.offset(ty, at) != new.offset(ty, at))
+    };
+    let types = crate::analysis::dependencies::post_order(&used, |ty| ty.parts().to_vec());
+    types.into_iter().filter(|ty| ty.is_sized() && ty.kind() != TypeKind::Foreign).find(differs)
+}
+
 /// Why a type's bytes are not those that the front end had in mind.
 #[derive(Clone, Copy, PartialEq)]
 enum Cause {

@@ -20,6 +20,7 @@ mod pass;
 mod places;
 mod pointers;
 mod portable;
+mod runtime;
 mod session;
 mod support;
 mod values;

@@ -1,22 +1,36 @@
 //! The one list of passes, in their order. A blank line starts a [phase](crate::Phase).
 
 use crate::pass::Pass;
-use crate::{builtin_calls, control, intrinsics, memory, metadata, pointers, portable, values, whole_module};
+use crate::{
+    builtin_calls, control, intrinsics, memory, metadata, pointers, portable, runtime, values, whole_module,
+};
 
 #[rustfmt::skip]
 pub static PASSES: &[&Pass] = &[
+    &whole_module::roots::PASS,
     &whole_module::cleanup::PASS,
+    &runtime::PASS,
+    &whole_module::weak_imports::PASS,
+    &whole_module::unwinding::PASS,
+    &control::gotos::PASS,
 
     &metadata::annotations::PASS,
     &metadata::accuracy::PASS,
     &whole_module::constructors::PASS,
     &values::handles::PASS,
     &builtin_calls::blocks::PASS,
-    &control::function_pointers::PASS,
+    &pointers::foreign_spaces::PASS,
     &pointers::private_space::PASS,
+    &control::empty_assembly::PASS,
+    &whole_module::call_signatures::PASS,
+    &whole_module::variadics::PASS,
+    &control::function_pointers::PASS,
     &whole_module::refuse::PASS,
     &whole_module::kernels::PASS,
     &values::constant_expressions::PASS,
+    &memory::dynamic_locals::PASS,
+    &memory::thread_locals::PASS,
+    &memory::stack::PASS,
     &memory::allocas::PASS,
 
     &intrinsics::extensions::PASS,
@@ -84,4 +98,5 @@ pub static PASSES: &[&Pass] = &[
     &portable::aggregates::PASS,
     &portable::variables::PASS,
     &builtin_calls::bit_fields::PASS,
+    &whole_module::imports::PASS,
 ];

@@ -60,7 +60,8 @@ impl Request {
             foreign_intrinsics: self.options.foreign_intrinsics.clone(),
             pointer_bits: triple.pointer_bits,
         };
-        Ok(Config { emulated: self.emulated_for(&target)?, target, is_portable: self.options.is_portable })
+        let (emulated, program) = (self.emulated_for(&target)?, self.options.program.clone());
+        Ok(Config { target, program, emulated, is_portable: self.options.is_portable })
     }
 
     fn emulated_for(&self, target: &Target) -> Result<Extensions, Error> {

@@ -51,6 +51,16 @@ void spirvpasses_options_specialize(spirvpasses_options *options, uint32_t id, c
 /* LLVM IR, as text or bitcode, to SPIR-V. */
 spirvpasses_result *spirvpasses_compile(const void *ir, size_t size, const spirvpasses_options *options);
 
+/* A file to link: LLVM IR, an archive of bitcode, or SPIR-V. Messages call it by its name. */
+typedef struct spirvpasses_input {
+  const char *name;
+  const void *data;
+  size_t size;
+} spirvpasses_input;
+
+/* Links `count` inputs, and compiles the result as spirvpasses_compile does. */
+spirvpasses_result *spirvpasses_link(const spirvpasses_input *inputs, size_t count, const spirvpasses_options *options);
+
 /* SPIR-V to LLVM IR. */
 spirvpasses_result *spirvpasses_lift(const void *spirv, size_t size, const spirvpasses_options *options);
 
@@ -107,6 +117,7 @@ enum {
   SPIRVPASSES_DIAGNOSTIC_SOURCE_COLUMN = 110, /* number */
   SPIRVPASSES_DIAGNOSTIC_INPUT_LINE = 111,    /* number; this and the next are in IR text that does not parse */
   SPIRVPASSES_DIAGNOSTIC_INPUT_COLUMN = 112,  /* number */
+  SPIRVPASSES_DIAGNOSTIC_INPUT_NAME = 113,    /* from spirvpasses_link */
 
   /* From spirvpasses_to_opencl_c. */
   SPIRVPASSES_BUILD_OPTIONS = 200, /* one text, for clBuildProgram */

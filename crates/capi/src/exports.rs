@@ -27,24 +27,36 @@ unsafe fn string<'a>(text: *const c_char) -> Cow<'a, str> {
     if text.is_null() { "".into() } else { unsafe { CStr::from_ptr(text) }.to_string_lossy() }
 }
 
-/// Runs a translation, from which no panic escapes.
+/// Runs `work`, from which no panic escapes.
+fn answer(options: Option<&Options>, work: impl FnOnce(&Options) -> Result<Outcome, Error>) -> Box<Outcome> {
+    // The hook is this library's own. A panic becomes an error, so it need not be printed too.
+    static SILENCE: Once = Once::new();
+    SILENCE.call_once(|| std::panic::set_hook(Box::new(|_| {})));
+    let outcome = Error::catch(|| work(options.unwrap_or(&Options::default()).checked()?));
+    Box::new(outcome.unwrap_or_else(|error| Outcome::failure(&error)))
+}
+
+fn null_input() -> Diagnostic {
+    Diagnostic::invalid("the input is a null pointer")
+}
+
 unsafe fn translate(
     translation: fn(&[u8], &Options) -> Result<Outcome, Error>,
     data: *const c_void,
     size: usize,
     options: Option<&Options>,
 ) -> Box<Outcome> {
-    // The hook is this library's own. A panic becomes an error, so it need not be printed too.
-    static SILENCE: Once = Once::new();
-    SILENCE.call_once(|| std::panic::set_hook(Box::new(|_| {})));
     // SAFETY: as the caller promises.
     let input = unsafe { bytes(data, size) };
-    let outcome = Error::catch(|| {
-        let default = Options::default();
-        let options = options.unwrap_or(&default).checked()?;
-        translation(input.ok_or_else(|| Diagnostic::invalid("the input is a null pointer"))?, options)
-    });
-    Box::new(outcome.unwrap_or_else(|error| Outcome::failure(&error)))
+    answer(options, |options| translation(input.ok_or_else(null_input)?, options))
+}
+
+/// The header's `spirvpasses_input`.
+#[repr(C)]
+struct Input {
+    name: *const c_char,
+    data: *const c_void,
+    size: usize,
 }
 
 #[unsafe(no_mangle)]
@@ -106,6 +118,25 @@ unsafe extern "C" fn spirvpasses_compile(
 ) -> Box<Outcome> {
     // SAFETY: as the caller promises.
     unsafe { translate(translations::compile, ir, size, options) }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn spirvpasses_link(
+    inputs: *const Input,
+    count: usize,
+    options: Option<&Options>,
+) -> Box<Outcome> {
+    let read = |position| {
+        // SAFETY: the caller passes `count` inputs, each as the header says.
+        let input = unsafe { inputs.as_ref().map(|_| &*inputs.add(position)) }?;
+        // SAFETY: likewise.
+        unsafe { Some((string(input.name), bytes(input.data, input.size)?)) }
+    };
+    answer(options, |options| {
+        let files: Vec<_> = (0..count).map(read).collect::<Option<_>>().ok_or_else(null_input)?;
+        let inputs: Vec<_> = files.iter().map(|(name, bytes)| spirvpasses::Input::new(name, bytes)).collect();
+        translations::link(&inputs, options)
+    })
 }
 
 #[unsafe(no_mangle)]

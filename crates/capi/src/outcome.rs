@@ -37,6 +37,7 @@ pub(crate) enum Field {
     DiagnosticSourceColumn = 110,
     DiagnosticInputLine = 111,
     DiagnosticInputColumn = 112,
+    DiagnosticInputName = 113,
     BuildOptions = 200,
     EntryPoint = 201,
     KernelName = 202,
@@ -132,6 +133,7 @@ const DIAGNOSTIC_FIELDS: &[(Field, Reader)] = &[
     (Field::DiagnosticSourceFile, |it| it.place.source_position().map(|(file, ..)| Item::text(file))),
     (Field::DiagnosticSourceLine, |it| it.place.source_position().map(|(_, line, _)| Item::number(line))),
     (Field::DiagnosticSourceColumn, |it| it.place.source_position().map(|(.., column)| Item::number(column))),
+    (Field::DiagnosticInputName, |it| it.place.input.as_ref().map(Item::text)),
     (Field::DiagnosticInputLine, |it| it.place.input_position.map(|(line, _)| Item::number(line))),
     (Field::DiagnosticInputColumn, |it| it.place.input_position.map(|(_, column)| Item::number(column))),
 ];

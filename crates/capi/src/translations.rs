@@ -6,7 +6,14 @@ use crate::options::Options;
 use crate::outcome::{Field, Item, Outcome};
 
 pub(crate) fn compile(ir: &[u8], options: &Options) -> Result<Outcome, Error> {
-    let compiled = spirvpasses::compile(ir, &options.compiling())?;
+    of_compiled(&spirvpasses::compile(ir, &options.compiling())?, options)
+}
+
+pub(crate) fn link(inputs: &[spirvpasses::Input<'_>], options: &Options) -> Result<Outcome, Error> {
+    of_compiled(&spirvpasses::link(inputs, &options.compiling())?, options)
+}
+
+fn of_compiled(compiled: &spirvpasses::Compiled, options: &Options) -> Result<Outcome, Error> {
     let output = if options.is_text { compiled.assembly()?.into_bytes() } else { compiled.binary() };
     let reasons = || compiled.explanation().reasons.iter();
     let optional = |text: &Option<String>| text.as_ref().map_or(Item::Absent, Item::text);

@@ -67,6 +67,8 @@ impl Flag {
 pub struct CommandLine {
     pub tool: &'static Tool,
     pub input: PathBuf,
+    /// Those after the first, for a tool that links.
+    pub more_inputs: Vec<PathBuf>,
     pub output: Option<PathBuf>,
     /// The tool's own, in order.
     pub flags: Vec<Flag>,
@@ -94,6 +96,7 @@ impl CommandLine {
         let mut line = Self {
             tool,
             input: STANDARD_STREAM.into(),
+            more_inputs: Vec::new(),
             output: None,
             flags: Vec::new(),
             answer: None,
@@ -116,12 +119,14 @@ impl CommandLine {
                 },
             }
         }
-        match inputs.as_slice() {
-            [] => {}
-            [input] => line.input = input.into(),
-            [first, second, ..] => {
+        match (inputs.as_slice(), tool.two_inputs) {
+            ([], _) => {}
+            ([first, second, ..], Some(help)) => {
                 let cause = format!("there are two inputs, {} and {}", first.display(), second.display());
-                line.fault.get_or_insert(wrong(cause).with_help(tool.two_inputs));
+                line.fault.get_or_insert(wrong(cause).with_help(help));
+            }
+            ([first, more @ ..], _) => {
+                (line.input, line.more_inputs) = (first.into(), more.iter().map(PathBuf::from).collect());
             }
         }
         line

@@ -56,6 +56,8 @@ struct Emitter<'c> {
     hints: hints::Hints<'c>,
     /// Whether pointers are those of SPV_KHR_untyped_pointers, wherever no type is asked for.
     is_untyped: bool,
+    /// Whether another module may be linked to this one.
+    is_linkable: bool,
     types: FxHashMap<Type<'c>, Id>,
     pointer_types: FxHashMap<(StorageClass, Id), Id>,
     /// By pointer type, the type that it points to.
@@ -114,6 +116,9 @@ fn write<'c>(
         origins: explains.then(Vec::new),
         hints: hints::Hints::new(module, target, choices),
         is_untyped: target.prefers(module::extension::UNTYPED_POINTERS),
+        is_linkable: !target.seeks_lowest_version
+            || !module.functions().into_iter().any(Function::is_kernel)
+            || !passes::analysis::imports(module, &analyses).is_empty(),
         types: FxHashMap::default(),
         pointer_types: FxHashMap::default(),
         pointee_types: FxHashMap::default(),

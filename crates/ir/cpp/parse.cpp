@@ -25,8 +25,13 @@ std::unique_ptr<Module> parseText(LLVMContext &Context, StringRef Source, String
   auto Result = std::make_unique<Module>(Name, Context);
   SMDiagnostic Fault;
   LLParser Parser(Sources.getMemoryBuffer(Buffer)->getBuffer(), Sources, Fault, Result.get(), nullptr, Context);
+  // Clang's context drops the names of values, which text needs.
+  bool DropsNames = Context.shouldDiscardValueNames();
+  Context.setDiscardValueNames(false);
   // Upgrading debug info ends the process if the module is broken.
-  if (!Parser.Run(/*UpgradeDebugInfo=*/false, ChooseLayout))
+  bool Failed = Parser.Run(/*UpgradeDebugInfo=*/false, ChooseLayout);
+  Context.setDiscardValueNames(DropsNames);
+  if (!Failed)
     return Result;
   Errors << "line " << Fault.getLineNo() << ", column " << Fault.getColumnNo() + 1 << ": " << Fault.getMessage();
   if (!Fault.getLineContents().empty())

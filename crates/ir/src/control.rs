@@ -1,4 +1,4 @@
-//! LLVM's utilities for control flow: dominators, cloning and inlining.
+//! LLVM's utilities for control flow: dominators, cloning, inlining and evaluating.
 
 use std::ffi::c_void;
 use std::marker::PhantomData;
@@ -12,6 +12,10 @@ unsafe extern "C" {
     fn SpvFreeDominators(tree: *mut c_void);
     fn SpvDominates(tree: *mut c_void, upper: LLVMBasicBlockRef, lower: LLVMBasicBlockRef) -> bool;
     fn SpvDuplicate(function: LLVMValueRef) -> LLVMValueRef;
+    fn SpvPromote(function: LLVMValueRef);
+    fn SpvEvaluate(function: LLVMValueRef, forbidden_space: u32) -> bool;
+    fn SpvBlockAddress(block: LLVMBasicBlockRef) -> LLVMValueRef;
+    fn SpvForgetAddress(block: LLVMBasicBlockRef);
     fn SpvInline(call: LLVMValueRef) -> bool;
 }
 
@@ -36,13 +40,45 @@ impl Drop for Dominators<'_> {
     }
 }
 
+impl<'c> Block<'c> {
+    /// Its `blockaddress`, if the module has one.
+    pub fn address(self) -> Option<Value<'c>> {
+        Value::optional(llvm!(SpvBlockAddress(self.raw())))
+    }
+
+    /// Frees that constant if nothing uses it, so keep no handle to it.
+    pub fn forget_address(self) {
+        llvm!(SpvForgetAddress(self.raw()));
+    }
+}
+
+impl Function<'_> {
+    /// Runs a function without parameters now, and makes what it stores the initializers of those variables. Returns
+    /// false, and changes nothing, if LLVM cannot or if a variable in `forbidden_space` would be written.
+    pub fn evaluate(self, forbidden_space: u32) -> bool {
+        let is_plain = !self.is_declaration() && self.parameters().next().is_none();
+        is_plain && llvm!(SpvEvaluate(self.raw(), forbidden_space))
+    }
+}
+
 impl<'c> Builder<'c> {
     /// An internal copy of a function, at the end of the module.
     pub fn duplicate(&self, function: Function<'c>) -> Function<'c> {
+        self.duplicate_with(function, |_| {})
+    }
+
+    /// Likewise, with values in the place of the variables that are only loaded and stored.
+    pub fn duplicate_in_registers(&self, function: Function<'c>) -> Function<'c> {
+        self.duplicate_with(function, |copy| llvm!(SpvPromote(copy.raw())))
+    }
+
+    /// `change` may free instructions, since there is no handle to any yet.
+    fn duplicate_with(&self, function: Function<'c>, change: impl FnOnce(Function<'c>)) -> Function<'c> {
         assert!(!function.is_erased() && !function.is_declaration());
         self.spend(function.instructions().count() as u64);
         let copy = Function(Global(Value::new(llvm!(SpvDuplicate(function.raw())))));
         copy.set_linkage(Linkage::Internal);
+        change(copy);
         copy.instructions().for_each(|instruction| self.record(instruction));
         copy
     }

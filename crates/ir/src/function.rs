@@ -73,6 +73,12 @@ impl<'c> Function<'c> {
         llvm!(LLVMGetFunctionCallConv(self.raw())) == LLVMCallConv::LLVMSPIRKERNELCallConv as u32
     }
 
+    /// Whether it is a kernel for NVIDIA's or AMD's back end.
+    pub fn is_foreign_kernel(self) -> bool {
+        use LLVMCallConv::{LLVMAMDGPUKERNELCallConv as AMD, LLVMPTXKernelCallConv as NVIDIA};
+        [AMD as u32, NVIDIA as u32].contains(&llvm!(LLVMGetFunctionCallConv(self.raw())))
+    }
+
     /// Sets the calling convention to `spir_kernel` or `spir_func`.
     pub fn set_kernel(self, is_kernel: bool) {
         let convention =
@@ -99,9 +105,14 @@ impl<'c> Function<'c> {
 
     /// Moves the name, metadata, body and callers of `other` here. They still use its parameters and type.
     pub fn take_over(self, other: Self) {
+        self.take_body(other);
+        self.take_place(other);
+    }
+
+    /// Likewise, for a function that has the body already.
+    pub fn take_place(self, other: Self) {
         self.take_name(other.value());
         llvm!(shim::SpvCopyGlobalMetadata(self.raw(), other.raw()));
-        self.take_body(other);
         other.replace_uses(self.value());
     }
 }

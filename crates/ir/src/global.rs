@@ -64,6 +64,14 @@ impl<'c> Global<'c> {
         } else Linkage::External)
     }
 
+    /// Whether no other module can rely on this definition: it is internal, `linkonce` or `available_externally`.
+    pub fn is_discardable(self) -> bool {
+        match_number!(llvm!(crate::versions::LLVMGetLinkage(self.raw())), LLVMLinkage {
+            LLVMInternalLinkage | LLVMPrivateLinkage | LLVMAvailableExternallyLinkage => true,
+            LLVMLinkOnceODRLinkage | LLVMLinkOnceAnyLinkage => true,
+        } else false)
+    }
+
     pub fn set_linkage(self, linkage: Linkage) {
         use LLVMLinkage::*;
         let raw = match linkage {
@@ -97,12 +105,12 @@ impl<'c> Global<'c> {
         llvm!(LLVMSetInitializer(self.variable(), value.raw()));
     }
 
-    /// Whether a variable always holds its initializer. A `constant` that the host fills in does not.
     /// Makes a variable a declaration.
     pub fn remove_initializer(self) {
         llvm!(LLVMSetInitializer(self.raw(), std::ptr::null_mut()));
     }
 
+    /// Whether a variable always holds its initializer. A `constant` that the host fills in does not.
     pub fn is_read_only(self) -> bool {
         llvm!(LLVMIsGlobalConstant(self.variable())) != 0 && !self.is_filled_by_host()
     }

@@ -231,6 +231,17 @@ impl<'c> Instruction<'c> {
         llvm!(shim::SpvStopUnwinding(self.expect(&[Opcode::Invoke])));
     }
 
+    pub fn is_must_tail(self) -> bool {
+        assert_eq!(self.opcode(), Opcode::Call);
+        llvm!(LLVMGetTailCallKind(self.raw())) == llvm_sys::LLVMTailCallKind::LLVMTailCallKindMustTail
+    }
+
+    /// Takes `tail` or `musttail` off a call.
+    pub fn clear_tail_call(self) {
+        assert_eq!(self.opcode(), Opcode::Call);
+        llvm!(LLVMSetTailCall(self.raw(), 0));
+    }
+
     /// Takes the calling convention of another call, and its attributes where the types agree.
     pub fn copy_call_site(self, from: Self) {
         llvm!(shim::SpvCopyCallSite(self.expect(&[Opcode::Call]), from.expect(&[Opcode::Call])));

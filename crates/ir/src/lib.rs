@@ -6,8 +6,8 @@
 //!   [`Instruction::is_erased`], and an address is never reused for another value.
 //! - LLVM's C API does not check what it is given, so each method asserts the kind that it needs.
 //!
-//! One case is left to callers: replacing or erasing a global rebuilds the constants that mention it, so
-//! handles to those constants must be fetched again.
+//! Two cases are left to callers. Replacing or erasing a global rebuilds the constants that mention it, so
+//! handles to those constants must be fetched again. And [`Module::link`] frees what it replaces.
 //!
 //! Nothing here links LLVM: the plugin uses its host's.
 
@@ -49,6 +49,7 @@ mod function;
 mod global;
 mod instruction;
 mod layout;
+mod link;
 mod metadata;
 mod module;
 mod operations;
@@ -69,6 +70,7 @@ pub use function::{Function, intrinsic_names};
 pub use global::{Global, Linkage};
 pub use instruction::Instruction;
 pub use layout::Layout;
+pub use link::archive_members;
 pub use metadata::Metadata;
 pub use module::Module;
 pub use operations::{AtomicOp, FastMath, FloatPredicate, IntPredicate, Opcode, Ordering};

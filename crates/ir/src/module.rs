@@ -53,6 +53,10 @@ impl<'c> Module<'c> {
         Text::fetch(|size| llvm!(LLVMGetModuleInlineAsm(self.raw, size))).size > 0
     }
 
+    pub fn remove_inline_assembly(self) {
+        llvm!(LLVMSetModuleInlineAsm2(self.raw, c"".as_ptr(), 0));
+    }
+
     /// Runs LLVM's verifier. Broken debug info is removed instead of reported.
     pub fn verify(self) -> Result<(), String> {
         let faults = crate::crash::reading(|| llvm!(shim::SpvVerify(self.raw)));
@@ -79,6 +83,12 @@ impl<'c> Module<'c> {
 
     pub fn aliases(self) -> Vec<Global<'c>> {
         chain(llvm!(LLVMGetFirstGlobalAlias(self.raw)), LLVMGetNextGlobalAlias).map(Global).collect()
+    }
+
+    /// The variables, the functions and the aliases.
+    pub fn globals(self) -> Vec<Global<'c>> {
+        let functions = self.functions().into_iter().map(|function| *function);
+        self.variables().into_iter().chain(functions).chain(self.aliases()).collect()
     }
 
     /// Functions whose address a resolver picks at load time.

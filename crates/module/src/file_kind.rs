@@ -99,7 +99,7 @@ impl FileKind {
             WideText => "save it as UTF-8",
             Object => "have the front end write LLVM IR, as clang does with -emit-llvm",
             OffloadBundle => "compile with --offload-device-only --no-gpu-bundle-output, or unbundle it",
-            Archive => "extract its members with llvm-ar, and join them with llvm-link",
+            Archive => "spirv-llc links an archive of bitcode, and so does the library's function link",
             Compressed => "unpack it first",
         }
     }

@@ -33,7 +33,7 @@ pub use extensions::{Extension, Extensions};
 pub use file_kind::FileKind;
 pub use grammar::Opcode;
 pub use operands::literal_string;
-pub use place::Place;
+pub use place::{Place, demangle};
 pub use rspirv::dr::Operand;
 pub use spelling::closest;
 pub use target::{Avoided, Device, Environment, Limits, Quirk, Quirks, Target, Triple, Version};

@@ -6,6 +6,8 @@ use std::fmt::{self, Write};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Place {
+    /// The name of the input, where several are linked.
+    pub input: Option<String>,
     /// The symbol of the enclosing function.
     pub function: Option<String>,
     /// The symbol of the first kernel that reaches the function, unless that is a kernel itself.
@@ -41,6 +43,7 @@ impl Place {
 /// Prints each part that is known on an indented line of its own, after a line break.
 impl fmt::Display for Place {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.input.iter().try_for_each(|name| write!(out, "\n  in {name}"))?;
         self.source
             .iter()
             .try_for_each(|source| write!(out, "\n  at {}", source.strip_suffix(":0").unwrap_or(source)))?;
@@ -62,7 +65,8 @@ const LONGEST_NAME: usize = 8192;
 /// The parser of C++ backtracks, so its time is exponential in this. It allows four templates in each other.
 const DEEPEST: u32 = 48;
 
-fn demangle(symbol: &str) -> String {
+/// A symbol as C++, OpenCL C or Rust spells it. One that is not mangled stays as it is.
+pub fn demangle(symbol: &str) -> String {
     let mut name = Bounded(String::new());
     let is_written = symbol.len() <= LONGEST_SYMBOL
         && match rustc_demangle::try_demangle(symbol) {

@@ -4,11 +4,13 @@
 //! [`SETTINGS`]. To add an option, give it a field and a row there.
 
 mod flags;
+mod program;
 mod reading;
 mod table;
 mod writing;
 
 pub use flags::{FlagRow, Value, flag};
+pub use program::Program;
 pub use reading::{BuiltinFormat, Environment, Reading, VariantDevice};
 pub use table::{SETTINGS, Section, Setting, Settings};
 pub use writing::{Contraction, DebugOptions, HintChoices, Writing};

@@ -3,6 +3,8 @@
 use module::debug::DebugInfo;
 use module::{Avoided, Device, Extensions, Version};
 
+use crate::program::Program;
+
 /// What the user asked for. What is missing comes from the module.
 #[derive(Clone, Debug, Default)]
 pub struct Writing {
@@ -18,6 +20,7 @@ pub struct Writing {
     pub foreign_intrinsics: Vec<String>,
     pub is_portable: bool,
     pub explains: bool,
+    pub program: Program,
     pub hints: HintChoices,
     pub debug: DebugOptions,
 }

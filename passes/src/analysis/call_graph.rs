@@ -1,9 +1,10 @@
 //! Who calls whom.
 
 use ir::{Function, Instruction, Module, Opcode, Value, ValueKind};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Analyses;
+use super::dependencies::post_order;
 
 /// The direct calls of `function`, in no particular order.
 pub(crate) fn calls_of(function: Function<'_>) -> Vec<Instruction<'_>> {
@@ -46,9 +47,42 @@ pub(crate) fn functions_reaching<'c>(
 
 /// `roots`, and the functions that a run of one of them may call directly or by way of others.
 pub(crate) fn functions_called_from<'c>(roots: &[Function<'c>]) -> Vec<Function<'c>> {
-    super::dependencies::post_order(roots, |caller| {
-        caller.instructions().filter_map(Instruction::callee).collect()
-    })
+    post_order(roots, |caller| caller.instructions().filter_map(Instruction::callee).collect())
+}
+
+/// The sets of functions that call each other, in the module's order. This is Kosaraju's algorithm.
+pub(crate) fn cycles<'c>(module: Module<'c>) -> Vec<Vec<Function<'c>>> {
+    let mut defined = module.functions();
+    defined.retain(|function| !function.is_declaration());
+    let (mut callers, mut callees) = (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
+    for &callee in &defined {
+        let mut own: Vec<_> = calls_of(callee).into_iter().map(Instruction::function).collect();
+        own.dedup();
+        own.iter().for_each(|&caller| callees.entry(caller).or_default().push(callee));
+        callers.insert(callee, own);
+    }
+    let (mut leaders, mut is_cycle) = (FxHashMap::default(), FxHashSet::default());
+    for leader in post_order(&defined, |caller| callees.remove(&caller).unwrap_or_default()).into_iter().rev()
+    {
+        let mut pending = vec![leader];
+        while let Some(member) = pending.pop() {
+            let Some(own) = callers.remove(&member) else { continue };
+            leaders.insert(member, leader);
+            is_cycle.extend((member != leader || own.contains(&leader)).then_some(leader));
+            pending.extend(own);
+        }
+    }
+    let (mut found, mut positions) = (Vec::<Vec<_>>::new(), FxHashMap::default());
+    for function in defined.into_iter().filter(|function| is_cycle.contains(&leaders[function])) {
+        let position = *positions.entry(leaders[&function]).or_insert(found.len());
+        found.resize_with(found.len().max(position + 1), Vec::new);
+        found[position].push(function);
+    }
+    found
+}
+
+pub(crate) fn has_kernel(module: Module<'_>) -> bool {
+    module.functions().into_iter().any(is_entry_point)
 }
 
 pub(crate) fn is_entry_point(function: Function<'_>) -> bool {

@@ -5,6 +5,7 @@ pub(crate) mod call_graph;
 mod callees;
 pub mod dependencies;
 mod extent;
+mod imports;
 mod needed_types;
 pub(crate) mod pointer_flow;
 pub(crate) mod sizes;
@@ -13,6 +14,8 @@ pub(crate) mod types;
 
 pub(crate) use callees::Identify;
 pub use callees::{Callee, Callees, Hint, Lowering};
+pub use imports::imports;
+pub(crate) use imports::is_dynamic_local;
 pub use needed_types::insist_on_needed_types;
 pub use types::{Facts, TypeFacts, has_own_null};
 

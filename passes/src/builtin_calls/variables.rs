@@ -52,7 +52,7 @@ impl<'c> Declared<'c> {
         };
         let is_plain = lane.kind() == TypeKind::Int
             && matches!(lane.bits(), 32 | 64)
-            && count == variable.shape.lanes().into();
+            && count == u64::from(variable.shape.lanes());
         Self {
             global,
             variable,

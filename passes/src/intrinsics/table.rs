@@ -31,9 +31,11 @@ const HINTS: &[Row] = &[
         Lowering::Hint(Hint::FirstArgument),
     ),
     (
-        "launder.invariant.group strip.invariant.group preserve.static.offset",
+        "launder.invariant.group strip.invariant.group preserve.static.offset threadlocal.address",
         Lowering::Hint(Hint::FirstArgument),
     ),
+    // `variadics` takes these before any other pass sees them.
+    ("va_*", Lowering::Hint(Hint::Drop)),
     // The language reference lets a target that cannot tell answer zero.
     ("returnaddress frameaddress readcyclecounter readsteadycounter", Lowering::Hint(Hint::Zero)),
     ("invariant.start stacksave get.dynamic.area.offset allow.sanitize.*", Lowering::Hint(Hint::Zero)),
@@ -128,7 +130,6 @@ const VECTORS: &[Row] = &[
 const REFUSED: &[Row] = &[
     ("eh.* seh.* localescape localrecover localaddress", Lowering::Refused("kernels have no exceptions")),
     ("coro.* swift.*", Lowering::Refused("coroutines must be split before code generation")),
-    ("va_*", Lowering::Refused("kernels have no variadic functions")),
     (
         "gcread gcroot gcwrite experimental.gc.* objc.*",
         Lowering::Refused("it needs a host's garbage collector or runtime"),
@@ -149,7 +150,6 @@ const REFUSED: &[Row] = &[
         "read_register read_volatile_register write_register write_volatile_register thread.pointer",
         Lowering::Refused("a kernel cannot name registers"),
     ),
-    ("threadlocal.address", Lowering::Refused("kernels have no thread-local variables")),
     ("callbr.landingpad", Lowering::Refused("it belongs to a host's inline assembly")),
     (
         "init.trampoline adjust.trampoline icall.branch.funnel type.* public.type.test",

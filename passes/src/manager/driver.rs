@@ -80,15 +80,15 @@ fn run_all<'c>(
         Ok::<(), Diagnostic>(())
     };
 
-    // No pass expects unreachable code, even when it runs alone.
     let mut early = pipeline.passes.iter().take_while(|pass| pass.phase == Phase::Cleanup).zip(0..);
-    early.try_for_each(|(_, position)| match only.is_none_or(|only| only == position) {
-        true => run_and_print(position, &[]),
-        false => {
-            module.functions().into_iter().for_each(|function| session.remove_unreachable_blocks(function));
-            Ok(())
-        }
+    early.try_for_each(|(pass, position)| {
+        let is_wanted = only.is_none_or(|only| only == position) && (pass.only_if)(session.config);
+        if is_wanted { run_and_print(position, &[]) } else { Ok(()) }
     })?;
+    // No pass expects unreachable code, even when it runs alone.
+    if only.is_some() {
+        module.functions().into_iter().for_each(|function| session.remove_unreachable_blocks(function));
+    }
     session.take_created();
     let mut given = module.functions().into_iter().flat_map(Function::instructions);
     tracing::info_span!("survey").in_scope(|| given.try_for_each(|old| enqueue(&mut queues, old, None)))?;

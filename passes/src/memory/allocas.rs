@@ -7,19 +7,20 @@
 //! A count that is a specialization constant stays, and so does any with SPV_INTEL_variable_length_array.
 //! Otherwise a count that is not constant is replaced by its upper bound, if a small one can be proved. In a loop an
 //! alloca gives fresh memory each time round, so it can be hoisted only if no address survives its iteration.
+//! `stack` has taken the others.
 
 use builtins::friendly::Friendly;
 use ir::{Block, Function, Instruction, Opcode, Slot, Value};
+use module::Error;
 use module::extension::VARIABLE_LENGTH_ARRAY;
 use module::spirv::Op;
-use module::{Diagnostic, Error};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::types::is_standard_width;
 use crate::analysis::{Analyses, Callee};
 use crate::config::Config;
 use crate::pass::{Body, Pass, Phase, Trigger};
-use crate::session::{Session, place_of};
+use crate::session::Session;
 use crate::support::addresses::base_of;
 
 pub(crate) const PASS: Pass = Pass {
@@ -33,7 +34,7 @@ pub(crate) const PASS: Pass = Pass {
 /// The most private memory that is set aside for an array whose length is only bounded.
 const MAX_BOUNDED_BYTES: u64 = 1 << 18;
 
-fn applies<'c>(analyses: &Analyses<'c>, config: &Config, alloca: Instruction<'c>) -> bool {
+pub(super) fn applies<'c>(analyses: &Analyses<'c>, config: &Config, alloca: Instruction<'c>) -> bool {
     let (count, is_in_entry) = (alloca.operand(0), alloca.block() == alloca.function().entry());
     match count.is_constant() {
         // `address_spaces` moves these to private memory first.
@@ -59,13 +60,33 @@ pub fn specialized_count<'c>(analyses: &Analyses<'c>, alloca: Instruction<'c>) -
 }
 
 fn run<'c>(session: &Session<'c>, allocas: &[Instruction<'c>]) -> Result<(), Error> {
+    allocas.iter().for_each(|&old| hoist(session, old));
+    Ok(())
+}
+
+/// Those that no variable in the entry block can stand for.
+pub(super) fn unbounded<'c>(session: &Session<'c>, allocas: &[Instruction<'c>]) -> Vec<Instruction<'c>> {
     let mut looping = FxHashMap::default();
-    let mut may_repeat = |old: Instruction<'c>| {
+    let is_unbounded = |&old: &Instruction<'c>| {
+        let Some(length) = fixed_length(session, old) else { return false };
+        let bytes = length.checked_mul(session.layout.size(old.allocated_type()));
         let blocks = looping.entry(old.function()).or_insert_with(|| blocks_that_may_repeat(old.function()));
-        blocks.contains(&old.block())
+        bytes.is_none_or(|bytes| !old.operand(0).is_constant() && bytes > MAX_BOUNDED_BYTES)
+            || blocks.contains(&old.block())
+                && may_outlive_iteration(session, *old)
+                && is_repeated_without_release(old)
     };
-    let fault = |&old| Some(hoist(session, old, may_repeat(old)).err()?.at(place_of(old)));
-    Error::from_all(allocas.iter().filter_map(fault).collect())
+    allocas.iter().copied().filter(is_unbounded).collect()
+}
+
+/// The elements that are set aside for it, or 1 for a specialization constant. `None` if the extension takes it.
+fn fixed_length<'c>(session: &Session<'c>, alloca: Instruction<'c>) -> Option<u64> {
+    let count = alloca.operand(0);
+    match specialized_count(session.analyses, alloca) {
+        Some(_) => Some(1),
+        None if !count.is_constant() && session.config.target.has(VARIABLE_LENGTH_ARRAY) => None,
+        None => Some(session.module.upper_bound(count)),
+    }
 }
 
 /// Those that a backward branch spans, in reverse post-order. All blocks of all loops are among them.
@@ -81,38 +102,18 @@ fn blocks_that_may_repeat<'c>(function: Function<'c>) -> FxHashSet<Block<'c>> {
     order.into_iter().rev().filter(is_spanned).collect()
 }
 
-fn hoist<'c>(session: &Session<'c>, old: Instruction<'c>, may_repeat: bool) -> Result<(), Diagnostic> {
-    let (element, count) = (old.allocated_type(), old.operand(0));
-    let specialized = specialized_count(session.analyses, old);
-    if !count.is_constant() && specialized.is_none() && session.config.target.has(VARIABLE_LENGTH_ARRAY) {
+fn hoist<'c>(session: &Session<'c>, old: Instruction<'c>) {
+    let element = old.allocated_type();
+    let Some(length) = fixed_length(session, old) else {
         session.position_before(old);
-        old.set_operand(0, session.zext_or_trunc(count, session.layout.size_type()));
-        return Ok(());
-    }
-    let length = if specialized.is_some() { 1 } else { session.module.upper_bound(count) };
-    let bytes = length.checked_mul(session.layout.size(element));
-    if bytes.is_none_or(|bytes| !count.is_constant() && bytes > MAX_BOUNDED_BYTES) {
-        return Err(Diagnostic::unsupported(
-            "a kernel cannot express an array whose length is known only at run time",
-        )
-        .with_help(format!(
-            "give the array a fixed length, bound the length with a mask or a minimum, or pass --spirv-ext=+{VARIABLE_LENGTH_ARRAY}"
-        )).allowed_by(VARIABLE_LENGTH_ARRAY));
-    }
-    if may_repeat && may_outlive_iteration(session, *old) && is_repeated_without_release(old) {
-        return Err(Diagnostic::unsupported(
-            "a kernel cannot express memory that is allocated anew in each iteration of a loop",
-        )
-        .with_help("allocate one array before the loop"));
-    }
-    if let Some(call) = specialized {
+        return old.set_operand(0, session.zext_or_trunc(old.operand(0), session.layout.size_type()));
+    };
+    if let Some(call) = specialized_count(session.analyses, old) {
         session.position_at_start(old.function());
-        session.replace(old, *session.alloca(element, Some(*session.copy(call)), old.alignment()));
-        return Ok(());
+        return session.replace(old, *session.alloca(element, Some(*session.copy(call)), old.alignment()));
     }
     let ty = if length == 1 { element } else { element.array(length) };
     session.replace(old, session.variable(old.function(), ty, old.alignment()));
-    Ok(())
 }
 
 /// Whether a path leads from `alloca` back to it while its memory lives. `llvm.lifetime.end` ends that, and so does

@@ -248,7 +248,7 @@ fn with_offsets<'c>(
         offset = offset.wrapping_add(offsets[&variable].wrapping_mul(factor as u64));
     }
     let is_word =
-        session.layout.size(ty) == WORD_BYTES.into() && alignment_at(WORD_BYTES, place) == WORD_BYTES;
+        session.layout.size(ty) == u64::from(WORD_BYTES) && alignment_at(WORD_BYTES, place) == WORD_BYTES;
     match variables.iter().map(|term| term.1).sum() {
         0 => {}
         1 if is_word => flags[(place / u64::from(WORD_BYTES)) as usize] = 1,

@@ -21,15 +21,7 @@ use crate::support::retype::{Retyped, Retyper, Retyping, retype};
 
 pub(super) fn convert(session: &Session<'_>) -> Result<(), Error> {
     let (module, pass) = (session.module, Flat(session));
-    let retyper = Retyper::new(session, &pass);
-    for old in module.variables() {
-        let ty = retyper.ty(old.value_type());
-        if ty != old.value_type() {
-            let new = old.successor(ty, old.ty().space());
-            old.initializer().inspect(|&value| new.set_initializer(retyper.value(value)));
-            session.replace_global(old, *new);
-        }
-    }
+    Retyper::new(session, &pass).variables();
     module
         .functions()
         .into_iter()

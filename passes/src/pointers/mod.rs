@@ -4,6 +4,7 @@ pub(crate) mod address_spaces;
 mod cloning;
 pub(crate) mod constant_tables;
 mod flat_pointers;
+pub(crate) mod foreign_spaces;
 pub(crate) mod generic_accesses;
 pub(crate) mod host_pointers;
 pub(crate) mod inference;

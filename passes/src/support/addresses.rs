@@ -56,6 +56,19 @@ pub(crate) fn base_of(mut address: Value<'_>) -> Value<'_> {
     address
 }
 
+/// What an address is made from by casts and constant offsets, and the sum of those.
+pub(crate) fn split_offset<'c>(layout: Layout<'c>, mut address: Value<'c>) -> (Value<'c>, u64) {
+    let mut sum = 0u64;
+    loop {
+        address = uncast(address);
+        let is_step = address.operation() == Some(Opcode::GetElementPtr) && address.ty().is_pointer();
+        let Some(offset) = is_step.then(|| constant_offset(layout, address)).flatten() else {
+            return (address, sum);
+        };
+        (address, sum) = (address.operand(0), sum.wrapping_add(offset));
+    }
+}
+
 impl<'c> Session<'c> {
     /// The bytes that a scalar `getelementptr` adds to its base.
     pub(crate) fn byte_offset(&self, gep: Instruction<'c>) -> Value<'c> {

@@ -182,6 +182,20 @@ impl<'c> Session<'c> {
         self.builtin(signature.name.clone(), pointee.unwrap_or(self.int(8)), result, operands)
     }
 
+    /// The intrinsic that `old` calls, at the types of other `arguments`. `None` if it has no such overload.
+    pub(crate) fn intrinsic_like(
+        &self,
+        old: Instruction<'c>,
+        name: &str,
+        result: Type<'c>,
+        arguments: &[Value<'c>],
+    ) -> Option<Value<'c>> {
+        let types: List<_> = arguments.iter().map(|argument| argument.ty()).collect();
+        let callee =
+            self.module.matching_intrinsic(&format!("llvm.{name}"), result.function(&types, false))?;
+        Some(*self.call_like(old, callee, arguments))
+    }
+
     /// Calls `callee` in the place of `old`, with the attributes of that call.
     pub(crate) fn call_like(
         &self,

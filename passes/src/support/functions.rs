@@ -1,6 +1,6 @@
 //! Code at the start of a function, functions that only call another, and blocks that nothing reaches.
 
-use ir::{Function, Instruction, Opcode, Slot, Value};
+use ir::{Function, Instruction, Opcode, Slot, Type, Value};
 use rustc_hash::FxHashSet;
 
 use crate::session::Session;
@@ -43,6 +43,37 @@ impl<'c> Session<'c> {
     pub(crate) fn forward(&self, wrapper: Function<'c>, callee: Function<'c>) {
         self.position_at_end(wrapper.add_block("entry"));
         self.return_call(callee, &wrapper.parameters().collect::<Vec<_>>());
+    }
+
+    /// Ends the block, and the work-item.
+    pub(crate) fn trap(&self) {
+        self.intrinsic("trap", &[], &[]);
+        self.unreachable();
+    }
+
+    /// Traps before `next` unless `condition` holds, and stays there.
+    pub(crate) fn trap_unless(&self, next: Instruction<'c>, condition: Value<'c>) {
+        let (rest, failed) = (self.split_before(next), next.function().add_block("failed"));
+        self.branch_if(condition, rest, failed);
+        self.position_at_end(failed);
+        self.trap();
+        self.position_before(next);
+    }
+
+    /// Moves the body of `old` to a new function that has `more` parameters after its own, and no name yet.
+    pub(crate) fn with_more_parameters(&self, old: Function<'c>, more: &[Type<'c>]) -> Function<'c> {
+        let parameters = [&old.signature().parameters()[..], more].concat();
+        let new = old.sibling(old.signature().result().function(&parameters, false));
+        new.take_body(old);
+        for (before, after) in old.parameters().zip(new.parameters()) {
+            after.take_name(before);
+            before.replace_uses(after);
+        }
+        // `musttail` wants the signatures of caller and callee to agree.
+        new.instructions()
+            .filter(|step| step.opcode() == Opcode::Call)
+            .for_each(Instruction::clear_tail_call);
+        new
     }
 
     pub(crate) fn remove_unreachable_blocks(&self, function: Function<'c>) {

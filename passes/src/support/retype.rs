@@ -135,6 +135,18 @@ impl<'a, 'c> Retyper<'a, 'c> {
         }
     }
 
+    /// Retypes the contents of global variables, for a pass whose new types are laid out like the old.
+    pub(crate) fn variables(&self) {
+        for old in self.session.module.variables() {
+            let ty = self.ty(old.value_type());
+            if ty != old.value_type() {
+                let new = old.successor(ty, old.ty().space());
+                old.initializer().inspect(|&value| new.set_initializer(self.value(value)));
+                self.session.replace_global(old, *new);
+            }
+        }
+    }
+
     fn changes(&self, value: Value<'c>) -> bool {
         self.ty(value.ty()) != value.ty()
     }

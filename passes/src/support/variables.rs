@@ -42,6 +42,7 @@ impl<'c> Session<'c> {
                     continue;
                 }
                 let (variable, alignment) = *variables.entry(value).or_insert_with(|| {
+                    forget_in_debug_info(*value);
                     self.position_after(value);
                     let (variable, alignment) = self.temporary(value.ty());
                     self.store(*value, variable, alignment);
@@ -65,6 +66,13 @@ impl<'c> Session<'c> {
         parameter.replace_uses(self.cast(Opcode::AddrSpaceCast, copy, parameter.ty()));
         self.memcpy((copy, alignment), (parameter, 1), self.size(self.layout.size(ty)));
         copy.as_instruction().expect("an alloca")
+    }
+}
+
+/// For a value that may no longer dominate the records of debug info that mention it.
+pub(crate) fn forget_in_debug_info(value: Value<'_>) {
+    if value.is_in_debug_record() {
+        value.move_debug_records(&[ir::debug::Piece { value: value.ty().poison(), offset: 0, size: 0 }]);
     }
 }
 

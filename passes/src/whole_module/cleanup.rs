@@ -7,8 +7,7 @@
 //!
 //! SPIR-V gives a symbol one name, so an exported alias of a function becomes a function that calls it.
 //! Unreachable code must go because it may use a value before, or inside, its own definition.
-//! `c_library`, `unwinding`, `unread_arguments` and `variable_linkage` run here too, since they change what the
-//! survey finds.
+//! `variable_linkage` is a part of it.
 
 use ir::{Function, Global, Instruction, Linkage};
 use module::{Diagnostic, Error};
@@ -18,9 +17,7 @@ use crate::pass::{Body, Pass, Phase, Trigger};
 use crate::session::Session;
 
 pub(crate) const PASS: Pass = Pass {
-    rewrites: "Aliases and `available_externally`, as linkage has them; `llvm.used` and its kind, \
-        unreachable blocks, a `...` that is never read; `invoke` where nothing can throw, to a call; \
-        imports of `memcmp`, `bcmp` and `strlen`, to loops",
+    rewrites: "Aliases and `available_externally`, as linkage has them; `llvm.used` and its kind; unreachable blocks",
     triggers: &[Trigger::Alias],
     has_work: Some(has_work),
     ..Pass::new("spirv-cleanup", Phase::Cleanup, Body::Module(run))
@@ -39,8 +36,6 @@ fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     module.aliases().into_iter().try_for_each(|alias| resolve(session, alias))?;
     module.variables().into_iter().for_each(variable_linkage::import_if_shared);
     crate::metadata::annotations::take_global_list(session);
-    module.functions().into_iter().for_each(|function| super::c_library::define(session, function));
-    super::unwinding::remove(session);
     for function in module.functions() {
         // Another module has an equal body, so this one is free to keep its own.
         if function.linkage() == Linkage::AvailableExternally {
@@ -48,7 +43,6 @@ fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
         }
         session.remove_unreachable_blocks(function);
     }
-    super::unread_arguments::drop_all(session);
     Ok(())
 }
 
@@ -79,7 +73,7 @@ fn has_work<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> bool {
         || module.functions().into_iter().any(|function| is_borrowed(*function) || has_dead_code(function))
 }
 
-fn is_tool_list(variable: Global<'_>) -> bool {
+pub(super) fn is_tool_list(variable: Global<'_>) -> bool {
     let is_empty_list = variable.linkage() == Linkage::Appending && variable.value_type().length() == 0;
     is_empty_list || TOOL_LISTS.contains(&variable.name().as_str())
 }

@@ -1,4 +1,5 @@
-//! Turns global constructors and destructors into the kernels that SPIR-V has for them.
+//! Runs global constructors at compile time where LLVM can, and turns the others and the destructors into the kernels
+//! that SPIR-V has for them.
 //!
 //! ```text
 //! @llvm.global_ctors = [{ i32 200, ptr @late, … }, { i32 100, ptr @early, … }]
@@ -7,7 +8,8 @@
 //! !spirv.ExecutionMode = !{!{ptr @spirv_initializer, i32 33}}
 //! ```
 //!
-//! A lone constructor that is a kernel already, as C++ for OpenCL writes it, keeps its name for the host.
+//! A lone constructor that is a kernel already, as C++ for OpenCL writes it, keeps its name for the host, even if
+//! nothing is left for it to do.
 
 use ir::{Function, Global, Instruction, Metadata};
 use module::spirv::ExecutionMode;
@@ -16,9 +18,11 @@ use module::{Diagnostic, Error, Version};
 use crate::pass::{Body, Pass, Phase};
 use crate::session::{Session, place_of_global};
 use crate::support::addresses::base_of;
+use crate::support::reach::drop_unreached;
 
 pub(crate) const PASS: Pass = Pass {
-    rewrites: "Global constructors and destructors, to Initializer and Finalizer kernels",
+    rewrites: "Global constructors, to the values that they store; others and destructors, to Initializer and \
+        Finalizer kernels",
     has_work: Some(|session, _| LISTS.iter().any(|row| session.module.variable_named(row.0).is_some())),
     ..Pass::new("spirv-constructors", Phase::FrontEnds, Body::Module(run))
 };
@@ -42,6 +46,11 @@ fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
             functions.reverse();
         }
         session.module.erase_global(list);
+        if mode == ExecutionMode::Initializer {
+            let evaluated = functions.iter().take_while(|function| evaluate(session, **function)).count();
+            functions.drain(..evaluated);
+            drop_unreached(session, &[]);
+        }
         let kernel = match functions[..] {
             [] => continue,
             [only] if only.is_kernel() && !only.is_declaration() => only,
@@ -56,9 +65,24 @@ fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
             "the module's {mode:?} is the kernel {}, which many drivers do not run",
             kernel.name()
         ));
-        session.warn(warning.with_help("enqueue it once, with one work-item"));
+        let when = if mode == ExecutionMode::Initializer { "before" } else { "after" };
+        session.warn(
+            warning.with_help(format!("enqueue it once, with one work-item, {when} all other kernels")),
+        );
     }
     Ok(())
+}
+
+/// Returns whether the variables now start as `constructor` would leave them.
+fn evaluate<'c>(session: &Session<'c>, constructor: Function<'c>) -> bool {
+    // Each launch gets local memory afresh.
+    let is_done = !constructor.is_referenced() && constructor.evaluate(builtins::space::LOCAL);
+    if is_done && constructor.is_kernel() {
+        session.module.erase_blocks(&constructor.blocks().collect::<Vec<_>>());
+        session.position_at_end(constructor.add_block("entry"));
+        session.ret(None);
+    }
+    is_done
 }
 
 fn by_priority(list: Global<'_>) -> Vec<Function<'_>> {

@@ -1,12 +1,15 @@
 //! Passes over the module as a whole.
 
 pub(crate) mod array_signatures;
-mod c_library;
+pub(crate) mod call_signatures;
 pub(crate) mod cleanup;
 pub(crate) mod constructors;
+pub(crate) mod imports;
 pub(crate) mod kernels;
 pub(crate) mod long_signatures;
 pub(crate) mod refuse;
-mod unread_arguments;
-mod unwinding;
+pub(crate) mod roots;
+pub(crate) mod unwinding;
 mod variable_linkage;
+pub(crate) mod variadics;
+pub(crate) mod weak_imports;

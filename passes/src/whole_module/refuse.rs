@@ -25,25 +25,10 @@ pub(crate) const PASS: Pass = Pass {
     ..Pass::new("spirv-refuse", Phase::FrontEnds, Body::Module(run))
 };
 
-const VARIADIC: (&str, &str) = ("variadic functions", "pass the arguments in a struct");
-
 /// Those for which `opcode_fault` has an answer.
 const REFUSED_OPCODES: &[Opcode] = {
     use Opcode::*;
-    &[
-        Invoke,
-        Resume,
-        LandingPad,
-        CleanupRet,
-        CatchRet,
-        CatchPad,
-        CleanupPad,
-        CatchSwitch,
-        IndirectBr,
-        CallBr,
-        Unknown,
-        VaArg,
-    ]
+    &[Invoke, Resume, LandingPad, CleanupRet, CatchRet, CatchPad, CleanupPad, CatchSwitch, CallBr, Unknown]
 };
 
 /// `constant_expressions` brings what is inside other constants to light.
@@ -82,12 +67,9 @@ fn cannot(what: &str, help: &str) -> Diagnostic {
 fn function_pointers() -> Diagnostic {
     cannot(
         "function pointers that may lead outside the module",
-        "link the modules with llvm-link first, call directly, or pass --spirv-ext=+SPV_INTEL_function_pointers",
-    ).allowed_by(module::extension::FUNCTION_POINTERS)
-}
-
-fn variadic_functions() -> Diagnostic {
-    cannot(VARIADIC.0, VARIADIC.1)
+        "link the modules in one compile, call directly, or pass --spirv-ext=+SPV_INTEL_function_pointers",
+    )
+    .allowed_by(module::extension::FUNCTION_POINTERS)
 }
 
 fn assembly() -> Diagnostic {
@@ -104,10 +86,8 @@ fn opcode_fault(opcode: Opcode) -> Option<(&'static str, &'static str)> {
         Invoke | Resume | LandingPad | CleanupRet | CatchRet | CatchPad | CleanupPad | CatchSwitch => {
             Some(("exceptions", "compile with -fno-exceptions"))
         }
-        IndirectBr => Some(("a computed goto", "use a switch")),
         Unknown => Some(("an instruction that is newer than this compiler", "update spirvpasses")),
         CallBr => Some(("a host's inline assembly", "leave this code out of the device build")),
-        VaArg => Some(VARIADIC),
         _ => None,
     }
 }
@@ -142,10 +122,7 @@ fn operand_fault<'c>(analyses: &Analyses<'c>, operand: Value<'c>) -> Option<Diag
             .as_function()
             .filter(|&function| !analyses.callees.has_address(function))
             .map(|_| function_pointers()),
-        ValueKind::Other => Some(cannot(
-            "the address of a block, or a signed or resolved pointer",
-            "use a switch or a direct call",
-        )),
+        ValueKind::Other => Some(cannot("a signed or resolved pointer", "use a direct call")),
         ValueKind::Expression | ValueKind::Composite => {
             operand.operands().find_map(|part| operand_fault(analyses, part))
         }
@@ -188,11 +165,10 @@ fn call_fault<'c>(analyses: &Analyses<'c>, call: Instruction<'c>) -> Option<Diag
     };
     let name = function.name();
     match analyses.callees.of(function) {
-        _ if function.signature() != call.called_type() => Some(cannot(
-            &format!("a call of {name} with another signature than its own"),
-            "make the declaration match",
+        Callee::Ordinary if function.signature().is_variadic() => Some(cannot(
+            &format!("a call of the variadic import {name}"),
+            "add the input that defines it, or give it a prototype",
         )),
-        Callee::Ordinary if function.signature().is_variadic() => Some(variadic_functions()),
         Callee::Intrinsic(_, Lowering::Refused(reason)) => Some(cannot(
             &format!("{name}: {reason}"),
             "leave this code out of the device build, or if the driver knows it, pass --spirv-allow-unknown-intrinsics",
@@ -225,8 +201,7 @@ fn module_faults<'c>(module: Module<'c>, analyses: &Analyses<'c>) -> Vec<Diagnos
         faults.extend(variable_fault(analyses, variable).map(|fault| fault.at(place_of_global(variable))));
     }
     for function in module.functions().into_iter().filter(|function| !function.is_declaration()) {
-        let variadic = function.signature().is_variadic().then(variadic_functions);
-        let fault = variadic.or_else(|| type_fault(analyses, function.signature()));
+        let fault = type_fault(analyses, function.signature());
         faults.extend(fault.map(|fault| fault.at(place_of_global(*function))));
     }
     faults
@@ -235,9 +210,6 @@ fn module_faults<'c>(module: Module<'c>, analyses: &Analyses<'c>) -> Vec<Diagnos
 fn variable_fault<'c>(analyses: &Analyses<'c>, variable: Global<'c>) -> Option<Diagnostic> {
     if variable.linkage() == Linkage::Appending && variable.name().starts_with("llvm.") {
         return Some(cannot("a list for a host's linker or loader", "leave it out of the device build"));
-    }
-    if variable.is_thread_local() {
-        return Some(cannot("thread-local variables", "use a private variable and pass its address"));
     }
     let contents = variable.initializer().and_then(|_| type_fault(analyses, variable.value_type()));
     contents

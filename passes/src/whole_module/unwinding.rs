@@ -8,25 +8,46 @@
 //! An exception starts in a runtime library, so a program that imports none has no exceptions. Rust's `core` holds
 //! `invoke` even under `panic=abort`.
 
-use ir::{Function, Opcode, Slot};
+use ir::{Function, Instruction, Opcode, Slot};
+use module::Error;
 
 use crate::analysis::Callee;
-use crate::analysis::call_graph::is_entry_point;
+use crate::analysis::call_graph::{functions_of, has_kernel};
+use crate::pass::{Body, Pass, Phase};
 use crate::session::Session;
+use crate::support::reach::drop_unreached;
 
-pub(super) fn remove(session: &Session<'_>) {
-    let functions = session.module.functions();
-    let mut invokes: Vec<_> =
-        functions.iter().flat_map(|function| function.blocks()).map(|block| block.terminator()).collect();
-    invokes.retain(|end| end.opcode() == Opcode::Invoke);
-    let is_program = || functions.iter().any(|&function| is_entry_point(function));
-    if !invokes.is_empty() && is_program() && !functions.iter().any(|&function| may_throw(session, function))
-    {
-        for invoke in invokes {
-            invoke.stop_unwinding();
-            session.module.erase(invoke);
-        }
+pub(crate) const PASS: Pass = Pass {
+    rewrites: "`invoke` where nothing can throw, to a call",
+    has_work: Some(|session, _| !idle_invokes(session).is_empty()),
+    ..Pass::new("spirv-unwinding", Phase::Cleanup, Body::Module(run))
+};
+
+fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+    let invokes = idle_invokes(session);
+    if invokes.is_empty() {
+        return Ok(());
     }
+    let functions = functions_of(session.module, &invokes);
+    for invoke in invokes {
+        invoke.stop_unwinding();
+        session.module.erase(invoke);
+    }
+    functions.into_iter().for_each(|function| session.remove_unreachable_blocks(function));
+    drop_unreached(session, &[]);
+    Ok(())
+}
+
+fn idle_invokes<'c>(session: &Session<'c>) -> Vec<Instruction<'c>> {
+    let functions = session.module.functions();
+    let ends = functions.iter().flat_map(|function| function.blocks()).map(|block| block.terminator());
+    let invokes: Vec<_> = ends.filter(|end| end.opcode() == Opcode::Invoke).collect();
+    // In a whole program an import is an error anyway, unless only a handler calls it.
+    let is_idle = || {
+        session.config.program.is_whole()
+            || has_kernel(session.module) && !functions.iter().any(|&function| may_throw(session, function))
+    };
+    if !invokes.is_empty() && is_idle() { invokes } else { Vec::new() }
 }
 
 fn may_throw<'c>(session: &Session<'c>, function: Function<'c>) -> bool {

@@ -10,6 +10,8 @@ use std::process::ExitCode;
 
 use cli::{CommandLine, Failure, Reporter};
 use command::{Command, FileType};
+use module::FileKind;
+use spirvpasses::Input;
 
 fn main() -> ExitCode {
     cli::run(&cli::tools::LLC, Some(compiling::compiler()), compile)
@@ -17,10 +19,18 @@ fn main() -> ExitCode {
 
 fn compile(line: &CommandLine, reporter: &mut Reporter) -> Result<(), Failure> {
     let command = Command::new(line)?;
-    let input = line.read_input(reporter)?;
+    let files = line.read_inputs(reporter)?;
     crashes::report_through(reporter);
     compiling::print_through(reporter);
-    let compiled = spirvpasses::compile(&input, &command.options)?;
+    let compiled = match &files[..] {
+        [(_, only)] if FileKind::by_start(only) != Some(FileKind::Archive) => {
+            spirvpasses::compile(only, &command.options)?
+        }
+        _ => {
+            let inputs: Vec<_> = files.iter().map(|(name, bytes)| Input::new(name, bytes)).collect();
+            spirvpasses::link(&inputs, &command.options)?
+        }
+    };
     reporter.report(compiled.warnings());
     reporter.explain(compiled.explanation());
     if line.validates {

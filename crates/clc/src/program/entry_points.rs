@@ -97,11 +97,18 @@ impl Program<'_> {
             // A device may flush the denormals of any narrower type, and source cannot ask whether it does.
             (Some(DenormPreserve), &[64]) => {}
             _ if instruction.operands[1] == ARITHMETIC_POISON => {}
+            (Some(mode @ (Initializer | Finalizer)), _) => {
+                let when = if mode == Initializer { "before" } else { "after" };
+                let warning =
+                    Diagnostic::warning(format!("no driver runs the {mode:?} of OpenCL C by itself"))
+                        .with_help(format!(
+                            "enqueue that kernel once, with one work-item, {when} all others"
+                        ));
+                self.warnings.push(warning.at(self.module.place(instruction)));
+            }
             (
                 Some(
-                    mode @ (Initializer
-                    | Finalizer
-                    | DenormPreserve
+                    mode @ (DenormPreserve
                     | DenormFlushToZero
                     | RoundingModeRTZ
                     | RoundingModeRTPINTEL

@@ -15,7 +15,7 @@ pub(super) fn diagnostic(reporter: &Reporter, diagnostic: &Diagnostic, source_li
     line(json!({
         "type": "diagnostic",
         "tool": reporter.tool,
-        "input": reporter.file,
+        "input": diagnostic.place.input.as_ref().or(reporter.file.as_ref()),
         "severity": severity,
         "kind": kind,
         "message": diagnostic.message,

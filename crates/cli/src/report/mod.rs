@@ -43,8 +43,8 @@ impl Reporter {
     }
 
     /// Names `file` in the messages from now on.
-    pub(crate) fn set_file(&mut self, file: String) {
-        self.file = Some(file);
+    pub(crate) fn set_file(&mut self, file: Option<String>) {
+        self.file = file;
     }
 
     pub fn report(&self, diagnostics: &[Diagnostic]) {

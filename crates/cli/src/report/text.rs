@@ -17,13 +17,15 @@ pub(super) fn diagnostic(reporter: &Reporter, diagnostic: &Diagnostic, source_li
         _ => ("error", Level::ERROR, AnsiColor::BrightRed),
     };
     let (alert, bold) = (style(colour.on_default().bold()), style(Style::new().bold()));
-    let file = reporter.file.as_ref().map_or(String::new(), |file| format!("{file}: "));
+    let input = diagnostic.place.input.as_ref().or(reporter.file.as_ref());
+    let file = input.map_or(String::new(), |file| format!("{file}: "));
     let cause = printable(&(file + &diagnostic.message));
     let mut text = format!("{}: {alert}{severity}:{alert:#} {bold}{cause}{bold:#}", reporter.tool);
 
     let mut place = (*diagnostic.place).clone();
     let in_input =
-        place.input_position.map(|(line, column)| (reporter.file.as_deref().unwrap_or(""), line, column));
+        place.input_position.map(|(line, column)| (input.map_or("", String::as_str), line, column));
+    place.input = None;
     if let Some((position, line)) = place.source_position().or(in_input).zip(source_line) {
         let renderer = if reporter.has_colour { Renderer::styled() } else { Renderer::plain() };
         let _ = write!(

@@ -9,7 +9,7 @@ pub static CLC: Tool = Tool {
     usage: "[flags] [FILE]",
     groups: &[MAIN, common::MESSAGES],
     examples: &["spirv-clc kernel.spv -o from-spirv.cl", "spirv-clc --asm --cl-std=CL1.2 kernel.spvasm"],
-    two_inputs: "join them with spirv-link",
+    two_inputs: Some("link them with spirv-llc or spirv-link"),
 };
 
 const MAIN: Group = Group {

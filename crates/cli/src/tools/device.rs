@@ -9,7 +9,7 @@ pub static DEVICE: Tool = Tool {
     usage: "[flags] [NUMBER|NAME]",
     groups: &[MAIN, common::MESSAGES],
     examples: &["spirv-device", "spirv-device 0 -o device.json", "spirv-device rusticl"],
-    two_inputs: "describe one device at a time",
+    two_inputs: Some("describe one device at a time"),
 };
 
 const MAIN: Group = Group {

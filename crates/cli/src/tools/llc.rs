@@ -7,15 +7,15 @@ use super::{Group, Role, Tool, common, flag, ignored};
 
 pub static LLC: Tool = Tool {
     name: "spirv-llc",
-    summary: "Compiles LLVM IR (text or bitcode) to SPIR-V for OpenCL.",
-    usage: "[flags] [FILE]",
+    summary: "Compiles LLVM IR (text or bitcode) to SPIR-V for OpenCL, and links several inputs first.",
+    usage: "[flags] [FILE...]",
     groups: &[MAIN, RARE, common::PASSES, common::DEBUG_INFO, common::MESSAGES, IGNORED],
     examples: &[
         "clang --target=spirv64 -O2 -c -emit-llvm kernel.cl -o - | spirv-llc -filetype=obj -o kernel.spv",
         "spirv-llc -mtriple=spirv64v1.2 --spirv-ext=+SPV_KHR_bit_instructions kernel.ll -o -",
         "spirv-llc --explain -filetype=null kernel.bc",
     ],
-    two_inputs: "join them with llvm-link",
+    two_inputs: None,
 };
 
 const MAIN: Group = Group {

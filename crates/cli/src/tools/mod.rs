@@ -29,8 +29,8 @@ pub struct Tool {
     pub usage: &'static str,
     pub groups: &'static [Group],
     pub examples: &'static [&'static str],
-    /// What to do with more than one input.
-    pub two_inputs: &'static str,
+    /// What to do with more than one input. `None` for a tool that links them.
+    pub two_inputs: Option<&'static str>,
 }
 
 #[derive(Debug)]

@@ -24,7 +24,7 @@ pub static TRANSLATE: Tool = Tool {
         "spirv-translate --spirv-max-version=1.2 kernel.bc -o kernel.spv",
         "spirv-translate -r -S --spirv-target-env=CL2.0 kernel.spv -o -",
     ],
-    two_inputs: "translate one file at a time",
+    two_inputs: Some("translate one file at a time"),
 };
 
 const MODES: Group = Group {

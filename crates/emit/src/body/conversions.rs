@@ -3,7 +3,6 @@
 use ir::{Instruction, Opcode};
 use module::Diagnostic;
 use module::Operand::IdRef;
-use module::spirv::Op;
 
 use super::Body;
 use crate::opcodes::cast_op;

@@ -45,7 +45,7 @@ impl<'c> Body<'_, 'c> {
     pub(super) fn indirect_call(&mut self, call: Instruction<'c>) -> Result<Typed> {
         let ((types, mut operands), callee) = (self.signature_and_arguments(call)?, call.called_value());
         let ty = self.emitter.function_pointer_type(&types);
-        let pointer = if callee.ty().space() == space::CODE {
+        let pointer = if callee.ty().space() == builtins::space::CODE {
             self.value_as(callee, ty)?
         } else {
             let (size, pointer) = (self.emitter.ty(self.emitter.layout.size_type())?, self.operand(callee)?);

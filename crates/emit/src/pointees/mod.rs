@@ -141,6 +141,15 @@ impl<'c> Pointees<'c> {
         let block =
             (function.is_kernel() && function.users().into_iter().any(is_operand)).then(|| context.int(8));
         let spelled = function.metadata("kernel_arg_base_type");
+        // A linker wants the types that an importer has, and that sees only the declaration.
+        let is_exported = function.linkage() != ir::Linkage::Internal && !function.is_kernel();
+        let is_fixed =
+            is_exported && emitter.is_linkable && !emitter.is_untyped && !function.is_declaration();
+        let unstated = is_fixed.then(|| context.int(8));
+        if let Some(ty) = unstated.filter(|_| function.signature().result().is_pointer()) {
+            let node = self.add(Node::Type(ty));
+            self.node_of.insert(function.value(), node);
+        }
         for (position, parameter) in
             (0..).zip(function.parameters()).filter(|(_, parameter)| parameter.ty().is_pointer())
         {
@@ -157,7 +166,7 @@ impl<'c> Pointees<'c> {
                 .or(block)
                 .or_else(|| attribute("sret"))
                 .or_else(|| (!emitter.is_untyped).then(|| from_name().or_else(from_metadata))?);
-            if let Some(ty) = stated.filter(|&ty| emitter.analyses.types.is_laid_out(ty)) {
+            if let Some(ty) = stated.filter(|&ty| emitter.analyses.types.is_laid_out(ty)).or(unstated) {
                 let node = self.node(parameter);
                 self.nodes[node] = Node::Type(ty);
             }

@@ -44,7 +44,7 @@ static TOOL: Tool = Tool {
         ],
     }],
     examples: &["scripts/fuzz-programs --first=50000 --count=5000 --routes=driver,source"],
-    two_inputs: "there are only flags",
+    two_inputs: Some("there are only flags"),
 };
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
@@ -58,7 +58,9 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
             return Ok(ExitCode::SUCCESS);
         }
         (_, Some(fault)) => return Err(fault.to_string().into()),
-        _ if line.input.as_os_str() != cli::STANDARD_STREAM => return Err(TOOL.two_inputs.into()),
+        _ if line.input.as_os_str() != cli::STANDARD_STREAM => {
+            return Err(TOOL.two_inputs.unwrap_or_default().into());
+        }
         _ => {}
     }
     for flag in line.flags {

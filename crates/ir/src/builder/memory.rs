@@ -28,6 +28,13 @@ impl<'c> Builder<'c> {
         *alloca
     }
 
+    /// Makes an `alloca` of a fixed size the first instruction of its function.
+    pub fn move_to_start(&self, alloca: Instruction<'c>) {
+        assert!(alloca.opcode() == crate::Opcode::Alloca && alloca.operand(0).is_constant());
+        let first = alloca.function().entry().instructions().next().filter(|&first| first != alloca);
+        first.inspect(|first| llvm!(crate::shim::SpvMoveBefore(alloca.raw(), first.raw())));
+    }
+
     pub fn load(&self, ty: Type<'c>, address: Value<'c>, alignment: u32) -> Instruction<'c> {
         assert!(ty.is_sized() && address.ty().is_pointer());
         self.block();

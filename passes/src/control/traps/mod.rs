@@ -80,13 +80,9 @@ fn run<'c>(session: &Session<'c>, traps: &[Instruction<'c>]) -> Result<(), Error
 
 /// Moves the body to a function that also takes the flag.
 fn with_flag<'c>(session: &Session<'c>, old: Function<'c>) -> Function<'c> {
-    let mut parameters = old.signature().parameters();
-    parameters.push(session.context.pointer(builtins::space::PRIVATE));
-    let new = old.sibling(old.signature().result().function(&parameters, false));
+    let new = session.with_more_parameters(old, &[session.context.pointer(builtins::space::PRIVATE)]);
     new.set_name(&format!("{}.flagged", old.name()));
     new.set_linkage(Linkage::Internal);
-    new.take_body(old);
-    old.parameters().zip(new.parameters()).for_each(|(before, after)| before.replace_uses(after));
     new
 }
 

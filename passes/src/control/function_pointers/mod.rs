@@ -5,75 +5,96 @@
 //! call void %method(i32 %x)         →   call void @spirv.dispatch(i32 %x, ptr %method)
 //! ```
 //!
-//! The dispatcher calls whichever function of that signature has the number, and traps if none has. A number
-//! means nothing in another module, so where an address could cross over, all is left for the emitter, or without
-//! SPV_INTEL_function_pointers for `refuse`. So it is if that extension is asked for by name.
+//! The dispatcher calls whichever function has the number, of those that `targets` finds for the call, and traps if none
+//! has. A number means nothing in another module. So where `crossing` finds that an address could get there, all is left
+//! for the emitter, or refused without SPV_INTEL_function_pointers. It is also left if that is asked for by name.
 
-use ir::{Function, Instruction, Linkage, Opcode, Slot, Type, Value, ValueKind};
+mod crossing;
+mod targets;
+
+use ir::{Function, Global, Instruction, Linkage, Opcode, Slot, Type, Value, ValueKind};
+use module::extension::FUNCTION_POINTERS;
 use module::{Diagnostic, Error};
 use rustc_hash::FxHashMap;
 
-use crate::analysis::Callee;
-use crate::analysis::call_graph::calls_of;
-use crate::analysis::call_graph::is_entry_point;
-use crate::analysis::call_graph::{is_address_taken, takes_address};
-use crate::pass::{Body, Emulates, Pass, Phase};
-use crate::session::{Session, place_of};
+use self::targets::Targets;
+use crate::analysis::call_graph::{calls_of, is_address_taken, takes_address};
+use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
+use crate::session::{Session, place_of, place_of_global};
 
 pub(crate) const PASS: Pass = Pass {
     rewrites: "Addresses of functions, to numbers, and indirect calls, to a switch",
+    triggers: &[Trigger::Call(|site, callee| {
+        callee.is_none() && !site.analyses.callees.may_be_indirect && is_indirect(site.instruction)
+    })],
     has_work: Some(has_work),
     emulates: Emulates::All("function pointers, as numbers and switches"),
+    splits_values: false,
     ..Pass::new("spirv-function-pointers", Phase::FrontEnds, Body::Module(run))
 };
 
 /// The distance between numbers. C++ keeps a flag in the lowest bit of a pointer to a member function.
 const SPACING: u64 = 16;
 
-fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
-    let functions = session.module.functions();
-    let taken: Vec<_> =
-        functions.iter().copied().filter(|&function| is_address_taken(session.analyses, function)).collect();
-    if taken.is_empty() {
+fn taken_functions<'c>(session: &Session<'c>) -> Vec<Function<'c>> {
+    let mut functions = session.module.functions();
+    functions.retain(|&function| is_address_taken(session.analyses, function));
+    functions
+}
+
+fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
+    let taken = taken_functions(session);
+    if taken.is_empty() && work.is_empty() {
         return Ok(());
     }
-    let calls: Vec<_> = functions
-        .iter()
-        .flat_map(|function| function.instructions())
-        .filter(|&call| is_indirect(call))
-        .collect();
-    if !gives_numbers(session, &functions) {
+    let instructions = session.module.functions().into_iter().flat_map(Function::instructions);
+    let calls: Vec<_> = instructions.filter(|&call| is_indirect(call)).collect();
+    let gate = crossing::gate(session);
+    if session.config.target.prefers(FUNCTION_POINTERS)
+        || gate.is_some() && session.analyses.callees.may_be_indirect
+    {
         calls.into_iter().for_each(|call| call_known_choice(session, call));
         return Ok(());
     }
-    let mut targets: FxHashMap<Type<'c>, Vec<_>> = FxHashMap::default();
-    for (number, &function) in (1..).map(|position| session.size(position * SPACING)).zip(&taken) {
-        replace_address(session, function, number);
-        targets.entry(function.signature()).or_default().push((number, function));
+    if let Some(gate) = gate {
+        let place = calls.first().map_or_else(|| place_of_global(*taken[0]), |&call| place_of(call));
+        return Err(may_cross(gate).at(place).into());
     }
+    let finder = Targets::new(session, &taken);
+    let reached: Vec<_> = calls.iter().map(|&call| finder.of(call)).collect();
+    let numbers: FxHashMap<_, _> =
+        taken.iter().copied().zip((1..).map(|position| session.size(position * SPACING))).collect();
+    taken.iter().for_each(|function| replace_address(session, *function, numbers[function]));
     let mut dispatchers = FxHashMap::default();
-    for call in calls.into_iter().filter(|call| call.callee().is_none()) {
+    for (call, targets) in calls.into_iter().zip(reached) {
         let (signature, pointer) = (call.called_type(), call.called_value());
-        let targets = targets.get(&signature).map_or(&[][..], Vec::as_slice);
-        if signature.is_variadic() || targets.is_empty() && session.analyses.callees.may_be_indirect {
-            continue;
+        if let Some(variadic) = targets.iter().find(|target| target.signature().is_variadic()) {
+            let cause = format!("the variadic import {} cannot be called through a pointer", variadic.name());
+            return Err(Diagnostic::unsupported(cause).at(place_of(call)).into());
         }
-        if targets.is_empty() {
+        if targets.is_empty() && !pointer.is_zero() {
             // Such a call is mostly dead, like Rust's of a destructor that no type in the module has.
-            let message = format!("this call traps: no function of type {signature} has its address taken");
+            let message = format!("this call traps: it can reach no function of type {signature}");
             session.warn(Diagnostic::warning(message).at(place_of(call)));
         }
-        let dispatcher =
-            *dispatchers.entry(signature).or_insert_with(|| dispatcher(session, signature, targets));
+        let dispatcher = *dispatchers
+            .entry((signature, targets))
+            .or_insert_with_key(|(_, targets)| dispatcher(session, signature, targets, &numbers));
         session.position_before(call);
-        let arguments = [
-            &call.arguments()[..],
-            &[session.zext_or_trunc(session.to_bits(pointer), session.layout.size_type())],
-        ]
-        .concat();
-        session.replace(call, *session.call(dispatcher, &arguments));
+        let number = session.zext_or_trunc(session.to_bits(pointer), session.layout.size_type());
+        session.replace(call, *session.call(dispatcher, &[&call.arguments()[..], &[number]].concat()));
     }
     Ok(())
+}
+
+fn may_cross(gate: Global<'_>) -> Diagnostic {
+    let (name, role) =
+        (module::demangle(&gate.name()), if gate.is_declaration() { "import" } else { "export" });
+    Diagnostic::unsupported(format!(
+        "a kernel cannot express function pointers that may lead outside the module, as through the {role} {name}"
+    ))
+    .with_help(format!("link the program's modules in one compile, or pass --spirv-ext=+{FUNCTION_POINTERS}"))
+    .allowed_by(FUNCTION_POINTERS)
 }
 
 /// Replacing all uses is the only way into constants, so those that name the function are put back afterwards.
@@ -120,20 +141,11 @@ fn call_known_choice<'c>(session: &Session<'c>, call: Instruction<'c>) {
     session.replace(call, result.unwrap_or(pointer));
 }
 
-/// A module with kernels is run, not linked against, unless it imports something that could take an address.
-fn is_whole_program<'c>(session: &Session<'c>, functions: &[Function<'c>]) -> bool {
-    let is_import = |&function: &Function<'c>| {
-        function.is_declaration()
-            && !calls_of(function).is_empty()
-            && matches!(session.analyses.callees.of(function), Callee::Ordinary)
-    };
-    functions.iter().any(|&function| is_entry_point(function)) && !functions.iter().any(is_import)
-}
-
 fn dispatcher<'c>(
     session: &Session<'c>,
     signature: Type<'c>,
-    targets: &[(Value<'c>, Function<'c>)],
+    targets: &[Function<'c>],
+    numbers: &FxHashMap<Function<'c>, Value<'c>>,
 ) -> Function<'c> {
     let parameters = [&signature.parameters()[..], &[session.layout.size_type()]].concat();
     let function =
@@ -142,28 +154,22 @@ fn dispatcher<'c>(
     function.set_linkage(Linkage::Internal);
     let mut arguments: Vec<_> = function.parameters().collect();
     let (number, entry) = (arguments.pop().expect("the number"), function.add_block("entry"));
-    let case = |&(number, target): &(Value<'c>, Function<'c>)| {
+    let case = |target: &Function<'c>| {
         let block = function.add_block("");
         session.position_at_end(block);
-        session.return_call(target, &arguments);
-        (number, block)
+        session.return_as(*session.call_converting(*target, &arguments), signature.result());
+        (numbers[target], block)
     };
     let (cases, unknown): (Vec<_>, _) = (targets.iter().map(case).collect(), function.add_block("unknown"));
     session.position_at_end(unknown);
-    session.intrinsic("trap", &[], &[]);
-    session.unreachable();
+    session.trap();
     session.position_at_end(entry);
     session.switch(number, unknown, &cases);
     function
 }
 
 fn has_work<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> bool {
-    let functions = session.module.functions();
-    functions.iter().any(|&function| is_address_taken(session.analyses, function))
-        && gives_numbers(session, &functions)
-}
-
-fn gives_numbers<'c>(session: &Session<'c>, functions: &[Function<'c>]) -> bool {
-    !session.config.target.prefers(module::extension::FUNCTION_POINTERS)
-        && is_whole_program(session, functions)
+    !session.config.target.prefers(FUNCTION_POINTERS)
+        && !taken_functions(session).is_empty()
+        && crossing::gate(session).is_none()
 }
