@@ -1,7 +1,7 @@
 ; RUN: split-file %s %t
 ; RUN: llc %t/value.ll -o - | declares Linkage Float16
 ; RUN: llc %t/member.ll -o - | declares Linkage Float16
-; RUN: llc %t/pointer.ll -o - | declares Linkage Int64 Float16Buffer
+; RUN: llc %t/pointer.ll -o - | declares Linkage Int8 Int64 Float16Buffer
 ; RUN: llc %t/pointer.ll -o - -filetype=obj | spirv-val -
 ; RUN: llc %t/metadata.ll -o - | declares Linkage
 

@@ -17,7 +17,12 @@ define void @"quote\22d"() {
   ret void
 }
 
-define linkonce_odr void @shared() {
+define weak_odr void @shared() {
+  call void @hidden_away()
+  ret void
+}
+
+define linkonce_odr void @discarded() {
   ret void
 }
 

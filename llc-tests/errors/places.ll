@@ -2,7 +2,6 @@
 ; RUN: not llc %t/unverified.ll -o - 2>&1 | FileCheck %s --check-prefix=UNVERIFIED
 ; RUN: not llc %t/arguments.ll -o - 2>&1 | FileCheck %s --check-prefix=ARGUMENTS
 ; RUN: not llc %t/version.ll -mtriple=spirv64v1.2 -o - 2>&1 | FileCheck %s --check-prefix=VERSION
-; RUN: not llc %t/growing.ll -o - 2>&1 | FileCheck %s --check-prefix=GROWING
 ; RUN: not llc %t/types.ll -o - 2>&1 | FileCheck %s --check-prefix=TYPES
 
 ;--- unverified.ll
@@ -33,21 +32,6 @@ define i32 @elects() {
   ret i32 %r
 }
 declare i32 @_Z15sub_group_electv()
-
-;--- growing.ll
-; One hoisted variable would make every node of this list the same.
-; GROWING: memory that is allocated anew in each iteration of a loop
-define void @list(i1 %again) {
-entry:
-  br label %loop
-loop:
-  %head = phi ptr [ null, %entry ], [ %node, %loop ]
-  %node = alloca ptr
-  store ptr %head, ptr %node
-  br i1 %again, label %loop, label %done
-done:
-  ret void
-}
 
 ;--- types.ll
 ; TYPES: __spirv_IAdd: operand 1 must be of the type of the result

@@ -28,12 +28,3 @@ define i32 @user() {
   %r = call i32 @short(i32 1)
   ret i32 %r
 }
-
-; CHECK-LABEL: define internal i64 @strlen
-declare i64 @strlen(ptr addrspace(1))
-
-; CHECK-LABEL: define i64 @first(ptr addrspace(1) %text)
-define i64 @first(ptr addrspace(1) %text, ...) {
-  %r = call i64 @strlen(ptr addrspace(1) %text)
-  ret i64 %r
-}

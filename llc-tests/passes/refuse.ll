@@ -3,8 +3,8 @@
 
 ; Every place is reported, not only the first.
 
-; CHECK: cannot express thread-local variables
-@counter = thread_local addrspace(1) global i32 0
+; CHECK: cannot express address space 20
+@far = addrspace(20) global i32 0
 
 ; CHECK: cannot express the type x86_fp80
 ; CHECK-NEXT: in function long_double

@@ -18,6 +18,7 @@ mod linkage;
 mod mlir;
 mod opencl_c;
 mod pointers;
+mod programs;
 mod tool;
 mod unusual_calls;
 mod validity;

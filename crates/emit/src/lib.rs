@@ -24,7 +24,7 @@ mod variables;
 use ir::{Function, Layout, Module, Type, Value};
 use module::Version;
 use module::debug::{DebugInfo, NON_SEMANTIC_INFO, Set};
-use module::spirv::{AddressingModel, MemoryModel, Op, StorageClass};
+use module::spirv::{AddressingModel, Capability, MemoryModel, Op, StorageClass};
 use module::{Builder, Diagnostic, Error, Id, Section, Target};
 use options::{DebugOptions, HintChoices, Writing};
 use passes::analysis::Analyses;
@@ -76,7 +76,10 @@ struct Emitter<'c> {
 
 /// Writes a legal module. Where only its debug info stands in the way, that is left out.
 pub fn emit(module: Module<'_>, target: &Target, options: &Writing) -> Result<Output, Error> {
-    let (debug, hints, explains) = (options.debug, options.hints, options.explains);
+    let (mut debug, hints, explains) = (options.debug, options.hints, options.explains);
+    if debug.form == DebugInfo::OpenCl100 && target.has_quirk(module::Quirk::NoDebugInfo) {
+        debug.form = DebugInfo::Lines;
+    }
     let mut target = target.clone();
     let is_non_semantic = debug.keeps_auxiliary_data || debug.form.set().is_some_and(Set::is_non_semantic);
     // Whoever asks for such a set, and rules out the version that has it, wants its extension.
@@ -116,9 +119,7 @@ fn write<'c>(
         origins: explains.then(Vec::new),
         hints: hints::Hints::new(module, target, choices),
         is_untyped: target.prefers(module::extension::UNTYPED_POINTERS),
-        is_linkable: !target.seeks_lowest_version
-            || !module.functions().into_iter().any(Function::is_kernel)
-            || !passes::analysis::imports(module, &analyses).is_empty(),
+        is_linkable: is_linkable(module, target, &analyses),
         types: FxHashMap::default(),
         pointer_types: FxHashMap::default(),
         pointee_types: FxHashMap::default(),
@@ -147,6 +148,16 @@ fn write<'c>(
         }
         Err(fault) => Err(fault.into()),
     }
+}
+
+/// A program that gets the lowest version is not meant for a linker. Without Int8, no pointer to bytes can be imported.
+fn is_linkable<'c>(module: Module<'c>, target: &Target, analyses: &Analyses<'c>) -> bool {
+    let stands_alone = || {
+        target.seeks_lowest_version
+            && module.functions().into_iter().any(Function::is_kernel)
+            && passes::analysis::imports(module, analyses).is_empty()
+    };
+    target.can(Capability::Linkage) && target.can(Capability::Int8) && !stands_alone()
 }
 
 impl Emitter<'_> {

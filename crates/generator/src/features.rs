@@ -8,6 +8,9 @@ pub enum Feature {
     /// Pointers whose address space only the run decides.
     Mixed,
     Irreducible,
+    Recursion,
+    Variadics,
+    FunctionPointers,
     /// Kernels for a whole work-group, with barriers.
     Groups,
     Traps,
@@ -30,11 +33,14 @@ pub enum Feature {
 }
 
 impl Feature {
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 18] = [
         Self::Nulls,
         Self::Generic,
         Self::Mixed,
         Self::Irreducible,
+        Self::Recursion,
+        Self::Variadics,
+        Self::FunctionPointers,
         Self::Groups,
         Self::Traps,
         Self::Unoptimized,

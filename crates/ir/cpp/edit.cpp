@@ -54,6 +54,8 @@ void SpvUnlink(LLVMValueRef Dead) {
                                                    : PoisonValue::get(Kind));
   }
   if (auto *Local = dyn_cast<Instruction>(Unlinked)) {
+    // The context lists the instructions that have this, and the verifier asks each for its function.
+    Local->setMetadata(LLVMContext::MD_DIAssignID, nullptr);
     Local->removeFromParent();
     Local->dropAllReferences();
   } else if (auto *Block = dyn_cast<BasicBlock>(Unlinked)) {

@@ -10,6 +10,7 @@
 #include "llvm/Linker/Linker.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/IRObjectFile.h"
+#include "llvm/Object/ObjectFile.h"
 
 using namespace llvm;
 
@@ -31,12 +32,23 @@ struct Collector final : DiagnosticHandler {
 
 using MemberTaker = void (*)(void *State, Text Name, Text Bitcode);
 
+// An object file may have its bitcode in a section, as those of Rust's libraries do.
+std::optional<StringRef> bitcodeIn(MemoryBufferRef Member) {
+  if (auto Bitcode = expectedToOptional(object::IRObjectFile::findBitcodeInMemBuffer(Member)))
+    return Bitcode->getBuffer();
+  if (auto Object = expectedToOptional(object::ObjectFile::createObjectFile(Member)))
+    for (const object::SectionRef &Section : (*Object)->sections())
+      if (expectedToOptional(Section.getName()) == StringRef(".llvmbc"))
+        return expectedToOptional(Section.getContents());
+  return std::nullopt;
+}
+
 Error takeMember(const object::Archive::Child &Member, MemberTaker Take, void *State) {
   Expected<MemoryBufferRef> Contents = Member.getMemoryBufferRef();
   if (!Contents)
     return Contents.takeError();
-  if (auto Bitcode = expectedToOptional(object::IRObjectFile::findBitcodeInMemBuffer(*Contents)))
-    Take(State, text(Contents->getBufferIdentifier()), text(Bitcode->getBuffer()));
+  if (std::optional<StringRef> Bitcode = bitcodeIn(*Contents))
+    Take(State, text(Contents->getBufferIdentifier()), text(*Bitcode));
   return Error::success();
 }
 

@@ -10,6 +10,7 @@ mod needed_types;
 pub(crate) mod pointer_flow;
 pub(crate) mod sizes;
 pub(crate) mod spaces;
+pub(crate) mod stores;
 pub(crate) mod types;
 
 pub(crate) use callees::Identify;

@@ -30,12 +30,14 @@ const CELLS: &[Words] = &[
 ];
 const ONCE: &[Words] = &[&[]];
 
+const HEAP: &str = include_str!("library/heap.ll");
+
 /// Each file has a version for every pair from its two lists. One that has variables must have no other versions,
 /// not even for address spaces, since each version that is loaded gets its own.
 const FILES: [(&str, &[Words], &[Words]); 9] = [
     (include_str!("library/strings.ll"), ONCE, ONCE),
     (include_str!("library/messages.ll"), ONCE, ONCE),
-    (include_str!("library/heap.ll"), ONCE, ONCE),
+    (HEAP, ONCE, ONCE),
     (include_str!("library/statics.ll"), ONCE, ONCE),
     (include_str!("library/locks.ll"), ONCE, ONCE),
     (include_str!("library/atomics.ll"), CELLS, ONCE),
@@ -78,7 +80,7 @@ pub(super) fn pointer_parameters(name: &str) -> Option<Vec<bool>> {
 
 /// A routine, and the address spaces of its first two pointers.
 pub(crate) struct Wish {
-    name: String,
+    pub(super) name: String,
     spaces: [u32; 2],
 }
 
@@ -87,6 +89,10 @@ impl Wish {
         let mut spaces = spaces.into_iter();
         let first = spaces.next().unwrap_or(GENERIC);
         Self { name: name.into(), spaces: [first, spaces.next().unwrap_or(first)] }
+    }
+
+    pub(super) fn allocates(&self) -> bool {
+        self.name != "free" && ROUTINES[&self.name].file == HEAP
     }
 
     fn text(&self, session: &Session<'_>) -> String {

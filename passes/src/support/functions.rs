@@ -66,7 +66,7 @@ impl<'c> Session<'c> {
         let new = old.sibling(old.signature().result().function(&parameters, false));
         new.take_body(old);
         for (before, after) in old.parameters().zip(new.parameters()) {
-            after.take_name(before);
+            after.set_name(&before.name());
             before.replace_uses(after);
         }
         // `musttail` wants the signatures of caller and callee to agree.

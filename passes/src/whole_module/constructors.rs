@@ -34,6 +34,7 @@ const LISTS: [(&str, &str, ExecutionMode); 2] = [
 ];
 
 fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+    let mut has_evaluated = false;
     for list in session.module.variables() {
         let Some(&(_, name, mode)) = LISTS.iter().find(|row| row.0 == list.name()) else { continue };
         let mut functions = by_priority(list);
@@ -49,7 +50,7 @@ fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
         if mode == ExecutionMode::Initializer {
             let evaluated = functions.iter().take_while(|function| evaluate(session, **function)).count();
             functions.drain(..evaluated);
-            drop_unreached(session, &[]);
+            has_evaluated = evaluated > 0;
         }
         let kernel = match functions[..] {
             [] => continue,
@@ -69,6 +70,9 @@ fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
         session.warn(
             warning.with_help(format!("enqueue it once, with one work-item, {when} all other kernels")),
         );
+    }
+    if has_evaluated {
+        drop_unreached(session, &[]);
     }
     Ok(())
 }

@@ -35,8 +35,12 @@ fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     let name = |import: &Global<'c>| module::demangle(&import.name());
     if session.config.program.is_whole() {
         let fault = |import: &Global<'c>| {
+            let help = match import.name().starts_with("_R") && name(import).contains("core::") {
+                true => "have rustc link its own library, with -Clto --crate-type=cdylib --emit=llvm-bc,link",
+                false => "add the input that defines it",
+            };
             Diagnostic::invalid(format!("the program does not define {}", name(import)))
-                .with_help("add the input that defines it")
+                .with_help(help)
                 .at(first_use(session, *import))
         };
         return Error::from_all(missing.iter().take(MOST_FAULTS).map(fault).collect());

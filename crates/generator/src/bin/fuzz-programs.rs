@@ -36,7 +36,7 @@ static TOOL: Tool = Tool {
             flag(
                 "without",
                 Text("LIST"),
-                "of nulls, generic, mixed, irreducible, groups, traps, unoptimized, globals, tables, atomics, long-atomics, fma, double-library, zero-sums and subnormals",
+                "of nulls, generic, mixed, irreducible, recursion, variadics, function-pointers, groups, traps, unoptimized, globals, tables, atomics, long-atomics, fma, double-library, zero-sums and subnormals",
             ),
             flag("max-failures", Text("N"), "when to stop (default: 20)"),
             flag("out", Text("DIRECTORY"), "where the shrunk failures go (default: target/failures)"),

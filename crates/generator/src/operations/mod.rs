@@ -4,6 +4,7 @@
 
 mod aggregates;
 mod atomics;
+mod calls;
 mod control;
 mod conversions;
 mod floats;
@@ -99,6 +100,9 @@ const OPERATIONS: &[(u32, Operation)] = &[
     (1, Any(control::repeat)),
     (1, Any(control::tangle)),
     (1, Any(control::call)),
+    (1, Any(calls::recursion)),
+    (1, Any(calls::variadic)),
+    (1, Any(calls::indirect)),
     (2, Any(nulls::test)),
     (2, Any(spaces::access)),
     (8, Any(groups::exchange)),

@@ -93,6 +93,7 @@ const ROWS: &[Row] = &[
             Quirk::CrashesOnCastLoads,
             Quirk::SeesThroughIntegers,
             Quirk::NeedsPrivateVariable,
+            Quirk::NoDebugInfo,
             Quirk::NoEmptyParameters,
             Quirk::NoNullAddresses,
             Quirk::UnrollingLosesPointers,

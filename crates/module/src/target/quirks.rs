@@ -65,6 +65,8 @@ quirks! {
         "A conversion from double is wrong if it goes to half or has a rounding mode.";
     UnfusedFma, "unfused-fma", IF_STATED,
         "On half, fma rounds the product.";
+    NoDebugInfo, "no-debug-info", IF_STATED,
+        "A module that imports OpenCL.DebugInfo.100 is refused, or crashes the compiler.";
     NoGlobalVariables, "no-global-variables", IF_STATED,
         "There are no program-scope variables in global memory.";
     NoAddressesInInitializers, "no-addresses-in-initializers", IF_STATED,

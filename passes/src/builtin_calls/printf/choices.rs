@@ -4,7 +4,8 @@ use ir::{Global, Opcode, TypeKind, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::call_graph::calls_of;
-use crate::analysis::pointer_flow::{Flow, Node};
+use crate::analysis::pointer_flow::Flow;
+use crate::analysis::stores::sources_of_load;
 use crate::session::Session;
 use crate::support::addresses::{base_of, split_offset, uncast};
 
@@ -103,9 +104,9 @@ impl<'c> Choices<'c> {
             return calls_of(function).into_iter().map(passed).collect();
         }
         let sources = match pointer.operation() {
-            Some(Opcode::Phi | Opcode::Select) => flow.sources(Node::Value(pointer)),
-            Some(Opcode::Load) => flow.sources(Node::Value(pointer)).and_then(|slot| flow.sources(slot[0])),
-            _ => None,
+            Some(Opcode::Phi) => Some(pointer.operands().collect()),
+            Some(Opcode::Select) => Some(pointer.operands().skip(1).collect()),
+            _ => sources_of_load(pointer),
         };
         if sources.is_none() {
             let base = base_of(pointer);
@@ -114,11 +115,7 @@ impl<'c> Choices<'c> {
                 || base.as_global().is_some();
             self.rest = self.rest.max(if is_written { Rest::Written } else { Rest::Unknown });
         }
-        let with_source = |source| match source {
-            Node::Value(source) => Some(replaced(&|own| (own == pointer).then_some(source))),
-            _ => None,
-        };
-        sources.into_iter().flatten().filter_map(with_source).collect()
+        sources.into_iter().flatten().map(|source| replaced(&|own| (own == pointer).then_some(source))).collect()
     }
 
     /// For one pointer, adds each string of the module that `suits`.

@@ -10,6 +10,7 @@ use crate::analysis::call_graph::{calls_of, has_kernel, is_address_taken};
 use crate::analysis::dependencies::post_order;
 use crate::analysis::imports;
 use crate::analysis::pointer_flow::{Flow, is_blank, is_own_variable};
+use crate::analysis::stores::sources_of_load;
 use crate::session::Session;
 use crate::support::addresses::base_of;
 
@@ -61,10 +62,15 @@ impl<'c> Ways<'_, 'c> {
     fn origins(&self, pointer: Value<'c>) -> Vec<Value<'c>> {
         let mut origins = Vec::new();
         post_order(&[pointer], |pointer| {
-            let found = self.flow.origins([base_of(pointer)]).into_iter();
-            let (ends, derived): (Vec<_>, _) = found.partition(|&origin| base_of(origin) == origin);
-            origins.extend(ends);
-            derived
+            let mut earlier = Vec::new();
+            for origin in self.flow.origins([base_of(pointer)]) {
+                match sources_of_load(origin) {
+                    Some(stored) => earlier.extend(stored),
+                    None if base_of(origin) != origin => earlier.push(origin),
+                    None => origins.push(origin),
+                }
+            }
+            earlier
         });
         origins
     }

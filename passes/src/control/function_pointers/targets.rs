@@ -4,13 +4,14 @@
 //! memory may be any function whose address is taken and that has the call's parameters. But the Itanium ABI reads a
 //! vtable only at a slot's distance from an address point, so a virtual call reaches only what stands in that slot.
 
-use ir::{Function, Global, Instruction, Linkage, Opcode, Type, Value, ValueKind};
+use ir::{Function, Global, Instruction, Opcode, Type, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::call_graph::takes_address;
 use crate::analysis::pointer_flow::{Flow, is_blank};
+use crate::analysis::stores::{sources_of_load, stored_in};
 use crate::session::Session;
-use crate::support::addresses::{base_of, constant_offset, split_offset, uncast};
+use crate::support::addresses::{base_of, constant_offset, split_offset};
 
 pub(super) struct Targets<'a, 'c> {
     session: &'a Session<'c>,
@@ -60,7 +61,20 @@ impl<'a, 'c> Targets<'a, 'c> {
                 || suits(function.signature(), wanted)
                     && (found.is_unknown || found.listed.contains(function) || is_in_slot())
         };
-        self.taken.iter().copied().filter(is_reached).collect()
+        let reached: Vec<_> = self.taken.iter().copied().filter(is_reached).collect();
+        if !reached.is_empty() {
+            return reached;
+        }
+        // C without prototypes may pass more arguments than a function takes. That beats a certain trap.
+        let takes_fewer = |function: &Function<'c>| {
+            let own = function.signature();
+            (found.is_unknown || !found.slots.is_empty() || found.listed.contains(function))
+                && !own.is_variadic()
+                && !self.slots.contains_key(function)
+                && own.result() == wanted.result()
+                && wanted.parameters().starts_with(&own.parameters())
+        };
+        self.taken.iter().copied().filter(takes_fewer).collect()
     }
 
     fn follow(&self, pointer: Value<'c>) -> Found<'c> {
@@ -72,6 +86,7 @@ impl<'a, 'c> Targets<'a, 'c> {
                     (Some(function), _) => _ = found.named.insert(function),
                     _ if is_blank(origin) => {}
                     (_, Some(Opcode::AddrSpaceCast | Opcode::Freeze)) => pending.push(origin.operand(0)),
+                    _ if let Some(stored) = sources_of_load(origin) => pending.extend(stored),
                     (_, Some(Opcode::Load)) => pending.extend(self.read(origin.operand(0), &mut found)),
                     _ => found.is_unknown = true,
                 }
@@ -84,10 +99,10 @@ impl<'a, 'c> Targets<'a, 'c> {
     fn read(&self, address: Value<'c>, found: &mut Found<'c>) -> Vec<Value<'c>> {
         let (start, offset) = split_offset(self.session.layout, address);
         let variable = base_of(address).as_global().filter(|base| base.kind() == ValueKind::Variable);
-        let Some((variable, stored)) = variable.and_then(|variable| Some((variable, stored_in(variable)?)))
+        let Some((variable, stored)) = variable.and_then(|variable| Some((variable, stored_in(*variable)?)))
         else {
             match start.operation() {
-                Some(Opcode::Load) if !self.flow.is_slot(start.operand(0)) => found.slots.push(offset),
+                Some(Opcode::Load) if sources_of_load(start).is_none() => found.slots.push(offset),
                 _ => found.is_unknown = true,
             }
             return Vec::new();
@@ -167,26 +182,4 @@ fn is_only_virtual<'c>(session: &Session<'c>, function: Function<'c>) -> bool {
         }
     }
     true
-}
-
-/// All that is ever stored in a variable. `None` if something out of sight may write it.
-fn stored_in(variable: Global<'_>) -> Option<Vec<Value<'_>>> {
-    if variable.is_read_only() && !variable.is_declaration() {
-        return Some(Vec::new());
-    }
-    let is_own = variable.linkage() == Linkage::Internal && !variable.is_filled_by_host();
-    let (mut stored, mut pending) = (Vec::new(), is_own.then(|| vec![*variable])?);
-    while let Some(pointer) = pending.pop() {
-        for (user, position) in pointer.uses() {
-            match user.operation()? {
-                Opcode::GetElementPtr | Opcode::AddrSpaceCast => pending.push(user),
-                Opcode::Load => {}
-                Opcode::Store if position == 1 => stored.push(uncast(user.operand(0))),
-                _ => return None,
-            }
-        }
-    }
-    // A number cannot be an address, but any other value may hold one.
-    stored.retain(|value| value.kind() != ValueKind::Number);
-    stored.iter().all(|value| value.ty().is_pointer()).then_some(stored)
 }

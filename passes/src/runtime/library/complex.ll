@@ -2,7 +2,6 @@
 
 declare $real @llvm.fabs.$f($real)
 declare $real @llvm.copysign.$f($real, $real)
-declare $real @llvm.maxnum.$f($real, $real)
 declare $real @llvm.ldexp.$f.i32($real, i32)
 declare { $real, i32 } @llvm.frexp.$f.i32($real)
 
@@ -95,45 +94,72 @@ done:
   ret { $real, $real } %plain
 }
 
-; The power of two that takes the greater part to between 1/4 and 1/2, or 0 if there is none.
-define internal i32 @scale_of($real %x, $real %y) {
-  %x_size = call $real @llvm.fabs.$f($real %x)
-  %y_size = call $real @llvm.fabs.$f($real %y)
-  %size = call $real @llvm.maxnum.$f($real %x_size, $real %y_size)
-  %parts = call { $real, i32 } @llvm.frexp.$f.i32($real %size)
-  %exponent = extractvalue { $real, i32 } %parts, 1
-  %scale = xor i32 %exponent, -1
-  %is_finite = fcmp olt $real %size, 0x7FF0000000000000
-  %result = select i1 %is_finite, i32 %scale, i32 0
-  ret i32 %result
+; A product as a fraction and a power of two. Zero gets a power so low that it decides no sum.
+define internal { $real, i32 } @wide_product($real %x, $real %y) {
+  %x_parts = call { $real, i32 } @llvm.frexp.$f.i32($real %x)
+  %y_parts = call { $real, i32 } @llvm.frexp.$f.i32($real %y)
+  %x_fraction = extractvalue { $real, i32 } %x_parts, 0
+  %y_fraction = extractvalue { $real, i32 } %y_parts, 0
+  %x_power = extractvalue { $real, i32 } %x_parts, 1
+  %y_power = extractvalue { $real, i32 } %y_parts, 1
+  %fraction = fmul $real %x_fraction, %y_fraction
+  %sum = add i32 %x_power, %y_power
+  %size = call $real @llvm.fabs.$f($real %fraction)
+  %is_finite = fcmp olt $real %size, 1.0
+  %is_not_zero = fcmp one $real %size, 0.0
+  %has_power = and i1 %is_finite, %is_not_zero
+  %power = select i1 %has_power, i32 %sum, i32 -10000
+  %half = insertvalue { $real, i32 } poison, $real %fraction, 0
+  %whole = insertvalue { $real, i32 } %half, i32 %power, 1
+  ret { $real, i32 } %whole
 }
 
-; The divisor is scaled first, so that its square neither overflows nor vanishes.
+; %a * %b + %c * %d in that form, in which nothing overflows or vanishes.
+define internal { $real, i32 } @wide_sum($real %a, $real %b, $real %c, $real %d) {
+  %left = call { $real, i32 } @wide_product($real %a, $real %b)
+  %right = call { $real, i32 } @wide_product($real %c, $real %d)
+  %left_fraction = extractvalue { $real, i32 } %left, 0
+  %right_fraction = extractvalue { $real, i32 } %right, 0
+  %left_power = extractvalue { $real, i32 } %left, 1
+  %right_power = extractvalue { $real, i32 } %right, 1
+  %is_left_greater = icmp sgt i32 %left_power, %right_power
+  %power = select i1 %is_left_greater, i32 %left_power, i32 %right_power
+  %left_shift = sub i32 %left_power, %power
+  %right_shift = sub i32 %right_power, %power
+  %left_term = call $real @llvm.ldexp.$f.i32($real %left_fraction, i32 %left_shift)
+  %right_term = call $real @llvm.ldexp.$f.i32($real %right_fraction, i32 %right_shift)
+  %fraction = fadd $real %left_term, %right_term
+  %half = insertvalue { $real, i32 } poison, $real %fraction, 0
+  %whole = insertvalue { $real, i32 } %half, i32 %power, 1
+  ret { $real, i32 } %whole
+}
+
+define internal $real @wide_quotient({ $real, i32 } %top, { $real, i32 } %bottom) {
+  %top_fraction = extractvalue { $real, i32 } %top, 0
+  %bottom_fraction = extractvalue { $real, i32 } %bottom, 0
+  %top_power = extractvalue { $real, i32 } %top, 1
+  %bottom_power = extractvalue { $real, i32 } %bottom, 1
+  %fraction = fdiv $real %top_fraction, %bottom_fraction
+  %power = sub i32 %top_power, %bottom_power
+  %quotient = call $real @llvm.ldexp.$f.i32($real %fraction, i32 %power)
+  ret $real %quotient
+}
+
 define { $real, $real } @__div$kc3($real %a, $real %b, $real %c, $real %d) {
 entry:
-  %scale = call i32 @scale_of($real %c, $real %d)
-  %small_c = call $real @llvm.ldexp.$f.i32($real %c, i32 %scale)
-  %small_d = call $real @llvm.ldexp.$f.i32($real %d, i32 %scale)
-  %conjugate = fneg $real %small_d
-  %c_squared = fmul $real %small_c, %small_c
-  %d_squared = fmul $real %small_d, %small_d
-  %norm = fadd $real %c_squared, %d_squared
-  %top = call { $real, $real } @product($real %a, $real %b, $real %small_c, $real %conjugate)
-  %top_x = extractvalue { $real, $real } %top, 0
-  %top_y = extractvalue { $real, $real } %top, 1
-  ; Times 16 the norm is at least 1, so the quotient cannot overflow before it is scaled back.
-  %big_norm = fmul $real %norm, 16.0
-  %back = add i32 %scale, 4
-  %small_x = fdiv $real %top_x, %big_norm
-  %small_y = fdiv $real %top_y, %big_norm
-  %x = call $real @llvm.ldexp.$f.i32($real %small_x, i32 %back)
-  %y = call $real @llvm.ldexp.$f.i32($real %small_y, i32 %back)
+  %conjugate = fneg $real %d
+  %norm = call { $real, i32 } @wide_sum($real %c, $real %c, $real %d, $real %d)
+  %top_x = call { $real, i32 } @wide_sum($real %a, $real %c, $real %b, $real %d)
+  %top_y = call { $real, i32 } @wide_sum($real %b, $real %c, $real %a, $real %conjugate)
+  %x = call $real @wide_quotient({ $real, i32 } %top_x, { $real, i32 } %norm)
+  %y = call $real @wide_quotient({ $real, i32 } %top_y, { $real, i32 } %norm)
   %half = insertvalue { $real, $real } poison, $real %x, 0
   %plain = insertvalue { $real, $real } %half, $real %y, 1
   %is_lost = call i1 @is_lost({ $real, $real } %plain)
   br i1 %is_lost, label %examine, label %done
 examine:
-  %is_by_zero = fcmp oeq $real %norm, 0.0
+  %norm_fraction = extractvalue { $real, i32 } %norm, 0
+  %is_by_zero = fcmp oeq $real %norm_fraction, 0.0
   br i1 %is_by_zero, label %by_zero, label %by_other
 by_zero:
   %pole = call $real @llvm.copysign.$f($real 0x7FF0000000000000, $real %c)
@@ -150,7 +176,7 @@ by_other:
   br i1 %has_limit, label %limit, label %done
 limit:
   %factor = select i1 %top_is_infinite, $real 0x7FF0000000000000, $real 0.0
-  %result = call { $real, $real } @recovered($real %factor, $real %a, $real %b, $real %small_c, $real %conjugate)
+  %result = call { $real, $real } @recovered($real %factor, $real %a, $real %b, $real %c, $real %conjugate)
   ret { $real, $real } %result
 done:
   ret { $real, $real } %plain

@@ -1,0 +1,67 @@
+//! Kernels from stable rustc, with nothing between it and `spirv-llc`.
+
+use std::fs;
+
+use spirvpasses::{Input, Options};
+use testkit::{Argument, Launch, from_bytes, succeed};
+
+const EXAMPLE: &str = include_str!("../../../examples/rust/sort.rs");
+
+fn rustc(source: &str, flags: &[&str]) -> Vec<u8> {
+    let folder = testkit::tempdir().unwrap();
+    let place = folder.path().display().to_string();
+    let common = ["--edition=2024", "-Cpanic=abort", "--crate-name=kernel", "--out-dir", &place, "-"];
+    succeed("rustc", &[flags, &common].concat(), source.as_bytes());
+    fs::read(folder.path().join("kernel.bc")).unwrap()
+}
+
+#[test]
+fn slices_dyn_sorting_and_formatting() {
+    let ir = rustc(EXAMPLE, &["-O", "-Clto", "--crate-type=cdylib", "--emit=llvm-bc,link"]);
+    let numbers: Vec<i32> = (0..40).map(|index| index * 37 % 41 - 9).collect();
+    let mut sorted = numbers.clone();
+    sorted.sort_unstable();
+    let mean = sorted.iter().sum::<i32>() as f32 / 40.0;
+    for program in crate::built(ir, &Options::new().triple("spirv64").kernel("describe")) {
+        for (rank, ending) in [(-1, Some(("mean", mean))), (3, Some(("rank", sorted[3] as f32))), (40, None)] {
+            let arguments =
+                [Argument::zeros(256), Argument::buffer(&numbers), Argument::value(40u32), Argument::value(rank)];
+            let memory = program.run("describe", Launch::ONE, &arguments);
+            let expected = ending.map(|(name, value)| format!("{sorted:?} has the  {name} {value:.2}"));
+            assert_eq!(from_bytes::<i32>(&memory[1]), sorted);
+            assert_eq!(String::from_utf8_lossy(&memory[0]).trim_end_matches('\0'), expected.unwrap_or_default());
+        }
+    }
+}
+
+#[test]
+fn a_panic_that_is_only_imported_is_a_trap() {
+    let source = r#"#![no_std]
+        unsafe extern "C" { safe fn get_global_id(dimension: u32) -> usize; }
+        #[unsafe(no_mangle)]
+        pub extern "C" fn test(out: &mut [i64; 4]) {
+            let item = get_global_id(0);
+            // SAFETY: it is a reference.
+            unsafe { core::ptr::write_volatile(&mut out[item], 1) };
+            out[item] = [5, 6][item];
+        }"#;
+    let ir = rustc(source, &["-O", "--crate-type=lib", "--emit=llvm-bc"]);
+    for program in crate::built(ir, &Options::new().triple("spirv64").kernel("test")) {
+        assert_eq!(super::results(&program, 4, 4), [5, 6, 1, 1]);
+    }
+}
+
+#[test]
+fn rust_s_own_library_is_an_archive_like_any_other() {
+    let ir = rustc(EXAMPLE, &["-O", "--crate-type=lib", "--emit=llvm-bc"]);
+    let options = Options::new().triple("spirv64").kernel("describe");
+    assert!(super::refusal(&ir, &options).contains("--emit=llvm-bc,link"));
+    let folder = String::from_utf8(succeed("rustc", &["--print", "target-libdir"], b"")).unwrap();
+    let mut files = fs::read_dir(folder.trim()).unwrap().map(|entry| entry.unwrap().path());
+    let is_core = |path: &std::path::PathBuf| {
+        path.file_name().unwrap().to_string_lossy().starts_with("libcore-") && path.extension().unwrap() == "rlib"
+    };
+    let core = fs::read(files.find(is_core).unwrap()).unwrap();
+    let inputs = [Input::new("sort.bc", &ir), Input::new("libcore.rlib", &core)];
+    testkit::validate(&spirvpasses::link(&inputs, &options).unwrap_or_else(|error| panic!("{error}")).binary());
+}
