@@ -51,7 +51,6 @@ fn what_c_cannot_say_is_named_with_its_offset() {
         ),
         (writing("OpExecutionMode %test RoundingModeRTZ 32"), "RoundingModeRTZ", "OpExecutionMode"),
         (writing("OpExecutionMode %test DenormPreserve 32"), "DenormPreserve", "OpExecutionMode"),
-        (writing("OpExecutionMode %test Initializer"), "Initializer", "OpExecutionMode"),
         (kernel(&[("own", "p_uint")], ""), "points to private memory", "OpFunctionParameter"),
         (import.to_owned() + &writing("%x = OpFunctionCall %void %f"), "llvm.foo", "OpFunction"),
         (

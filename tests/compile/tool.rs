@@ -93,7 +93,7 @@ fn a_wrong_command_line_is_explained() {
         (&["-mtriple=spirv64v1.7"], "unknown SPIR-V version '1.7'"),
         (&["-mtriple=spirv-unknown-vulkan1.3"], "Vulkan"),
         (&["-o"], "-o needs a value"),
-        (&["a.ll", "b.ll"], "two inputs"),
+        (&["a.ll", "b.ll"], "a.ll: cannot read the input"),
         (&[text(&absent)], "cannot read the input"),
         (&["-o", text(&absent)], "cannot write"),
         (&["-o", "/dev/full"], "No space left"),

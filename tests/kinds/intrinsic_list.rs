@@ -196,6 +196,28 @@ fn caller(name: &str, index: usize, (result, arguments): &(String, String)) -> S
     )
 }
 
+/// For those that need a certain kind of function or variable.
+fn special_caller(name: &str) -> Option<String> {
+    let arguments = match name {
+        "va_start" | "va_end" => "ptr %list",
+        "va_copy" => "ptr %list, ptr %list",
+        "threadlocal.address" => {
+            return Some(format!(
+                "@own = thread_local global i32 0
+                 define spir_kernel void @f.{name}() {{
+                     %address = call ptr @llvm.{name}(ptr @own)
+                     store i32 1, ptr %address
+                     ret void
+                 }}\n"
+            ));
+        }
+        _ => return None,
+    };
+    Some(format!(
+        "define void @f.{name}(ptr %list, ...) {{\n call void @llvm.{name}({arguments})\n ret void\n}}\n"
+    ))
+}
+
 #[test]
 fn each_is_lowered_or_refused_for_a_reason() {
     assert!(ir::intrinsic_names().count() > 400);
@@ -208,8 +230,10 @@ fn each_that_is_lowered_compiles_to_a_valid_module() {
     let metadata = "!0 = !{!1}\n!1 = distinct !{!1, !2}\n!2 = distinct !{!2}\n";
     let (mut all, mut faults) = (metadata.to_owned(), String::new());
     for name in ir::intrinsic_names().filter(|name| intrinsic_support(name) == Some(Support::Lowered)) {
-        let sample = sample(name).unwrap_or_else(|| panic!("there is no sample call of {name}"));
-        let callers: String = (0..VARIANTS.len()).map(|index| caller(name, index, &sample)).collect();
+        let callers = special_caller(name).unwrap_or_else(|| {
+            let sample = sample(name).unwrap_or_else(|| panic!("there is no sample call of {name}"));
+            (0..VARIANTS.len()).map(|index| caller(name, index, &sample)).collect()
+        });
         match compile(format!("{callers}{metadata}").as_bytes(), &version(0)) {
             Ok(_) => all += &callers,
             Err(error) => faults += &format!("{name}: {error}\n"),

@@ -81,7 +81,8 @@ fn an_alloca_in_a_loop_is_hoisted_only_if_each_iteration_releases_it() {
                 ret void
             }}"
         );
-        let fault = compile(ir.as_bytes(), &Options::new()).err().map(|error| error.kind());
-        assert_eq!(fault, (!is_hoisted).then_some(ErrorKind::Unsupported), "{ir}");
+        // One that goes on the stack is checked for overflow.
+        let text = compile(ir.as_bytes(), &Options::new()).unwrap().assembly().unwrap();
+        assert_eq!(text.contains("OpULessThanEqual"), !is_hoisted, "{ir}");
     }
 }

@@ -53,6 +53,8 @@ impl Setting {
 pub enum Section {
     /// What most people who write SPIR-V need.
     Target,
+    /// What most people who compile a whole program need.
+    Program,
     Writing,
     DebugInfo,
     /// What most people who read SPIR-V need.
@@ -163,7 +165,7 @@ pub static SETTINGS: &[Setting] = &[
     },
     Setting {
         row: flag("whole-program", Switch, "keep only what the kernels reach, and import nothing"),
-        section: Section::Target,
+        section: Section::Program,
         parameter: Some("whole-program"),
         set: |it, value| {
             it.writing.program.stands_alone = value.is_on()?;
@@ -172,7 +174,7 @@ pub static SETTINGS: &[Setting] = &[
     },
     Setting {
         row: flag("kernel", Text("NAME,..."), "make these functions the only kernels of a whole program"),
-        section: Section::Target,
+        section: Section::Program,
         parameter: Some("kernel"),
         set: |it, value| {
             it.writing.program.kernels.extend(value.text().split(',').map(String::from));

@@ -36,5 +36,6 @@ pub(crate) fn sources_of_load(load: Value<'_>) -> Option<Vec<Value<'_>>> {
         address = address.operand(0);
     }
     let alloca = address.as_instruction().filter(|own| own.opcode() == Opcode::Alloca)?;
-    (alloca.allocated_type().is_pointer() && alloca.operand(0).as_uint() == Some(1)).then(|| stored_in(address))?
+    (alloca.allocated_type().is_pointer() && alloca.operand(0).as_uint() == Some(1))
+        .then(|| stored_in(address))?
 }

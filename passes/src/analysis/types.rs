@@ -48,7 +48,7 @@ bitflags::bitflags! {
         const TAGGED_POINTER = 1 << 14;
         /// A pointer whose null must be written as the integer 0.
         const OWN_NULL = 1 << 16;
-        /// An array or an empty struct, where the target takes none in a signature.
+        /// An array, an empty struct or one with a generic pointer, where the target takes none in a signature.
         const UNPASSABLE = 1 << 17;
         /// No SPIR-V value has such a type.
         const NO_VALUE = Self::ODD_INT.bits() | Self::WIDE_INT.bits() | Self::ODD_VECTOR.bits()
@@ -170,6 +170,12 @@ impl<'c> TypeFacts<'c> {
         // A handle does not hold its parameters.
         let parts = if ty.kind() == TypeKind::TargetExtension { &[] } else { parts };
         let mut facts = parts.iter().fold(self.own_facts(ty), |facts, part| facts | part.facts);
+        if ty.kind() == TypeKind::Struct
+            && facts.contains(Facts::GENERIC_POINTER)
+            && self.target.has_quirk(Quirk::NoPointersInPassedStructs)
+        {
+            facts |= Facts::UNPASSABLE;
+        }
         facts.set(Facts::PAST_LIMIT, extent.check().is_err());
         let has_layout = !facts
             .intersects(Facts::NO_VALUE | Facts::BOOL | Facts::UNUSUAL | Facts::REFUSED | Facts::MISLAID)

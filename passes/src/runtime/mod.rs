@@ -54,7 +54,10 @@ fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     }
     // Every class with a virtual destructor mentions `delete`, which alone is no reason for a heap.
     if !wishes.iter().any(Wish::allocates) {
-        wishes.iter_mut().filter(|wish| wish.name == "free").for_each(|wish| wish.name = "spirv.nothing".into());
+        wishes
+            .iter_mut()
+            .filter(|wish| wish.name == "free")
+            .for_each(|wish| wish.name = "spirv.nothing".into());
     }
     for (import, routine) in wanted_by.into_iter().zip(library::load(session, &wishes)?) {
         if import.name() == guards::ACQUIRE {

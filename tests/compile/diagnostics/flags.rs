@@ -22,7 +22,7 @@ fn the_passes_can_be_listed_printed_timed_and_traced() {
     assert_eq!(printed.stderr.matches("*** IR after").count(), 2);
     assert_says(
         &watched(&[LLC, "--print-after-all"]),
-        &["spirv-cleanup ***", "spirv-refuse is as above", "spirv-wide-integers ***"],
+        &["spirv-roots ***", "spirv-refuse is as above", "spirv-wide-integers ***"],
     );
     assert_says(
         &watched(&[LLC, "--time-passes"]),

@@ -85,7 +85,10 @@ fn an_import_stands_in_the_way_only_if_an_address_can_reach_it() {
     assert!(matches!(compiled.warnings(), [only] if only.message.ends_with("imports scale, note")));
     for (call, name) in [("run(up)", "run"), ("keep(&step)", "keep")] {
         let said = refusal(with(call), &Options::new());
-        assert!(said.contains(&format!("through the import {name}")) && said.matches("help:").count() == 1, "{said}");
+        assert!(
+            said.contains(&format!("through the import {name}")) && said.matches("help:").count() == 1,
+            "{said}"
+        );
     }
 }
 

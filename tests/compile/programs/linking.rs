@@ -58,7 +58,8 @@ fn the_tool_links_ir_spirv_and_what_it_needs_of_an_archive() {
     }
     let broken = file("broken.ll", b"define void @f( {");
     let cut = file("cut.a", &fs::read(&archive).unwrap()[..200]);
-    for (second, message) in [(&broken, "broken.ll: cannot parse"), (&cut, "cut.a: cannot read the archive")] {
+    for (second, message) in [(&broken, "broken.ll: cannot parse"), (&cut, "cut.a: cannot read the archive")]
+    {
         let said = run(LLC, &[&kernel, second, "-filetype=null"], b"");
         assert!(said.status == Some(1) && said.stderr.contains(message), "{}", said.stderr);
     }
@@ -75,7 +76,9 @@ fn errors_name_the_files() {
     let flag = |value| format!("!llvm.module.flags = !{{!0}}\n!0 = !{{i32 1, !\"wchar_size\", i32 {value}}}");
     assert!(fault(&flag(2), &flag(4)).starts_with("cannot link two.ll with one.ll: linking module flags"));
     let packed = "target datalayout = \"e-i64:32\"\n@pair = global { i32, i64 } zeroinitializer";
-    assert!(fault(function, packed).contains("two.ll with one.ll: their data layouts differ on { i32, i64 }"));
+    assert!(
+        fault(function, packed).contains("two.ll with one.ll: their data layouts differ on { i32, i64 }")
+    );
     let refused = "define void @g() { call void asm \"nop\", \"\"() ret void }";
     assert!(fault(function, refused).contains("in two.ll\n  in function g"));
     assert!(link(&[], &Options::new()).is_err());

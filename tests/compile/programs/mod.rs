@@ -36,7 +36,8 @@ const PRELUDE: &str = r#"
 /// `language` is `c` or `c++`. Plain pointers are private for `spirv64`, and generic for `spirv64-intel`.
 fn bitcode(language: &str, triple: &str, flags: &[&str], source: &str) -> Vec<u8> {
     let (language, target) = (format!("-x{language}"), format!("--target={triple}"));
-    let common = [&language, &target, "-nogpulib", "-w", "-fno-builtin", "-fno-exceptions", "-c", "-emit-llvm"];
+    let common =
+        [&language, &target, "-nogpulib", "-w", "-fno-builtin", "-fno-exceptions", "-c", "-emit-llvm"];
     succeed("clang", &[&common, flags, &["-o", "-", "-"]].concat(), format!("{PRELUDE}{source}").as_bytes())
 }
 

@@ -50,7 +50,8 @@ fn direct_and_mutual_with_copies_addresses_and_arrays() {
 #[test]
 fn debug_info_stays_valid() {
     for level in ["-O0", "-O2"] {
-        let compiled = compile(&bitcode("c", HOST, &[level, "-g"], MIXED), &Options::new().triple("spirv64")).unwrap();
+        let compiled =
+            compile(&bitcode("c", HOST, &[level, "-g"], MIXED), &Options::new().triple("spirv64")).unwrap();
         testkit::validate(&compiled.binary());
         assert!(compiled.warnings().is_empty() && compiled.assembly().unwrap().contains("DebugFunction"));
     }

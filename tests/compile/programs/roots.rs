@@ -60,9 +60,12 @@ fn mistakes_are_named() {
     ] {
         assert!(refusal(PROGRAM, &Options::new().kernel(name)).contains(part), "{name}");
     }
-    let said = refusal(PROGRAM.replace(r#"call void asm "nop", ""()"#, ""), &Options::new().kernel("unreached"));
+    let said =
+        refusal(PROGRAM.replace(r#"call void asm "nop", ""()"#, ""), &Options::new().kernel("unreached"));
     assert!(said.contains("does not define missing") && said.contains("in function unreached"), "{said}");
-    assert!(refusal("define void @f() { ret void }", &Options::new().whole_program(true)).contains("--kernel"));
+    assert!(
+        refusal("define void @f() { ret void }", &Options::new().whole_program(true)).contains("--kernel")
+    );
     assert!(Options::new().set("stack-size", "lots").is_err() && Options::new().heap_size(u32::MAX).is_err());
 }
 
@@ -79,12 +82,19 @@ fn kernels_for_nvidia_and_amd_run() {
         struct Pair { int a, b; };
         __attribute__((device, noinline)) void add(long *to, Pair pair) { *to = pair.a + pair.b; }
         extern "C" __attribute__((global)) void test(long *out, Pair pair) { long sum; add(&sum, pair); *out = sum; }"#;
-    for target in [["-xhip", "--offload-arch=gfx900", "-nogpuinc"], ["-xcuda", "--offload-arch=sm_52", "-nocudainc"]] {
-        let rest = ["--offload-device-only", "--no-gpu-bundle-output", "-nogpulib", "-w", "-O2", "-c", "-emit-llvm"];
-        let ir = testkit::succeed("clang", &[&target[..], &rest, &["-o", "-", "-"]].concat(), source.as_bytes());
+    for target in
+        [["-xhip", "--offload-arch=gfx900", "-nogpuinc"], ["-xcuda", "--offload-arch=sm_52", "-nocudainc"]]
+    {
+        let rest =
+            ["--offload-device-only", "--no-gpu-bundle-output", "-nogpulib", "-w", "-O2", "-c", "-emit-llvm"];
+        let ir =
+            testkit::succeed("clang", &[&target[..], &rest, &["-o", "-", "-"]].concat(), source.as_bytes());
         for program in crate::built(ir, &Options::new().triple("spirv64").whole_program(true)) {
             let arguments = [testkit::Argument::zeros(8), testkit::Argument::value(3u64 << 32 | 4)];
-            assert_eq!(testkit::from_bytes::<i64>(&program.run("test", testkit::Launch::ONE, &arguments)[0]), [7]);
+            assert_eq!(
+                testkit::from_bytes::<i64>(&program.run("test", testkit::Launch::ONE, &arguments)[0]),
+                [7]
+            );
         }
     }
 }

@@ -23,13 +23,21 @@ fn slices_dyn_sorting_and_formatting() {
     sorted.sort_unstable();
     let mean = sorted.iter().sum::<i32>() as f32 / 40.0;
     for program in crate::built(ir, &Options::new().triple("spirv64").kernel("describe")) {
-        for (rank, ending) in [(-1, Some(("mean", mean))), (3, Some(("rank", sorted[3] as f32))), (40, None)] {
-            let arguments =
-                [Argument::zeros(256), Argument::buffer(&numbers), Argument::value(40u32), Argument::value(rank)];
+        for (rank, ending) in [(-1, Some(("mean", mean))), (3, Some(("rank", sorted[3] as f32))), (40, None)]
+        {
+            let arguments = [
+                Argument::zeros(256),
+                Argument::buffer(&numbers),
+                Argument::value(40u32),
+                Argument::value(rank),
+            ];
             let memory = program.run("describe", Launch::ONE, &arguments);
             let expected = ending.map(|(name, value)| format!("{sorted:?} has the  {name} {value:.2}"));
             assert_eq!(from_bytes::<i32>(&memory[1]), sorted);
-            assert_eq!(String::from_utf8_lossy(&memory[0]).trim_end_matches('\0'), expected.unwrap_or_default());
+            assert_eq!(
+                String::from_utf8_lossy(&memory[0]).trim_end_matches('\0'),
+                expected.unwrap_or_default()
+            );
         }
     }
 }
@@ -59,9 +67,12 @@ fn rust_s_own_library_is_an_archive_like_any_other() {
     let folder = String::from_utf8(succeed("rustc", &["--print", "target-libdir"], b"")).unwrap();
     let mut files = fs::read_dir(folder.trim()).unwrap().map(|entry| entry.unwrap().path());
     let is_core = |path: &std::path::PathBuf| {
-        path.file_name().unwrap().to_string_lossy().starts_with("libcore-") && path.extension().unwrap() == "rlib"
+        path.file_name().unwrap().to_string_lossy().starts_with("libcore-")
+            && path.extension().unwrap() == "rlib"
     };
     let core = fs::read(files.find(is_core).unwrap()).unwrap();
     let inputs = [Input::new("sort.bc", &ir), Input::new("libcore.rlib", &core)];
-    testkit::validate(&spirvpasses::link(&inputs, &options).unwrap_or_else(|error| panic!("{error}")).binary());
+    testkit::validate(
+        &spirvpasses::link(&inputs, &options).unwrap_or_else(|error| panic!("{error}")).binary(),
+    );
 }

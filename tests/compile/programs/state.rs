@@ -42,7 +42,8 @@ fn dynamic_shared_memory_is_the_last_argument() {
             out[item] = low_byte(64 * (15 - item) + 63) + fixed[15 - item];
         }"#;
     for level in ["-O0", "-O2"] {
-        let flags = ["-xhip", "--offload=spirv64", "--offload-device-only", "--no-gpu-bundle-output", "-nogpulib"];
+        let flags =
+            ["-xhip", "--offload=spirv64", "--offload-device-only", "--no-gpu-bundle-output", "-nogpulib"];
         let flags = [&flags[..], &["-nogpuinc", level, "-c", "-emit-llvm", "-o", "-", "-"]].concat();
         let ir = testkit::succeed("clang", &flags, source.as_bytes());
         for program in crate::built(ir, &Options::new().whole_program(true)) {

@@ -4,7 +4,7 @@
 ; READS: alloca i32, i64 %n
 ; READS: llvm.stacksave
 ; READS: llvm.stackrestore
-; WITHOUT: refused
+; WITHOUT: lowered
 
 define void @f(i64 %n) {
   %saved = call ptr @llvm.stacksave.p0()

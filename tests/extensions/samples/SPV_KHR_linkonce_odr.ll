@@ -5,3 +5,8 @@
 define linkonce_odr void @f() {
   ret void
 }
+
+define void @user() {
+  call void @f()
+  ret void
+}

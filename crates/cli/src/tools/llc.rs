@@ -31,7 +31,7 @@ const MAIN: Group = Group {
         common::VALIDATE,
         common::HELP,
     ],
-    sections: &[Section::Target],
+    sections: &[Section::Target, Section::Program],
 };
 
 const RARE: Group =

@@ -61,7 +61,7 @@ const WRITING: Group = Group {
         flag("spirv-text", Switch, "write assembly, to x.spt"),
         flag("spirv-tools-dis", Switch, "write assembly, to x.spv"),
     ],
-    sections: &[Section::Writing],
+    sections: &[Section::Program, Section::Writing],
 };
 
 const READING: Group =

@@ -20,7 +20,10 @@ pub(super) fn recursion(w: &Writer<'_>, ty: &Type) -> Option<Value> {
             let [deeper, last] = ["deeper", "last"].map(|stem| w.fresh(stem));
             w.offer(&given);
             let before = w.apart(|| w.operand(ty));
-            w.line(format!("br {}, label %{last}, label %{deeper}", w.compare("eq", &depth, &Value::zero(int(32)))));
+            w.line(format!(
+                "br {}, label %{last}, label %{deeper}",
+                w.compare("eq", &depth, &Value::zero(int(32)))
+            ));
             w.start_block(&last);
             w.line(format!("ret {before}"));
             w.start_block(&deeper);

@@ -123,7 +123,7 @@ const ROWS: &[Row] = &[
         extensions: &[LINK_ONCE_ODR, NO_WRAP_DECORATION],
         limits: UNKNOWN,
         is_any_driver: false,
-        quirks: &[Quirk::InexactDivision, Quirk::NoArraysInSignatures],
+        quirks: &[Quirk::InexactDivision, Quirk::NoArraysInSignatures, Quirk::NoPointersInPassedStructs],
     },
     // Release 2026.2.
     Row {

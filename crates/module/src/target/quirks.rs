@@ -33,6 +33,8 @@ quirks! {
         "Division and square roots of float and half are not correctly rounded.";
     NoArraysInSignatures, "no-arrays-in-signatures", ASSUMED,
         "The compiler crashes on an array among a function's parameters or in its result.";
+    NoPointersInPassedStructs, "no-pointers-in-passed-structs", ASSUMED,
+        "The compiler can crash on a struct with a generic pointer among a function's parameters or in its result.";
     NoIrreducibleLoops, "no-irreducible-loops", ASSUMED,
         "A loop with several entries never ends.";
     OneReturn, "one-return", ASSUMED,

@@ -115,7 +115,11 @@ impl<'c> Choices<'c> {
                 || base.as_global().is_some();
             self.rest = self.rest.max(if is_written { Rest::Written } else { Rest::Unknown });
         }
-        sources.into_iter().flatten().map(|source| replaced(&|own| (own == pointer).then_some(source))).collect()
+        sources
+            .into_iter()
+            .flatten()
+            .map(|source| replaced(&|own| (own == pointer).then_some(source)))
+            .collect()
     }
 
     /// For one pointer, adds each string of the module that `suits`.

@@ -24,7 +24,7 @@ use crate::analysis::call_graph::is_entry_point;
 use crate::analysis::call_graph::returns_of;
 use crate::analysis::call_graph::{calls_of, functions_reaching};
 use crate::analysis::dependencies::post_order;
-use crate::session::{Session, place_of, place_of_global};
+use crate::session::{Session, place_of_global};
 
 const FLAG_BYTES: u32 = 4;
 /// Why a work-item comes to the site. Higher numbers stand for the places where it goes on.
@@ -49,22 +49,14 @@ pub(super) fn gather_meetings<'c>(
     };
     let callees_first =
         post_order(&kernels, |caller| calls_in(caller).into_iter().map(|call| call.1).collect());
-    let mut done = FxHashSet::default();
     for &function in &callees_first {
         // From the last one backward, so that a split moves each instruction once.
         for (call, callee) in calls_in(function).into_iter().rev() {
-            if !done.contains(&callee) {
-                let fault =
-                    Diagnostic::unsupported("a kernel that can trap cannot have a barrier in a recursion")
-                        .with_help("write the recursion as a loop, or take the barrier out of it");
-                return Err(fault.at(place_of(call)).into());
-            }
             if !session.inline(call) {
                 let cause = format!("{} has a barrier after a trap, and cannot be inlined", callee.name());
                 return Err(Diagnostic::unsupported(cause).at(place_of_global(*function)).into());
             }
         }
-        done.insert(function);
     }
     for function in callees_first {
         match function.linkage() == Linkage::Internal && !function.is_kernel() && !function.is_referenced() {

@@ -27,7 +27,7 @@ pub(super) fn lower<'c>(stack: &Stack<'_, 'c>, holder: &Holder<'c>, takers: &FxH
     // A kernel's stack must come before all that is taken from it.
     base.as_instruction().inspect(|&memory| session.move_to_start(memory));
     let read_top = || *session.load(session.int(32), top, 4);
-    for (old, is_allocation) in instructions {
+    for (old, is_allocation) in instructions.into_iter().filter(|entry| !entry.0.is_erased()) {
         session.position_before(old);
         match old.callee() {
             _ if is_allocation => {
