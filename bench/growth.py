@@ -25,6 +25,14 @@ def many_functions(count: int) -> Lines:
     yield finish(f"%v{count // 8}")
 
 
+def kernels_that_share_functions(count: int) -> Lines:
+    yield "define internal spir_func i32 @f0(i32 %x) {\nret i32 %x\n}"
+    for n in range(1, count + 1):
+        yield f"define internal spir_func i32 @f{n}(i32 %x) {{\n%y = call spir_func i32 @f{n - 1}(i32 %x)"
+        yield f"%z = mul i32 %y, {n}\nret i32 %z\n}}\n{KERNEL.replace('@k', f'@k{n}')}"
+        yield f"%v1 = call spir_func i32 @f{count}(i32 %v0)\n{finish('%v1')}"
+
+
 def one_huge_function(count: int) -> Lines:
     yield KERNEL
     for n in range(count // 4):

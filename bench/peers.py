@@ -10,6 +10,11 @@ from measure import COMPILE, LIFT, LLC, TOOLS, Command, Cost, measure, print_tab
 # Each folder, and every how many of its modules are taken.
 SUITES = {"hashcat": 1, "darktable": 1, "piglit": 7}
 FLOOR: Command = [TOOLS / "examples/read-and-verify"]
+WHOLE: Command = [*COMPILE, "--whole-program"]
+# The peer after LLVM's own way to drop what hashcat's kernels, whose names start with m and a number, do not reach.
+TRIM_FIRST = """opt -passes=internalize,globaldce '-internalize-public-api-list=m[0-9]*' "$1" -o "$3.bc" \
+    && exec "$0" "$3.bc" -o "$3"
+"""
 
 
 @dataclass
@@ -53,6 +58,10 @@ def run(inputs: Path, translator: str, scratch: Path) -> list[Comparison]:
             raise SystemExit(f"{inputs / suite} holds no bitcode; docs/performance.md says how to make it")
         peers = {"llc": LLC, "Khronos": [translator]} | ({"reading and verifying": FLOOR} if suite == "hashcat" else {})
         found += compare(f"{suite}, to SPIR-V", sources, COMPILE, peers, scratch / "out.spv")
+        if suite == "hashcat":
+            trimmed: Command = ["sh", "-c", TRIM_FIRST, translator]
+            others = {"Khronos": [translator], "`opt`, then Khronos": trimmed, "reading and verifying": FLOOR}
+            found += compare(f"{suite}, whole program", sources, WHOLE, others, scratch / "out.spv")
         modules = [scratch / f"{source.stem}.spv" for source in sources]
         for source, module in zip(sources, modules, strict=True):
             measure(COMPILE, source, module)

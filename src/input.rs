@@ -10,11 +10,32 @@ use passes::data_layout;
 
 const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
 
+/// The only input. Of a whole program in bitcode, only what the kernels reach is parsed and verified.
 pub(crate) fn read_ir<'c>(
     context: &'c Context,
     bytes: &[u8],
     request: &Request,
     alias_types: AliasTypes,
+) -> Result<Module<'c>, Error> {
+    let program = &request.options.program;
+    read(context, bytes, request, alias_types, program.is_whole().then_some(&program.kernels))
+}
+
+/// One of several inputs, of which any function may be needed.
+pub(crate) fn read_part<'c>(
+    context: &'c Context,
+    bytes: &[u8],
+    request: &Request,
+) -> Result<Module<'c>, Error> {
+    read(context, bytes, request, AliasTypes::Drop, None)
+}
+
+fn read<'c>(
+    context: &'c Context,
+    bytes: &[u8],
+    request: &Request,
+    alias_types: AliasTypes,
+    kernels: Option<&[String]>,
 ) -> Result<Module<'c>, Error> {
     INPUT_BYTES.check(bytes.len() as u64)?;
     let bytes = bytes.strip_prefix(UTF8_MARK).unwrap_or(bytes);
@@ -33,8 +54,8 @@ pub(crate) fn read_ir<'c>(
         stated_layout.replace(layout.into());
         data_layout::fitted(layout, request.pointer_bits(triple))
     };
-    let parsed =
-        tracing::info_span!("parse").in_scope(|| context.parse(bytes, "input", alias_types, &choose_layout));
+    let parsed = tracing::info_span!("parse")
+        .in_scope(|| context.parse_reached(bytes, "input", alias_types, kernels, &choose_layout));
     let parsed = parsed.map_err(|cause| unparsable(bytes, &cause))?;
     tracing::info_span!("verify")
         .in_scope(|| parsed.verify())

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use ir::{AliasTypes, Context, Global, Linkage, Module};
+use ir::{Context, Global, Linkage, Module};
 use module::{Diagnostic, Error, FileKind};
 
 use crate::lift::{self, Environment};
@@ -120,7 +120,7 @@ fn members(archive: &[u8]) -> Result<Vec<(String, Vec<u8>)>, Diagnostic> {
 }
 
 fn read<'c>(context: &'c Context, name: String, bytes: &[u8], options: &Options) -> Result<Part<'c>, Error> {
-    let parse = |ir: &[u8]| crate::input::read_ir(context, ir, &options.request, AliasTypes::Drop);
+    let parse = |ir: &[u8]| crate::input::read_part(context, ir, &options.request);
     let module = match FileKind::by_start(bytes) {
         Some(FileKind::SpirvBinary) => {
             lift::lift(bytes, &lift::Options::new().environment(Environment::SpirvFriendly))

@@ -3,6 +3,7 @@ fn main() {
         "spirvpasses_ir",
         &[
             "cpp/parse.cpp",
+            "cpp/reach.cpp",
             "cpp/query.cpp",
             "cpp/edit.cpp",
             "cpp/control.cpp",

@@ -69,11 +69,6 @@ pub fn check(module: Module<'_>, config: &Config) -> Result<(), Error> {
     manager::check::check(&PIPELINE, module, config)
 }
 
-/// A cheaper check, for what [`legalize`] has just left.
-pub fn check_legalized(module: Module<'_>, config: &Config) -> Result<(), Error> {
-    manager::check::check_legalized(&PIPELINE, module, config)
-}
-
 pub fn analyses<'c>(module: Module<'c>, target: &Target) -> analysis::Analyses<'c> {
     PIPELINE.analyses(module, target)
 }

@@ -84,3 +84,23 @@ fn a_lane_that_is_off_touches_no_memory() {
     let arguments = [Argument::buffer(&[1u8, 2, 3, 0, 0, 0, 0, 0, 0]), Argument::value(0b101u8)];
     assert_leaves(ir, &arguments, &[1, 2, 3, 1, 0, 3, 3, 9, 0]);
 }
+
+#[test]
+fn a_lane_of_a_long_vector_costs_the_same_whatever_its_length() {
+    let sum = |lanes: u32| {
+        format!(
+            "define spir_kernel void @test(ptr addrspace(1) %out, ptr addrspace(1) %in) {{
+                %all = load <{lanes} x float>, ptr addrspace(1) %in, align 4
+                %changed = insertelement <{lanes} x float> %all, float 1000.0, i32 17
+                %sum = call float @llvm.vector.reduce.fadd(float 0.0, <{lanes} x float> %changed)
+                store float %sum, ptr addrspace(1) %out
+                ret void
+            }}"
+        )
+    };
+    let size = |lanes| crate::support::valid(&sum(lanes), &spirvpasses::Options::new()).len();
+    assert!(size(4096) < 20 * size(256));
+    let numbers: Vec<f32> = (0..83u8).map(f32::from).collect();
+    let arguments = [testkit::Argument::zeros(4), testkit::Argument::buffer(&numbers)];
+    crate::support::assert_leaves(&sum(83), &arguments, &4386f32.to_le_bytes());
+}

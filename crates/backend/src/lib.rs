@@ -80,8 +80,7 @@ impl Request {
         let (mut warnings, emulations) =
             passes::legalize(module, &config, &self.watch, self.options.explains)
                 .map_err(|error| self.completed(module, error))?;
-        let mut output = passes::check_legalized(module, &config)
-            .and_then(|()| emit::emit(module, &config.target, &self.options))
+        let mut output = emit::emit(module, &config.target, &self.options)
             .map_err(|error| self.completed(module, error))?;
         let reasons = &mut output.explanation.reasons;
         if self.options.explains && reasons.first().is_none_or(|first| first.topic != Topic::Version) {

@@ -74,23 +74,27 @@ fn text_of(answer: &Answer, tool: &Tool, compiler: Option<Compiler>) -> String {
 impl CommandLine {
     /// Reads the input, which messages name from now on.
     pub fn read_input(&self, reporter: &mut Reporter) -> Result<Vec<u8>, Diagnostic> {
-        read(&self.input, reporter)
+        self.read(&self.input, reporter)
     }
 
     /// Reads all inputs, for a tool that links them. Each comes with what messages call it.
     pub fn read_inputs(&self, reporter: &mut Reporter) -> Result<Vec<(String, Vec<u8>)>, Diagnostic> {
         let paths = [&self.input].into_iter().chain(&self.more_inputs);
         let inputs = paths
-            .map(|path| Ok((files::input_name(path), read(path, reporter)?)))
+            .map(|path| Ok((files::input_name(path), self.read(path, reporter)?)))
             .collect::<Result<_, _>>()?;
         if !self.more_inputs.is_empty() {
             reporter.set_file(None);
         }
         Ok(inputs)
     }
-}
 
-fn read(path: &std::path::Path, reporter: &mut Reporter) -> Result<Vec<u8>, Diagnostic> {
-    reporter.set_file(Some(files::input_name(path)));
-    files::read_input(path).inspect(|bytes| heap::prepare(bytes))
+    fn read(&self, path: &std::path::Path, reporter: &mut Reporter) -> Result<Vec<u8>, Diagnostic> {
+        reporter.set_file(Some(files::input_name(path)));
+        let bytes = files::read_input(path)?;
+        // Of a whole program, most may never be parsed.
+        let is_whole = self.flags.iter().any(|flag| ["whole-program", "kernel"].contains(&flag.name()));
+        heap::prepare(if is_whole { &[] } else { &bytes });
+        Ok(bytes)
+    }
 }

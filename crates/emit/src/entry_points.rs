@@ -10,7 +10,7 @@ use crate::{Emitter, Result, symbols};
 
 impl<'c> Emitter<'c> {
     pub(crate) fn entry_points(&mut self, summaries: &FxHashMap<Function<'c>, Summary<'c>>) -> Result<()> {
-        let stated = self.stated_modes();
+        let (stated, mut reach) = (self.stated_modes(), Reach { summaries, whole: FxHashMap::default() });
         let allows_fusing = self.module.named_metadata("opencl.enable.FP_CONTRACT").is_some();
         for kernel in self
             .module
@@ -19,28 +19,71 @@ impl<'c> Emitter<'c> {
             .filter(|function| function.is_kernel() && !function.is_declaration())
         {
             let id = self.functions[&kernel].id;
-            let reached: Vec<_> = post_order(&[kernel], |caller| summaries[&caller].callees.clone())
-                .iter()
-                .map(|function| &summaries[function])
-                .collect();
-            let inputs = post_order(
-                &reached.iter().flat_map(|summary| summary.inputs.iter().copied()).collect::<Vec<_>>(),
-                |_| Vec::new(),
-            );
-            let used: Vec<_> = reached.iter().flat_map(|summary| summary.variables.iter().copied()).collect();
-            let variables = post_order(&used, mentioned_by);
+            let reached = reach.of(kernel);
+            let (inputs, variables) = (reached.inputs, post_order(&reached.variables, mentioned_by));
             self.check_limits(kernel, &variables)?;
             let others = variables.into_iter().map(|variable| self.constants[&*variable].id).collect();
             let name = symbols::symbol(*kernel, id);
             self.argument_type_strings(kernel, &name);
             self.out.entry_point(id, name, inputs, others);
 
-            let may_fuse = reached.iter().any(|summary| summary.has_fusable)
-                && !reached.iter().any(|summary| summary.has_unfusable);
+            let may_fuse = reached.has_fusable && !reached.has_unfusable;
             let own = stated.get(&Some(kernel.value())).map_or(&[][..], Vec::as_slice);
             self.execution_modes(id, kernel, own, may_fuse || allows_fusing)
                 .map_err(|fault| fault.at(place_of_global(*kernel)))?;
         }
         Ok(())
     }
+}
+
+/// Sums up what kernels reach, without a walk over a call graph that they share for each of them.
+struct Reach<'s, 'c> {
+    summaries: &'s FxHashMap<Function<'c>, Summary<'c>>,
+    /// For a function with all that it calls. `None` where that is long, since keeping it for each would be quadratic too.
+    whole: FxHashMap<Function<'c>, Option<Summary<'c>>>,
+}
+
+impl<'c> Reach<'_, 'c> {
+    const LONGEST_KEPT: usize = 64;
+
+    fn of(&mut self, kernel: Function<'c>) -> Summary<'c> {
+        let summaries = self.summaries;
+        let callees = |caller| summaries[&caller].callees.clone();
+        let new =
+            post_order(
+                &[kernel],
+                |own| if self.whole.contains_key(&own) { Vec::new() } else { callees(own) },
+            );
+        for function in new {
+            if !self.whole.contains_key(&function) {
+                let own = &self.summaries[&function];
+                let parts: Option<Vec<_>> = own.callees.iter().map(|callee| self.kept(*callee)).collect();
+                let sum = parts.map(|parts| joined(parts.into_iter().chain([own])));
+                let is_short =
+                    |sum: &Summary<'c>| sum.inputs.len() + sum.variables.len() <= Self::LONGEST_KEPT;
+                self.whole.insert(function, sum.filter(is_short));
+            }
+        }
+        let reached =
+            post_order(&[kernel], |own| if self.kept(own).is_some() { Vec::new() } else { callees(own) });
+        joined(reached.into_iter().map(|function| self.kept(function).unwrap_or(&self.summaries[&function])))
+    }
+
+    fn kept(&self, function: Function<'c>) -> Option<&Summary<'c>> {
+        self.whole.get(&function)?.as_ref()
+    }
+}
+
+fn joined<'s, 'c: 's>(parts: impl Iterator<Item = &'s Summary<'c>>) -> Summary<'c> {
+    let mut sum = Summary::default();
+    for part in parts {
+        sum.inputs.extend(&part.inputs);
+        sum.variables.extend(&part.variables);
+        sum.has_fusable |= part.has_fusable;
+        sum.has_unfusable |= part.has_unfusable;
+    }
+    // Each once, where it first stands.
+    sum.inputs = post_order(&sum.inputs, |_| Vec::new());
+    sum.variables = post_order(&sum.variables, |_| Vec::new());
+    sum
 }

@@ -1,5 +1,6 @@
 // Reads and verifies a module, without ending the process. src/shim.rs declares these.
 
+#include "reach.h"
 #include "text.h"
 
 #include "llvm-c/Core.h"
@@ -67,9 +68,12 @@ Error checkBeforeUpgrade(Module &Lazy, bool &IsVerified) {
   return Error::success();
 }
 
-Error materialize(Module &Lazy, bool KeepAliasTypes, bool &IsVerified) {
+Error materialize(Module &Lazy, bool KeepAliasTypes, Text Kernels, bool &IsVerified) {
   if (Error Fault = Lazy.materializeMetadata())
     return Fault;
+  if (Kernels.Data)
+    if (Error Fault = materializeReached(Lazy, string(Kernels)))
+      return Fault;
   for (Function &Body : Lazy) {
     if (Error Fault = Body.materialize())
       return Fault;
@@ -94,11 +98,12 @@ bool refuseIfNewer(MemoryBufferRef Bitcode, raw_ostream &Errors) {
 }
 
 std::unique_ptr<Module> parseBitcode(LLVMContext &Context, StringRef Source, StringRef Name, bool KeepAliasTypes,
-                                     DataLayoutCallbackFuncTy ChooseLayout, bool &IsVerified, raw_ostream &Errors) {
+                                     Text Kernels, DataLayoutCallbackFuncTy ChooseLayout, bool &IsVerified,
+                                     raw_ostream &Errors) {
   if (refuseIfNewer({Source, Name}, Errors))
     return nullptr;
   auto Result = getLazyBitcodeModule({Source, Name}, Context, false, false, ParserCallbacks(ChooseLayout));
-  if (Error Fault = Result ? materialize(**Result, KeepAliasTypes, IsVerified) : Result.takeError()) {
+  if (Error Fault = Result ? materialize(**Result, KeepAliasTypes, Kernels, IsVerified) : Result.takeError()) {
     Errors << toString(std::move(Fault));
     return nullptr;
   }
@@ -111,8 +116,9 @@ extern "C" {
 
 using LayoutChooser = Text (*)(void *State, Text Triple, Text Layout);
 
-LLVMModuleRef SpvParse(LLVMContextRef Context, Text Source, Text Name, bool KeepAliasTypes, LayoutChooser Choose,
-                       void *State, bool *IsVerified, char **Message) {
+// Unless `Kernels` is null, bitcode is read only as far as they reach.
+LLVMModuleRef SpvParse(LLVMContextRef Context, Text Source, Text Name, bool KeepAliasTypes, Text Kernels,
+                       LayoutChooser Choose, void *State, bool *IsVerified, char **Message) {
   auto ChooseLayout = [&](StringRef Triple, StringRef Layout) -> std::optional<std::string> {
     return string(Choose(State, text(Triple), text(Layout))).str();
   };
@@ -120,8 +126,8 @@ LLVMModuleRef SpvParse(LLVMContextRef Context, Text Source, Text Name, bool Keep
   raw_string_ostream Stream(Errors);
   StringRef Bytes = string(Source);
   auto Result = Bytes.size() >= 4 && isBitcode(Bytes.bytes_begin(), Bytes.bytes_end())
-                    ? parseBitcode(*unwrap(Context), Bytes, string(Name), KeepAliasTypes, ChooseLayout, *IsVerified,
-                                   Stream)
+                    ? parseBitcode(*unwrap(Context), Bytes, string(Name), KeepAliasTypes, Kernels, ChooseLayout,
+                                   *IsVerified, Stream)
                     : parseText(*unwrap(Context), Bytes, string(Name), ChooseLayout, Stream);
   *Message = LLVMCreateMessage(Errors.c_str());
   return wrap(Result.release());

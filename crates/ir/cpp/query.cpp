@@ -19,6 +19,8 @@ asm(".weak _ZN4llvm11APFloatBase18semPPCDoubleDoubleE");
 
 extern "C" {
 
+unsigned char SpvValueClass(LLVMValueRef Asked) { return unwrap(Asked)->getValueID(); }
+
 void SpvConstantWords(LLVMValueRef Number, uint64_t *Words, size_t Count) {
   auto *Integer = dyn_cast<ConstantInt>(unwrap(Number));
   APInt Bits = Integer ? Integer->getValue() : unwrap<ConstantFP>(Number)->getValueAPF().bitcastToAPInt();

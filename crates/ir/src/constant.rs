@@ -136,7 +136,7 @@ impl<'c> Value<'c> {
     /// The operation of an instruction or a constant expression.
     pub fn operation(self) -> Option<Opcode> {
         match self.kind() {
-            ValueKind::Instruction => self.as_instruction().map(|instruction| instruction.opcode()),
+            ValueKind::Instruction => Some(crate::Instruction(self).opcode()),
             ValueKind::Expression => {
                 Some(Opcode::numbered(llvm!(crate::versions::LLVMGetConstOpcode(self.raw()))))
             }

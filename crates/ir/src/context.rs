@@ -72,6 +72,21 @@ impl Context {
         alias_types: AliasTypes,
         choose_layout: &dyn Fn(&str, &str) -> String,
     ) -> Result<Parsed<'_>, String> {
+        self.parse_reached(source, name, alias_types, None, choose_layout)
+    }
+
+    /// Likewise, but if there are `kernels`, a function in bitcode that they do not reach is left a declaration. An
+    /// empty list stands for the functions that have a kernel's convention.
+    pub fn parse_reached(
+        &self,
+        source: &[u8],
+        name: &str,
+        alias_types: AliasTypes,
+        kernels: Option<&[String]>,
+        choose_layout: &dyn Fn(&str, &str) -> String,
+    ) -> Result<Parsed<'_>, String> {
+        let names = kernels.map(|names| names.iter().flat_map(|name| [name, "\0"]).collect::<String>());
+        let kernels = names.as_ref().map_or(Text { data: std::ptr::null(), size: 0 }, Text::new);
         type State<'a> = (&'a dyn Fn(&str, &str) -> String, String);
         extern "C" fn choose(state: *mut c_void, triple: Text, layout: Text) -> Text {
             // SAFETY: this is the `state` below, which outlives the parse.
@@ -88,6 +103,7 @@ impl Context {
                 source,
                 name,
                 keeps,
+                kernels,
                 choose,
                 state,
                 &mut is_verified,

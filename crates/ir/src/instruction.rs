@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use llvm_sys::core::*;
 
+use crate::value::ByClass;
 use crate::{
     AtomicOp, Block, FastMath, FloatPredicate, Function, IntPredicate, List, Opcode, Ordering, Type, Value,
     shim, versions,
@@ -23,7 +24,8 @@ impl<'c> Deref for Instruction<'c> {
 impl<'c> Instruction<'c> {
     #[inline]
     pub fn opcode(self) -> Opcode {
-        Opcode::numbered(llvm!(versions::LLVMGetInstructionOpcode(self.raw())))
+        static OPCODES: ByClass<Opcode> = ByClass::new();
+        OPCODES.of(self.0, || Opcode::numbered(llvm!(versions::LLVMGetInstructionOpcode(self.raw()))))
     }
 
     #[inline]

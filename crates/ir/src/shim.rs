@@ -68,6 +68,7 @@ unsafe extern "C" {
         source: Text,
         name: Text,
         keeps_alias_types: bool,
+        kernels: Text,
         choose: LayoutChooser,
         state: *mut c_void,
         is_verified: *mut bool,
@@ -75,6 +76,7 @@ unsafe extern "C" {
     ) -> LLVMModuleRef;
     pub(crate) fn SpvLayoutOfBitcode(context: LLVMContextRef, source: Text) -> *mut c_char;
     pub(crate) fn SpvVerify(module: LLVMModuleRef) -> *mut c_char;
+    pub(crate) fn SpvValueClass(value: LLVMValueRef) -> u8;
     pub(crate) fn SpvConstantWords(number: LLVMValueRef, words: *mut u64, count: usize);
     pub(crate) fn SpvUpperBound(module: LLVMModuleRef, integer: LLVMValueRef) -> u64;
     pub(crate) fn SpvSyncScopeName(atomic: LLVMValueRef) -> Text;

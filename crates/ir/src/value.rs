@@ -3,6 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 use std::ptr::NonNull;
+use std::sync::OnceLock;
 
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
@@ -40,6 +41,20 @@ pub enum ValueKind {
     Other,
 }
 
+/// Answers that depend only on a value's C++ class. They are asked of every instruction, and the C API takes long ways.
+pub(crate) struct ByClass<T>([OnceLock<T>; 256]);
+
+impl<T: Copy> ByClass<T> {
+    pub(crate) const fn new() -> Self {
+        Self([const { OnceLock::new() }; 256])
+    }
+
+    #[inline]
+    pub(crate) fn of(&self, value: Value<'_>, answer: impl FnOnce() -> T) -> T {
+        *self.0[usize::from(llvm!(shim::SpvValueClass(value.raw())))].get_or_init(answer)
+    }
+}
+
 impl<'c> Value<'c> {
     #[inline]
     pub(crate) fn new(raw: LLVMValueRef) -> Self {
@@ -68,6 +83,11 @@ impl<'c> Value<'c> {
 
     #[inline]
     pub fn kind(self) -> ValueKind {
+        static KINDS: ByClass<ValueKind> = ByClass::new();
+        KINDS.of(self, || self.uncached_kind())
+    }
+
+    fn uncached_kind(self) -> ValueKind {
         match_number!(crate::versions::value_kind(self), LLVMValueKind {
             LLVMArgumentValueKind => ValueKind::Argument,
             LLVMBasicBlockValueKind => ValueKind::Block,

@@ -16,7 +16,8 @@ pub(crate) fn check(pipeline: &Pipeline, module: Module<'_>, config: &Config) ->
     let session = Session::new(module, config, &analyses);
     let survey = Survey::new(pipeline, &session);
     let mut looked_at = vec![Vec::new(); pipeline.passes.len()];
-    let mut faults = faults_in_code(pipeline, &session, &survey, |pass, seen| looked_at[pass].push(seen))?;
+    let all = module.functions().into_iter().flat_map(Function::instructions);
+    let mut faults = faults_in(pipeline, &session, &survey, all, |pass, seen| looked_at[pass].push(seen))?;
     let globals = survey.of_globals(&session).into_iter().take(MOST_FAULTS);
     faults.extend(globals.map(|(pass, global)| not_legal(pipeline, &[pass]).at(place_of_global(global))));
     for (position, pass) in pipeline.passes.iter().enumerate().filter(|(_, pass)| (pass.only_if)(config)) {
@@ -27,23 +28,33 @@ pub(crate) fn check(pipeline: &Pipeline, module: Module<'_>, config: &Config) ->
     Error::from_all(faults)
 }
 
-/// Likewise after the driver, which has seen to the limits and the globals.
-pub(crate) fn check_legalized(pipeline: &Pipeline, module: Module<'_>, config: &Config) -> Result<(), Error> {
-    let _span = tracing::info_span!("check").entered();
-    let analyses = pipeline.analyses(module, &config.target);
-    let session = Session::new(module, config, &analyses);
-    Error::from_all(faults_in_code(pipeline, &session, &Survey::new(pipeline, &session), |_, _| {})?)
-}
-
-/// `look` is told of each legal instruction that a pass looks at.
-fn faults_in_code<'c>(
+/// Likewise at the end of the driver's run, which has seen to the limits and the globals. Only `handled` is checked,
+/// the instructions that some pass was given, since all others were legal when they were surveyed. A debug build, as
+/// the tests use, checks them all.
+pub(super) fn check_legalized<'c>(
     pipeline: &Pipeline,
     session: &Session<'c>,
     survey: &Survey,
+    mut handled: Vec<Instruction<'c>>,
+) -> Result<(), Error> {
+    let _span = tracing::info_span!("check").entered();
+    if cfg!(debug_assertions) {
+        handled = session.module.functions().into_iter().flat_map(Function::instructions).collect();
+    }
+    let left = handled.into_iter().filter(|instruction| !instruction.is_erased());
+    Error::from_all(faults_in(pipeline, session, survey, left, |_, _| {})?)
+}
+
+/// `look` is told of each legal instruction that a pass looks at.
+fn faults_in<'c>(
+    pipeline: &Pipeline,
+    session: &Session<'c>,
+    survey: &Survey,
+    instructions: impl Iterator<Item = Instruction<'c>>,
     mut look: impl FnMut(usize, Instruction<'c>),
 ) -> Result<Vec<Diagnostic>, Diagnostic> {
     let mut faults = survey.faults(session);
-    for instruction in session.module.functions().into_iter().flat_map(Function::instructions) {
+    for instruction in instructions {
         let wants = survey.of_instruction(session, instruction);
         wants.iter().filter(|want| want.only_looks).for_each(|want| look(want.pass, instruction));
         if wants.iter().any(|want| !want.only_looks) && faults.len() < MOST_FAULTS {

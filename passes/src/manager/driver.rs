@@ -93,6 +93,7 @@ fn run_all<'c>(
     let mut given = module.functions().into_iter().flat_map(Function::instructions);
     tracing::info_span!("survey").in_scope(|| given.try_for_each(|old| enqueue(&mut queues, old, None)))?;
 
+    let mut handled = Vec::new();
     for _ in 0..MAX_ROUNDS {
         // A late pass may have made a global that an earlier one must rewrite.
         let next = queues.next().or_else(|| {
@@ -107,10 +108,14 @@ fn run_all<'c>(
         let Some((position, work)) = next else {
             dumps.before(None, module);
             module.locate_calls();
+            if only.is_none() {
+                super::check::check_legalized(pipeline, session, &survey, handled)?;
+            }
             return Ok(emulations.map(Emulations::reasons).unwrap_or_default());
         };
         run_and_print(position, &work)?;
         let _span = tracing::info_span!("survey").entered();
+        handled.extend(work.iter().filter(|instruction| !instruction.is_erased()));
         let (pass, created) = (pipeline.passes[position], surviving(session));
         tracing::debug!(pass = pass.name, rewritten = work.len(), created = created.len());
         created.into_iter().try_for_each(|new| enqueue(&mut queues, new, Some(pass)))?;

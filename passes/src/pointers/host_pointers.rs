@@ -16,7 +16,7 @@ use crate::analysis::accessing::{Access, access_at};
 use crate::analysis::dependencies::post_order;
 use crate::analysis::pointer_flow::{Flow, Node, is_blank, is_own_variable};
 use crate::analysis::{Analyses, Facts};
-use crate::pass::{Body, Pass, Phase, Trigger};
+use crate::pass::{Body, Pass, Phase, Site, Trigger};
 use crate::session::Session;
 use crate::support::addresses::base_of;
 
@@ -33,7 +33,7 @@ pub(crate) const PASS: Pass = Pass {
             Opcode::PtrToInt,
         ],
         Facts::PRIVATE_POINTER,
-        |site| applies(site.analyses, site.instruction, site.result),
+        applies,
     )],
     has_work: Some(has_work),
     ..Pass::new("spirv-host-pointers", Phase::Pointers, Body::All(run))
@@ -42,10 +42,11 @@ pub(crate) const PASS: Pass = Pass {
 /// Front ends that state their language thus have a generic address space, and keep 0 for private memory.
 const LANGUAGE_LISTS: [&str; 2] = ["opencl.ocl.version", "spirv.Source"];
 
-/// `result` are the facts of its type.
-fn applies<'c>(analyses: &Analyses<'c>, instruction: Instruction<'c>, result: Facts) -> bool {
-    match instruction.opcode() {
-        _ if atomic_address(analyses, instruction).is_some() => true,
+fn applies(site: &Site<'_, '_>) -> bool {
+    let (instruction, result) = (site.instruction, site.result);
+    let may_be_atomic = site.opcode == Opcode::Call || site.is_atomic();
+    match site.opcode {
+        _ if may_be_atomic && atomic_address(site.analyses, instruction).is_some() => true,
         Opcode::IntToPtr => result.contains(Facts::PRIVATE_POINTER),
         Opcode::PtrToInt => instruction.operand(0).ty().space() == PRIVATE,
         Opcode::Load if result.contains(Facts::PRIVATE_POINTER) => {

@@ -1,5 +1,6 @@
 //! Drops the definitions that nothing can come to.
 
+use builtins::hints::DECORATIONS;
 use ir::{Global, Slot};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -7,7 +8,7 @@ use crate::analysis::dependencies::post_order;
 use crate::session::Session;
 
 /// Whether a definition may go if nothing that stays uses it.
-fn may_go(global: Global<'_>, is_whole: bool) -> bool {
+fn may_go(global: Global<'_>, is_whole: bool, has_decorations: bool) -> bool {
     let is_root = match global.as_function() {
         Some(function) => {
             function.is_kernel()
@@ -19,15 +20,17 @@ fn may_go(global: Global<'_>, is_whole: bool) -> bool {
                 && !global.initializer().is_some_and(|own| own.is_computed() || own.as_global().is_some())
         }
     };
-    let is_decorated =
-        global.kind() != ir::ValueKind::Alias && global.metadata("spirv.Decorations").is_some();
-    global.is_discardable() && !is_root && (is_whole || !is_decorated)
+    // A decoration may state a linkage of its own.
+    let is_decorated = || has_decorations && global.metadata(DECORATIONS).is_some();
+    global.is_discardable() && !is_root && (is_whole || !is_decorated())
 }
 
 /// `also` may go too. It follows use lists, which costs less than a walk over all code.
 pub(crate) fn drop_unreached<'c>(session: &Session<'c>, also: &[Global<'c>]) {
     let (mut candidates, is_whole) = (session.module.globals(), session.config.program.is_whole());
-    candidates.retain(|&global| may_go(global, is_whole));
+    // Asking a global for this kind would register it, and later passes would then search all instructions.
+    let has_decorations = session.context.has_metadata_kind(DECORATIONS);
+    candidates.retain(|&global| may_go(global, is_whole, has_decorations));
     candidates.extend(also);
     let is_candidate: FxHashSet<_> = candidates.iter().copied().collect();
     let (mut used_by_roots, mut mentions) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());

@@ -190,8 +190,16 @@ impl<'a, 'c> Retyper<'a, 'c> {
                 (true, _) => _ = self.values.insert(old, self.admit(new, old.ty())),
             }
         }
+        let mut split_phis = FxHashMap::default();
         for &old in &affected {
             session.position_before(old);
+            if let Some(parts) = self.split_phi(old) {
+                session.position_after(old);
+                let members: Vec<_> = parts.iter().map(|part| **part).collect();
+                self.values.insert(*old, session.compose(self.ty(old.ty()), &members));
+                split_phis.insert(old, parts);
+                continue;
+            }
             match self.instruction(old) {
                 Ok(new) if self.changes(*old) => _ = self.values.insert(*old, new),
                 Ok(_) if old.ty().is_void() => {}
@@ -206,14 +214,36 @@ impl<'a, 'c> Retyper<'a, 'c> {
             }
         }
         for &old in affected.iter().filter(|old| old.opcode() == Opcode::Phi) {
-            let new = self.values[&*old].as_instruction().expect("a phi");
-            old.incoming().for_each(|(value, from)| new.add_incoming(self.value(value), from));
+            self.fill_phi(old, &split_phis.remove(&old).unwrap_or_default());
         }
         let retyped = old_function.parameters().chain(affected.iter().map(|old| **old));
         for old in retyped.filter(|old| old.is_in_debug_record()) {
             self.values.get(&old).inspect(|&&new| super::debug::follow(old, new));
         }
         affected.into_iter().rev().for_each(|old| session.module.erase(old));
+    }
+
+    /// A phi for each part of a value that is split. Drivers do not vectorize a loop that has a phi of an aggregate.
+    fn split_phi(&self, old: Instruction<'c>) -> Option<Vec<Instruction<'c>>> {
+        const MOST_PARTS: u64 = 16;
+        let to = (old.opcode() == Opcode::Phi).then(|| self.pass.leaf_type(old.ty()))??;
+        let is_split = to.is_aggregate() && (1..=MOST_PARTS).contains(&to.length());
+        is_split.then(|| (0..to.length()).map(|index| self.session.phi(to.member(index))).collect())
+    }
+
+    /// `parts` are those of [`Self::split_phi`], if it gave any.
+    fn fill_phi(&self, old: Instruction<'c>, parts: &[Instruction<'c>]) {
+        if parts.is_empty() {
+            let new = self.values[&*old].as_instruction().expect("a phi");
+            return old.incoming().for_each(|(value, from)| new.add_incoming(self.value(value), from));
+        }
+        // A predecessor with several edges must give each the same value.
+        let mut given = FxHashMap::default();
+        for (value, from) in old.incoming() {
+            self.session.position_before(from.terminator());
+            let members = given.entry(from).or_insert_with(|| self.session.members(self.value(value)));
+            parts.iter().zip(members).for_each(|(part, member)| part.add_incoming(*member, from));
+        }
     }
 
     fn instruction(&self, old: Instruction<'c>) -> Result<Value<'c>, Diagnostic> {

@@ -196,7 +196,24 @@ impl<'c> Split<'_, 'c> {
         located.collect()
     }
 
+    /// For a constant index into a vector of several pieces: the position of its piece, that piece, and its lane there.
+    fn locate_fixed(
+        &self,
+        value: Value<'c>,
+        ty: Type<'c>,
+        index: Value<'c>,
+    ) -> Option<(u32, Value<'c>, Value<'c>)> {
+        let lane =
+            index.as_uint().filter(|&lane| lane < u64::from(ty.lanes()) && value.ty().is_aggregate())? as u32;
+        let runs = self.runs_of(ty);
+        let position = runs.partition_point(|run| run.0 <= lane) - 1;
+        Some((position as u32, self.0.member(value, position as u32), self.0.i32(lane - runs[position].0)))
+    }
+
     fn extract(&self, value: Value<'c>, ty: Type<'c>, index: Value<'c>) -> Value<'c> {
+        if let Some((_, piece, lane)) = self.locate_fixed(value, ty, index) {
+            return if piece.ty().is_vector() { self.0.extract_element(piece, lane) } else { piece };
+        }
         let located = self.locate(value, ty, index).into_iter().filter(|(_, is_here, _)| !is_here.is_zero());
         let found = located.fold(None, |earlier, (piece, is_here, lane)| {
             let element = if piece.ty().is_vector() { self.0.extract_element(piece, lane) } else { piece };
@@ -206,6 +223,11 @@ impl<'c> Split<'_, 'c> {
     }
 
     fn insert(&self, value: Value<'c>, ty: Type<'c>, element: Value<'c>, index: Value<'c>) -> Value<'c> {
+        if let Some((position, piece, lane)) = self.locate_fixed(value, ty, index) {
+            let piece =
+                if piece.ty().is_vector() { self.0.insert_element(piece, element, lane) } else { element };
+            return self.0.with_member(value, position, piece);
+        }
         let pieces = self.locate(value, ty, index).into_iter().map(|(piece, is_here, lane)| {
             match piece.ty().is_vector() {
                 _ if is_here.is_zero() => piece,

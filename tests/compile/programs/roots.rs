@@ -31,6 +31,8 @@ const PROGRAM: &str = r#"
 
 fn entry_points(options: &Options) -> Vec<String> {
     let spirv = crate::valid(PROGRAM, options);
+    // Bitcode is read only as far as the kernels reach.
+    assert_eq!(crate::valid(testkit::succeed("llvm-as", &["-"], PROGRAM.as_bytes()), options), spirv);
     assert!(!Assembly::of(&spirv).capabilities().contains("Linkage"));
     let source = spirvpasses::clc::translate(&spirv, &Default::default()).unwrap();
     source.entry_points().map(String::from).collect()
