@@ -121,6 +121,7 @@ def much_debug_info(count: int) -> Lines:
 
 SHAPES: list[tuple[str, Callable[[int], Lines], int]] = [
     ("functions", many_functions, 10_000),
+    ("kernels that share as many functions", kernels_that_share_functions, 1_000),
     ("instructions in one block", one_huge_function, 50_000),
     ("blocks", many_blocks, 10_000),
     ("phis and pointers in a chain", phi_and_pointer_chains, 10_000),

@@ -26,7 +26,7 @@ impl Write for Text<'_> {
 
 trait Summary {
     fn name(&self) -> &'static str;
-    fn of(&self, sorted: &[i32]) -> f32;
+    fn of(&self, sorted: &[i32]) -> i32;
 }
 
 /// The number that has this rank.
@@ -38,9 +38,9 @@ impl Summary for Rank {
         "rank"
     }
 
-    fn of(&self, sorted: &[i32]) -> f32 {
+    fn of(&self, sorted: &[i32]) -> i32 {
         // Past the end this panics, which stops the work-item.
-        sorted[self.0] as f32
+        sorted[self.0]
     }
 }
 
@@ -49,8 +49,8 @@ impl Summary for Mean {
         "mean"
     }
 
-    fn of(&self, sorted: &[i32]) -> f32 {
-        sorted.iter().sum::<i32>() as f32 / sorted.len() as f32
+    fn of(&self, sorted: &[i32]) -> i32 {
+        sorted.iter().sum::<i32>() / sorted.len() as i32
     }
 }
 
@@ -67,7 +67,7 @@ pub unsafe extern "C" fn describe(text: *mut u8, numbers: *mut i32, count: u32, 
     numbers.sort_unstable();
     let summary: &dyn Summary = if rank < 0 { &Mean } else { &Rank(rank as usize) };
     let value = summary.of(numbers);
-    _ = write!(Text { bytes, length: 0 }, "{numbers:?} has the {:>5} {value:.2}", summary.name());
+    _ = write!(Text { bytes, length: 0 }, "{numbers:?} has the {:>5} {value:+}", summary.name());
 }
 
 #[panic_handler]

@@ -123,7 +123,7 @@ fn stand_in<'c>(session: &Session<'c>, import: Function<'c>, routine: Function<'
     session.return_as(result, function.signature().result());
 }
 
-/// Only their addresses matter. Two words stand before the address point of a vtable.
+/// Two words stand before the address point of a vtable.
 fn define_variable<'c>(session: &Session<'c>, import: Global<'c>) {
     let contents = session.layout.size_type().array(3);
     let variable = import.successor(contents, import.ty().space());

@@ -1,8 +1,9 @@
 //! The imports that a routine of another name serves. It ignores the arguments that it has no parameter for.
 
-use ir::{Function, Slot};
+use ir::{Function, Instruction, Slot};
+use rustc_hash::FxHashSet;
 
-use crate::session::Session;
+use crate::session::{Session, instruction_users};
 
 /// Each routine, and its other names.
 const OTHER_NAMES: [(&str, &str); 9] = [
@@ -30,11 +31,26 @@ pub(super) fn routine_for<'c>(
     let listed = OTHER_NAMES.iter().find(|row| row.1.split(' ').any(|other| other == plain));
     // What would have thrown can only stop, unless the program could have caught it.
     let is_of_cpp = || {
-        ["_ZSt", "_ZNSt", "_ZN9__gnu_cxx"].iter().any(|start| name.starts_with(start))
-            && session.module.function("__gxx_personality_v0").is_none_or(|own| !own.is_referenced())
+        ["_ZSt", "_ZNSt", "_ZN9__gnu_cxx"].iter().any(|start| name.starts_with(start)) && !catches(session)
     };
     let stops = import.has_attribute(Slot::Function, "noreturn") && (is_of_rust(name) || is_of_cpp());
     listed.map(|row| row.0).or_else(|| allocation(name)).or(stops.then_some("abort"))
+}
+
+/// Whether a handler may end an exception. The standard library's own only clean up and throw again, or terminate.
+fn catches(session: &Session<'_>) -> bool {
+    let callers = |name| -> FxHashSet<_> {
+        session
+            .module
+            .function(name)
+            .into_iter()
+            .flat_map(|callee| instruction_users(callee.value()))
+            .map(Instruction::function)
+            .collect()
+    };
+    let (throwing_again, functions) = (callers("__cxa_rethrow"), session.module.functions());
+    functions.iter().any(|function| function.intrinsic_name() == Some("eh.typeid.for") && function.is_used())
+        || !callers("__cxa_end_catch").is_subset(&throwing_again)
 }
 
 /// C++'s global `operator new` and `operator delete`, in all their forms but placement.
@@ -61,7 +77,9 @@ pub(super) fn is_of_rust(symbol: &str) -> bool {
         }
 }
 
-/// The vtables of the kinds of `type_info`, and the handle that `__cxa_atexit` is given.
+/// The vtables of the kinds of `type_info`, the handle that `__cxa_atexit` is given, `std::nothrow`, and the flag that
+/// lets libstdc++ count without atomics. All are zero.
 pub(super) fn is_abi_variable(name: &str) -> bool {
-    name == "__dso_handle" || name.starts_with("_ZTVN10__cxxabiv1")
+    ["__dso_handle", "_ZSt7nothrow", "__libc_single_threaded"].contains(&name)
+        || name.starts_with("_ZTVN10__cxxabiv1")
 }

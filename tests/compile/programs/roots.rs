@@ -16,11 +16,11 @@ const PROGRAM: &str = r#"
         ret void
     }
     define i64 @plain(ptr %out) {
-        store i64 7, ptr %out
+        store i64 7, ptr %out, align 8
         ret i64 0
     }
     define spir_kernel void @first(ptr %out) !reqd_work_group_size !0 {
-        store i64 8, ptr %out
+        store i64 8, ptr %out, align 8
         ret void
     }
     define ptx_kernel void @other() { ret void }

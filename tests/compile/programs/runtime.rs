@@ -206,3 +206,37 @@ fn the_program_s_own_definition_wins_and_the_library_can_be_left_out() {
     let compiled = compile(&bitcode("c", "spirv64", &[], source), &Options::new().runtime(false)).unwrap();
     assert!(testkit::Assembly::of(&compiled.binary()).imports().contains("sinf"));
 }
+
+#[test]
+fn containers_and_algorithms_of_the_host_s_standard_library() {
+    let source = r#"
+        #include <algorithm>
+        #include <functional>
+        #include <memory>
+        #include <vector>
+        struct Base { virtual ~Base() = default; virtual long value() = 0; };
+        struct Three : Base { long value() override { return 3; } };
+        extern "C" void test(long *out) {
+            std::vector<long> numbers;
+            for (long i = 0; i < 40; i++) numbers.push_back(i * 37 % 41 + *out);
+            std::sort(numbers.begin(), numbers.end(), std::greater<>());
+            std::function<long(long)> fibonacci = [&](long n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); };
+            std::shared_ptr<Base> shared = std::make_shared<Three>();
+            out[0] = numbers[1], out[1] = fibonacci(10), out[2] = shared->value();
+            *(volatile long *)&out[3] = 1;
+            CHECKED(out[3] = numbers.at(out[1]));
+        }"#;
+    let options = Options::new().triple("spirv64").kernel("test");
+    let ir = |level, checked: &str| {
+        let flags = ["-xc++", "-std=c++17", level, checked, "-c", "-emit-llvm", "-o", "-", "-"];
+        testkit::succeed("clang", &flags, source.as_bytes())
+    };
+    for level in ["-O0", "-O2"] {
+        let spirv = crate::valid(ir(level, "-DCHECKED(code)=code"), &options);
+        let program = testkit::Driver::Default.build(&spirv, "").unwrap();
+        program.inspect(|program| assert_eq!(results(program, 1, 4), [39, 55, 3, 1]));
+    }
+    // A trap would skip the handler.
+    let catching = ir("-O2", "-DCHECKED(code)=try { code; } catch (...) { out[3] = 2; }");
+    assert!(spirvpasses::compile(&catching, &options).is_err());
+}

@@ -21,10 +21,9 @@ fn slices_dyn_sorting_and_formatting() {
     let numbers: Vec<i32> = (0..40).map(|index| index * 37 % 41 - 9).collect();
     let mut sorted = numbers.clone();
     sorted.sort_unstable();
-    let mean = sorted.iter().sum::<i32>() as f32 / 40.0;
+    let mean = sorted.iter().sum::<i32>() / 40;
     for program in crate::built(ir, &Options::new().triple("spirv64").kernel("describe")) {
-        for (rank, ending) in [(-1, Some(("mean", mean))), (3, Some(("rank", sorted[3] as f32))), (40, None)]
-        {
+        for (rank, ending) in [(-1, Some(("mean", mean))), (3, Some(("rank", sorted[3]))), (40, None)] {
             let arguments = [
                 Argument::zeros(256),
                 Argument::buffer(&numbers),
@@ -32,7 +31,7 @@ fn slices_dyn_sorting_and_formatting() {
                 Argument::value(rank),
             ];
             let memory = program.run("describe", Launch::ONE, &arguments);
-            let expected = ending.map(|(name, value)| format!("{sorted:?} has the  {name} {value:.2}"));
+            let expected = ending.map(|(name, value)| format!("{sorted:?} has the  {name} {value:+}"));
             assert_eq!(from_bytes::<i32>(&memory[1]), sorted);
             assert_eq!(
                 String::from_utf8_lossy(&memory[0]).trim_end_matches('\0'),
@@ -75,4 +74,35 @@ fn rust_s_own_library_is_an_archive_like_any_other() {
     testkit::validate(
         &spirvpasses::link(&inputs, &options).unwrap_or_else(|error| panic!("{error}")).binary(),
     );
+}
+
+#[test]
+fn collections_on_the_heap() {
+    let source = r#"#![no_std]
+        extern crate alloc;
+        use core::alloc::{GlobalAlloc, Layout};
+        unsafe extern "C" { fn aligned_alloc(alignment: usize, bytes: usize) -> *mut u8; fn free(block: *mut u8); }
+        struct Heap;
+        unsafe impl GlobalAlloc for Heap {
+            unsafe fn alloc(&self, layout: Layout) -> *mut u8 { unsafe { aligned_alloc(layout.align(), layout.size()) } }
+            unsafe fn dealloc(&self, block: *mut u8, _: Layout) { unsafe { free(block) } }
+        }
+        #[global_allocator]
+        static HEAP: Heap = Heap;
+        #[unsafe(no_mangle)]
+        pub extern "C" fn test(out: &mut [u8; 64]) {
+            let mut sums = alloc::collections::BTreeMap::new();
+            (u128::from(out[0])..20).for_each(|n| *sums.entry(n % 3).or_insert(0) += n);
+            let text = alloc::format!("{sums:?}");
+            out[..text.len()].copy_from_slice(text.as_bytes());
+        }
+        #[panic_handler]
+        fn panic(_: &core::panic::PanicInfo<'_>) -> ! { loop {} }"#;
+    for level in ["-Copt-level=0", "-O"] {
+        let ir = rustc(source, &[level, "-Clto", "--crate-type=staticlib", "--emit=llvm-bc,link"]);
+        let spirv = crate::valid(ir, &Options::new().triple("spirv64").kernel("test"));
+        let Some(program) = testkit::Driver::Default.build(&spirv, "").unwrap() else { return };
+        let memory = program.run("test", Launch::ONE, &[Argument::zeros(64)]);
+        assert_eq!(String::from_utf8_lossy(&memory[0]).trim_end_matches('\0'), "{0: 63, 1: 70, 2: 57}");
+    }
 }

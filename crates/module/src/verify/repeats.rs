@@ -63,8 +63,7 @@ impl Repeats {
         let (mut pattern, mut hash) = (Pattern::default(), first);
         let words = words.get(..(first >> 16) as usize).filter(|words| words.len() <= pattern.len())?;
         pattern[0] = first;
-        for position in 1..pattern.len() {
-            let Some(&word) = words.get(position) else { break };
+        for (position, &word) in words.iter().enumerate().skip(1) {
             if position != 2 || !layout.has_result {
                 pattern[position] =
                     if layout.values >> position & 1 != 0 { values.entry(word) } else { word };
