@@ -15,4 +15,5 @@ define spir_kernel void @k() !dbg !3 {
 !1 = !{i32 2, !"Debug Info Version", i32 3}
 !2 = !DIFile(filename: "k.cl", directory: ".")
 ; A definition must name its unit.
-!3 = distinct !DISubprogram(name: "k", scope: !2, file: !2, spFlags: DISPFlagDefinition)
+!3 = distinct !DISubprogram(name: "k", scope: !2, file: !2, type: !4, spFlags: DISPFlagDefinition)
+!4 = !DISubroutineType(types: !{null})

@@ -1,6 +1,10 @@
 ; An export keeps inferred pointees only in a module that has a kernel and is not meant for a linker.
-; RUN: echo 'define spir_kernel void @entry() { ret void }' | cat %s - | llc -o - | FileCheck %s
+; RUN: llc %s -o - | FileCheck %s
 ; RUN: %validate
+
+define spir_kernel void @entry() {
+  ret void
+}
 
 ; What a callee does with a pointer reaches its caller, also through a variable, so nothing is cast.
 ; CHECK-LABEL: Begin function reads

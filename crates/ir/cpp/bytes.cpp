@@ -135,6 +135,7 @@ struct Integers final : ValueMapTypeRemapper, ValueMaterializer {
     New->copyAttributesFrom(&Old);
     New->copyMetadata(&Old, 0);
     New->takeName(&Old);
+    New->updateAfterNameChange();
     New->splice(New->end(), &Old);
     for (auto [Before, After] : zip(Old.args(), New->args())) {
       After.takeName(&Before);

@@ -41,6 +41,16 @@ fn slices_dyn_sorting_and_formatting() {
     }
 }
 
+/// It crashes on the `&str` that a `dyn` call returns, unless that goes through memory.
+#[test]
+fn the_compiler_for_intel_gpus_builds_the_example() {
+    let ir = rustc(EXAMPLE, &["-O", "-Clto", "--crate-type=cdylib", "--emit=llvm-bc,link"]);
+    let options = Options::new().triple("spirv64").kernel("describe").debug_info(spirvpasses::DebugInfo::None);
+    if testkit::Driver::Igc.is_present() {
+        testkit::Driver::Igc.build(&crate::valid(ir, &options), "").unwrap();
+    }
+}
+
 #[test]
 fn a_panic_that_is_only_imported_is_a_trap() {
     let source = r#"#![no_std]
