@@ -44,6 +44,11 @@ fn quote(value: Value<'_>) -> String {
     format!("{:.LONGEST_QUOTE$}", text.split(", !dbg !").next().unwrap_or_default())
 }
 
+/// The name of the function that takes a kernel's code, when the kernel becomes a wrapper around it.
+pub(crate) fn body_name(kernel: &str) -> String {
+    format!("{kernel}.body")
+}
+
 /// Gives each place in a function the kernel that reaches it: the nearest, and the first of those.
 pub fn name_kernels<'a>(module: Module<'_>, places: impl IntoIterator<Item = &'a mut Place>) {
     let mut kernels = None;
@@ -51,6 +56,10 @@ pub fn name_kernels<'a>(module: Module<'_>, places: impl IntoIterator<Item = &'a
         let Some(function) = place.function.as_ref().and_then(|name| module.function(name)) else { continue };
         let kernel = kernels.get_or_insert_with(|| reaching_kernels(module)).get(&function);
         place.kernel = kernel.filter(|&&kernel| kernel != function).map(|kernel| kernel.name());
+        // The user wrote that code in the kernel itself.
+        if place.kernel.as_deref().is_some_and(|kernel| function.name() == body_name(kernel)) {
+            place.function = place.kernel.take();
+        }
     }
 }
 

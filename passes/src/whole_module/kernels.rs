@@ -17,6 +17,7 @@ use crate::analysis::call_graph::calls_of;
 use crate::analysis::call_graph::is_entry_point;
 use crate::analysis::{Facts, TypeFacts};
 use crate::pass::{Body, Pass, Phase, Trigger};
+use crate::places::body_name;
 use crate::session::Session;
 
 pub(crate) const PASS: Pass = Pass {
@@ -70,7 +71,7 @@ fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
 
 fn split_off_body<'c>(session: &Session<'c>, kernel: Function<'c>) {
     let body = kernel.sibling(kernel.signature());
-    body.set_name(&format!("{}.body", kernel.name()));
+    body.set_name(&body_name(&kernel.name()));
     body.set_kernel(false);
     body.set_linkage(Linkage::Internal);
     body.take_body(kernel);

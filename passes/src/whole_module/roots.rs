@@ -15,6 +15,7 @@ use module::{Diagnostic, Error, ErrorKind};
 use super::cleanup::is_tool_list;
 use crate::analysis::call_graph::{calls_of, has_kernel, is_entry_point};
 use crate::pass::{Body, Pass, Phase};
+use crate::places::body_name;
 use crate::session::{Session, place_of_global};
 use crate::support::addresses::uncast;
 use crate::support::reach::drop_unreached;
@@ -87,7 +88,7 @@ fn pick<'c>(session: &Session<'c>, name: &str) -> Result<Function<'c>, Diagnosti
     }
     // The function stays as it is for those that call it. A kernel has no result, so that is dropped.
     let kernel = function.sibling(session.context.void().function(&function.signature().parameters(), false));
-    named.set_name(&format!("{name}.body"));
+    named.set_name(&body_name(name));
     kernel.set_name(name);
     kernel.set_linkage(Linkage::External);
     for kind in KERNEL_METADATA {
