@@ -72,6 +72,7 @@ pub static PASSES: &[&Pass] = &[
     &values::remainders::PASS,
     &values::half_arithmetic::PASS,
     &values::single_rounding::PASS,
+    &values::narrow_saturation::PASS,
     &values::bitcasts::PASS,
     &values::lane_indices::PASS,
     &values::long_vectors::PASS,

@@ -185,3 +185,21 @@ fn a_misaligned_member_of_local_memory_is_written() {
         &[1, 9],
     );
 }
+
+#[rustfmt::skip]
+#[test]
+fn constants_saturate() {
+    assert_values("declare spir_func i16 @_Z7add_satss(i16, i16)", &[
+        ("call <2 x i8> @llvm.sadd.sat($(<2 x i8> <i8 100, i8 -100>), $(<2 x i8> <i8 100, i8 -100>))", "<2 x i8> 127 -128"),
+        ("call <2 x i16> @llvm.ssub.sat($(<2 x i16> <i16 32767, i16 -2>), $(<2 x i16> <i16 -5, i16 32767>))", "<2 x i16> 32767 -32768"),
+        ("call <5 x i16> @llvm.sadd.sat(<5 x i16> <i16 0, i16 32767, i16 -32768, i16 3, i16 4>, <5 x i16> <i16 0, i16 9, i16 -1, i16 -7, i16 0>)",
+         "<5 x i16> 0 32767 -32768 -4 4"),
+        ("call <2 x i8> @llvm.uadd.sat($(<2 x i8> <i8 200, i8 1>), $(<2 x i8> <i8 100, i8 2>))", "<2 x i8> 255 3"),
+        ("call <2 x i16> @llvm.usub.sat($(<2 x i16> <i16 1, i16 5>), $(<2 x i16> <i16 2, i16 2>))", "<2 x i16> 0 3"),
+        ("call spir_func i16 @_Z7add_satss(i16 32767, i16 9)", "i16 32767"),
+        ("call <2 x i32> @llvm.sadd.sat($(<2 x i32> <i32 2147483647, i32 -2147483648>), $(<2 x i32> <i32 9, i32 -9>))", "<2 x i32> 0x7FFFFFFF 0x80000000"),
+        ("call <2 x i32> @llvm.ssub.sat($(<2 x i32> <i32 2147483647, i32 -2147483648>), $(<2 x i32> <i32 -9, i32 9>))", "<2 x i32> 0x7FFFFFFF 0x80000000"),
+        ("call i64 @llvm.sadd.sat($(i64 u0x7FFFFFFFFFFFFFFF), $(i64 9))", "i64 0x7FFFFFFFFFFFFFFF"),
+        ("call i64 @llvm.ssub.sat($(i64 u0x8000000000000000), $(i64 9))", "i64 0x8000000000000000"),
+    ]);
+}

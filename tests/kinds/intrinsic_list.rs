@@ -105,7 +105,7 @@ const SAMPLES: &[(&str, &str, &str)] = &[
     ("vector.insert", "<N x I>", "<N x I>; <1 x I>; i64 0"),
     ("stepvector", "<N x I>", ""),
     ("get.active.lane.mask", "<N x i1>", "I; I"),
-    ("loop.dependence.*", "<N x i1>", "ptr; ptr; i64 4"),
+    ("loop.dependence.*", "<N x i1>", if cfg!(feature = "llvm23") { "i64; i64; i64 4" } else { "ptr; ptr; i64 4" }),
     ("experimental.get.vector.length", "i32", "I; i32 4; i1 0"),
     ("experimental.cttz.elts cttz.elts", "i32", "<N x i1>; i1 0"),
     ("experimental.vector.extract.last.active", "F", "<N x F>; <N x i1>; F"),

@@ -118,8 +118,11 @@ fn memory_under_masks_and_strides() {
         ("%p = alloca <4 x i16>\n store $(<4 x i16> <i16 1, i16 2, i16 3, i16 4>), ptr %p\n %q = getelementptr i16, ptr %p, i32 1
           call void @llvm.memmove.element.unordered.atomic(ptr align 2 %q, ptr align 2 %p, $(i32 4), i32 2)\n load <4 x i16>, ptr %p",
          "<4 x i16> 1 1 2 4"),
+        #[cfg(not(feature = "llvm23"))]
         ("%p = alloca [8 x i32]\n %q = getelementptr i32, ptr %p, $(i32 2)
           call <4 x i1> @llvm.loop.dependence.war.mask(ptr %p, ptr %q, i64 4)", "<4 x i1> 1 1 0 0"),
+        #[cfg(feature = "llvm23")]
+        ("call <4 x i1> @llvm.loop.dependence.war.mask($(i64 96), $(i64 104), i64 4)", "<4 x i1> 1 1 0 0"),
         ("%table = addrspacecast ptr addrspace(2) @relative to ptr\n %p = call ptr @llvm.load.relative(ptr %table, $(i32 0))
           load i32, ptr %p", "i32 77"),
     ]);
@@ -239,7 +242,7 @@ fn those_of_llvm_23() {
           extractelement <2 x i32> %both, i32 0", "i32 4"),
         ("call float @llvm.convert.from.arbitrary.fp($(i8 u0xFE), metadata !\"Float8E4M3FN\")", "float -448"),
         ("call double @llvm.convert.from.arbitrary.fp($(i8 u0x78), metadata !\"Float8E4M3\")", "double inf"),
-        ("call half @llvm.convert.from.arbitrary.fp($(i6 31), metadata !\"Float6E3M2FN\")", "half 28"),
+        ("call half @llvm.convert.from.arbitrary.fp($(i6 31), metadata !\"Float6E3M2FN\")", "half 0x4F00"),
         (&narrow("float 1.0e6", "Float8E5M2", 0), "i8 0x7C"),
         (&narrow("float 1.0e6", "Float8E5M2", 1), "i8 0x7B"),
         // Just past a tie, which a first rounding to float would hide.

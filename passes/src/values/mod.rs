@@ -15,6 +15,7 @@ pub(crate) mod half_bits;
 pub(crate) mod handles;
 pub(crate) mod lane_indices;
 pub(crate) mod long_vectors;
+pub(crate) mod narrow_saturation;
 pub(crate) mod odd_integers;
 pub(crate) mod remainders;
 pub(crate) mod signed_zeros;

@@ -45,7 +45,8 @@ fn slices_dyn_sorting_and_formatting() {
 #[test]
 fn the_compiler_for_intel_gpus_builds_the_example() {
     let ir = rustc(EXAMPLE, &["-O", "-Clto", "--crate-type=cdylib", "--emit=llvm-bc,link"]);
-    let options = Options::new().triple("spirv64").kernel("describe").debug_info(spirvpasses::DebugInfo::None);
+    let options =
+        Options::new().triple("spirv64").kernel("describe").debug_info(spirvpasses::DebugInfo::None);
     if testkit::Driver::Igc.is_present() {
         testkit::Driver::Igc.build(&crate::valid(ir, &options), "").unwrap();
     }

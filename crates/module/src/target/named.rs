@@ -101,6 +101,7 @@ const ROWS: &[Row] = &[
             Quirk::LosesSignedZeros,
             Quirk::InexactNarrowing,
             Quirk::UnfusedFma,
+            Quirk::FoldsWithoutSaturation,
             Quirk::NoAllDevicesScope,
             Quirk::NoGlobalVariables,
             Quirk::NoAddressesInInitializers,

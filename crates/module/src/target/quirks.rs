@@ -67,6 +67,8 @@ quirks! {
         "A conversion from double is wrong if it goes to half or has a rounding mode.";
     UnfusedFma, "unfused-fma", IF_STATED,
         "On half, fma rounds the product.";
+    FoldsWithoutSaturation, "folds-without-saturation", IF_STATED,
+        "A saturating sum or difference of bytes or shorts wraps if the compiler finds that its operands are constants.";
     NoDebugInfo, "no-debug-info", IF_STATED,
         "A module that imports OpenCL.DebugInfo.100 is refused, or crashes the compiler.";
     NoGlobalVariables, "no-global-variables", IF_STATED,
