@@ -8,8 +8,12 @@ use testkit::Driver;
 
 /// Small enough that a short run meets every version and data layout.
 const BATCH_SIZE: u64 = 50;
+/// For the compilers that inline every call, whose time grows much faster than a kernel's size.
+const SMALL_BATCH_SIZE: u64 = 10;
 
 fn assert_agreement(routes: &[Route], seeds: Range<u64>) {
+    let inlines = matches!(routes, [Route::Rusticl | Route::Igc]);
+    let batch_size = if inlines { SMALL_BATCH_SIZE } else { BATCH_SIZE };
     let directory = Path::new(env!("CARGO_BIN_EXE_spirv-llc")).with_file_name("");
     assert!(
         directory.join("driver-worker").exists(),
@@ -17,8 +21,7 @@ fn assert_agreement(routes: &[Route], seeds: Range<u64>) {
     );
     let (tools, routes, count) = (Tools { directory }, routes.into(), seeds.end - seeds.start);
     let without = Vec::new();
-    let campaign =
-        Campaign { tools, routes, without, seeds, batch_size: BATCH_SIZE, first_variant: 0, max_failures: 1 };
+    let campaign = Campaign { tools, routes, without, seeds, batch_size, first_variant: 0, max_failures: 1 };
     assert_eq!(campaign.run(|failure| panic!("{failure}")).programs, count);
 }
 

@@ -30,7 +30,7 @@ pub fn write(writer: &Writer<'_>, entry: &EntryPoint, code: &mut String) -> Resu
     let mut starts = String::new();
     for &id in &function.passed {
         declare_variable(program, id, code, &mut starts).map_err(|fault| program.at_definition(id, fault))?;
-        arguments.push(format!("&{}", program.variables[&id].name));
+        arguments.push(address_of(program, id)?);
     }
     if !starts.is_empty() {
         *code += "    if (get_local_id(0) == 0 && get_local_id(1) == 0 && get_local_id(2) == 0) {\n";
@@ -38,6 +38,18 @@ pub fn write(writer: &Writer<'_>, entry: &EntryPoint, code: &mut String) -> Resu
     }
     let _ = writeln!(code, "    {}({});\n}}", function.name, arguments.join(", "));
     Ok(())
+}
+
+/// Intel's CPU driver misses accesses to a local variable whose address was an integer or a generic pointer. It makes
+/// no such assumption about an address that it reads from volatile memory.
+fn address_of(program: &Program<'_>, id: Id) -> Result<String> {
+    let (types, variable) = (&program.types, &program.variables[&id]);
+    Ok(match variable.space == Space::Local && types.disguises_local_addresses() {
+        true => {
+            format!("({}volatile){{&{}}}", types.spell_pointer(Space::Local, variable.ty)?, variable.name)
+        }
+        false => format!("&{}", variable.name),
+    })
 }
 
 /// `starts` gets the assignments that stand for the initializers which work-group variables cannot have.

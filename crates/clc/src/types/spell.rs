@@ -16,6 +16,8 @@ pub(super) struct Mentions {
     alias_definitions: String,
     /// The address spaces whose pointers must be as wide as the module says.
     sized_spaces: BTreeSet<Space>,
+    /// Whether an address in local memory can become an integer or a generic pointer.
+    disguises_local_addresses: bool,
 }
 
 fn extension(number: Num) -> Option<&'static str> {
@@ -91,6 +93,15 @@ impl Types<'_> {
     /// Notes that the output is right only where pointers into `space` have the module's width.
     pub fn rely_on_pointer_width(&self, space: Space) {
         self.mentions.borrow_mut().sized_spaces.insert(space);
+    }
+
+    /// Notes that a pointer into `space` becomes an integer or a generic pointer.
+    pub fn disguise_address(&self, space: Space) {
+        self.mentions.borrow_mut().disguises_local_addresses |= space == Space::Local;
+    }
+
+    pub fn disguises_local_addresses(&self) -> bool {
+        self.mentions.borrow().disguises_local_addresses
     }
 
     pub fn spell_pointer(&self, space: Space, pointee: Ty) -> Result<String> {

@@ -87,6 +87,7 @@ impl Body<'_, '_> {
 
     /// The address by integer arithmetic, since a pointer that leaves its object is undefined in C.
     fn wrapping_address(&self, base: &Value, path: &Path, result: Pointer) -> Result<String> {
+        self.program.types.disguise_address(result.space);
         let mut sum = format!("(uintptr_t){}", base.text);
         for step in &path.steps {
             sum += &match *step {

@@ -36,6 +36,9 @@ impl Body<'_, '_> {
                 to.space.keyword()
             )));
         }
+        if from != to.space {
+            self.program.types.disguise_address(from);
+        }
         Ok(format!("({}){pointer}", self.program.types.spell(Ty::Pointer(to))?))
     }
 
@@ -57,6 +60,9 @@ impl Body<'_, '_> {
 
     pub fn address_as(&self, pointer: &Value, integer: Num) -> String {
         self.rely_on_address_width(pointer.ty);
+        if let Some(pointer) = pointer.ty.pointer() {
+            self.program.types.disguise_address(pointer.space);
+        }
         format!("({integer})(uintptr_t){}", pointer.text)
     }
 
