@@ -4,7 +4,7 @@
 ; RUN: llc %s -o - | FileCheck %s
 
 @a = addrspace(1) global [2 x i32] zeroinitializer
-@b = extern_weak addrspace(1) global i32
+@b = addrspace(1) global i32 0
 
 ; CHECK: OpULessThan
 ; CHECK: OpShiftLeftLogical

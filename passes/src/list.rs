@@ -27,6 +27,7 @@ pub static PASSES: &[&Pass] = &[
     &control::function_pointers::PASS,
     &whole_module::refuse::PASS,
     &whole_module::kernels::PASS,
+    &whole_module::byte_structs::PASS,
     &values::constant_expressions::PASS,
     &memory::dynamic_locals::PASS,
     &memory::thread_locals::PASS,

@@ -203,3 +203,21 @@ fn constants_saturate() {
         ("call i64 @llvm.ssub.sat($(i64 u0x8000000000000000), $(i64 9))", "i64 0x8000000000000000"),
     ]);
 }
+
+#[test]
+fn a_struct_of_bytes_is_passed_by_value() {
+    let callee = "define spir_func void @next(ptr addrspace(1) %to, ptr byval({ i8, i8 }) %pair) noinline {
+                    %first = load i8, ptr %pair
+                    %more = add i8 %first, 1
+                    store i8 %more, ptr addrspace(1) %to
+                    store i8 0, ptr %pair
+                    ret void
+                  }";
+    let body = "%pair = alloca { i8, i8 }
+                %given = load i8, ptr addrspace(1) %at0
+                store i8 %given, ptr %pair
+                call spir_func void @next(ptr addrspace(1) %at1, ptr byval({ i8, i8 }) %pair)
+                %kept = load i8, ptr %pair
+                store i8 %kept, ptr addrspace(1) %at2";
+    assert_words(callee, body, &[7, 0, 0], &[7, 8, 7]);
+}

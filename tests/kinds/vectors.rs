@@ -99,7 +99,8 @@ fn a_lane_of_a_long_vector_costs_the_same_whatever_its_length() {
         )
     };
     let size = |lanes| crate::support::valid(&sum(lanes), &spirvpasses::Options::new()).len();
-    assert!(size(4096) < 20 * size(256));
+    // Linear growth is 16 times, and quadratic growth 256 times.
+    assert!(size(4096) < 32 * size(256));
     let numbers: Vec<f32> = (0..83u8).map(f32::from).collect();
     let arguments = [testkit::Argument::zeros(4), testkit::Argument::buffer(&numbers)];
     crate::support::assert_leaves(&sum(83), &arguments, &4386f32.to_le_bytes());

@@ -1,6 +1,7 @@
 //! Passes over the module as a whole.
 
 pub(crate) mod array_signatures;
+pub(crate) mod byte_structs;
 pub(crate) mod call_signatures;
 pub(crate) mod cleanup;
 pub(crate) mod constructors;

@@ -124,7 +124,12 @@ const ROWS: &[Row] = &[
         extensions: &[LINK_ONCE_ODR, NO_WRAP_DECORATION],
         limits: UNKNOWN,
         is_any_driver: false,
-        quirks: &[Quirk::InexactDivision, Quirk::NoArraysInSignatures, Quirk::NoPointersInPassedStructs],
+        quirks: &[
+            Quirk::InexactDivision,
+            Quirk::NoArraysInSignatures,
+            Quirk::NoPointersInPassedStructs,
+            Quirk::NoBytesInCopiedStructs,
+        ],
     },
     // Release 2026.2.
     Row {
