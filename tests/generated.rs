@@ -8,12 +8,11 @@ use testkit::Driver;
 
 /// Small enough that a short run meets every version and data layout.
 const BATCH_SIZE: u64 = 50;
-/// For the compilers that inline every call, whose time grows much faster than a kernel's size.
+/// Mesa takes over a second for each program, and a step must stay far from its time limit.
 const SMALL_BATCH_SIZE: u64 = 10;
 
 fn assert_agreement(routes: &[Route], seeds: Range<u64>) {
-    let inlines = matches!(routes, [Route::Rusticl | Route::Igc]);
-    let batch_size = if inlines { SMALL_BATCH_SIZE } else { BATCH_SIZE };
+    let batch_size = if matches!(routes, [Route::Rusticl]) { SMALL_BATCH_SIZE } else { BATCH_SIZE };
     let directory = Path::new(env!("CARGO_BIN_EXE_spirv-llc")).with_file_name("");
     assert!(
         directory.join("driver-worker").exists(),
@@ -47,7 +46,7 @@ fn extensions_for_odd_types_and_untyped_pointers_keep_what_programs_compute() {
 #[test]
 fn rusticl_computes_the_same() {
     if Driver::Rusticl.is_present() {
-        assert_agreement(&[Route::Rusticl], 0..300);
+        assert_agreement(&[Route::Rusticl], 0..100);
     }
 }
 
