@@ -61,7 +61,10 @@ def run(inputs: Path, translator: str, scratch: Path) -> list[Comparison]:
         if suite == "hashcat":
             trimmed: Command = ["sh", "-c", TRIM_FIRST, translator]
             others = {"Khronos": [translator], "`opt`, then Khronos": trimmed, "reading and verifying": FLOOR}
-            found += compare(f"{suite}, whole program", sources, WHOLE, others, scratch / "out.spv")
+            # At -O0, an inline function of C may have no definition.
+            whole = [source for source in sources if measure(WHOLE, source, scratch / "out.spv")]
+            print(f"{len(whole)} of the {len(sources)} modules of {suite} are whole programs")
+            found += compare(f"{suite}, whole program", whole, WHOLE, others, scratch / "out.spv")
         modules = [scratch / f"{source.stem}.spv" for source in sources]
         for source, module in zip(sources, modules, strict=True):
             measure(COMPILE, source, module)
