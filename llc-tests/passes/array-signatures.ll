@@ -2,10 +2,10 @@
 ; RUN: %opt -passes='spirv-legalize,spirv-check' -disable-output %s
 ; RUN: %validate
 
-; CHECK: define { i8, { i64, i64 } } @small({ i64, i64 } %a)
-define { i8, [2 x i64] } @small([2 x i64] %a) {
-  %whole = insertvalue { i8, [2 x i64] } zeroinitializer, [2 x i64] %a, 1
-  ret { i8, [2 x i64] } %whole
+; CHECK: define { i16, { i64, i64 } } @small({ i64, i64 } %a)
+define { i16, [2 x i64] } @small([2 x i64] %a) {
+  %whole = insertvalue { i16, [2 x i64] } zeroinitializer, [2 x i64] %a, 1
+  ret { i16, [2 x i64] } %whole
 }
 
 ; CHECK: declare void @large(ptr, ptr)

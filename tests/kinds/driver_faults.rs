@@ -221,3 +221,17 @@ fn a_struct_of_bytes_is_passed_by_value() {
                 store i8 %kept, ptr addrspace(1) %at2";
     assert_words(callee, body, &[7, 0, 0], &[7, 8, 7]);
 }
+
+#[test]
+fn a_struct_with_a_byte_is_returned() {
+    let callee = "define spir_func { i8, i16 } @pair(i8 %byte) noinline {
+                    %pair = insertvalue { i8, i16 } { i8 0, i16 5 }, i8 %byte, 0
+                    ret { i8, i16 } %pair
+                  }";
+    let body = "%given = load i8, ptr addrspace(1) %at0
+                %pair = call spir_func { i8, i16 } @pair(i8 %given)
+                %byte = extractvalue { i8, i16 } %pair, 0
+                %more = add i8 %byte, 1
+                store i8 %more, ptr addrspace(1) %at1";
+    assert_words(callee, body, &[7, 0], &[7, 8]);
+}

@@ -48,8 +48,10 @@ bitflags::bitflags! {
         const TAGGED_POINTER = 1 << 14;
         /// A pointer whose null must be written as the integer 0.
         const OWN_NULL = 1 << 16;
-        /// An array, an empty struct or one with a generic pointer, where the target takes none in a signature.
+        /// An array, an empty struct or one with a generic pointer or a byte, where the target takes none in a signature.
         const UNPASSABLE = 1 << 17;
+        /// An aggregate with an `i8` member, where a driver cannot pass one.
+        const BYTE_MEMBER = 1 << 18;
         /// No SPIR-V value has such a type.
         const NO_VALUE = Self::ODD_INT.bits() | Self::WIDE_INT.bits() | Self::ODD_VECTOR.bits()
             | Self::ABSENT_BFLOAT.bits() | Self::ABSENT_HALF.bits() | Self::EMPTY_ARRAY.bits();
@@ -175,6 +177,12 @@ impl<'c> TypeFacts<'c> {
             && self.target.has_quirk(Quirk::NoPointersInPassedStructs)
         {
             facts |= Facts::UNPASSABLE;
+        }
+        if ty.is_aggregate()
+            && self.target.has_quirk(Quirk::NoBytesInCopiedStructs)
+            && ty.parts().iter().any(|part| part.kind() == TypeKind::Int && part.bits() == 8)
+        {
+            facts |= Facts::UNPASSABLE | Facts::BYTE_MEMBER;
         }
         facts.set(Facts::PAST_LIMIT, extent.check().is_err());
         let has_layout = !facts

@@ -7,7 +7,8 @@
 //! ```
 //!
 //! A small value travels as a struct of its members, and a large one in a private variable of the caller.
-//! So does one that holds a generic pointer, on which that compiler can crash too. Mesa refuses an empty struct, which travels as a byte.
+//! So does one that holds a generic pointer or a byte, on which that compiler can crash or hang.
+//! Mesa refuses an empty struct, which travels as a byte.
 
 use ir::{Function, Instruction, Slot, Type, TypeKind, Value};
 use module::Error;
@@ -20,7 +21,7 @@ use crate::session::Session;
 use ir::Opcode;
 
 pub(crate) const PASS: Pass = Pass {
-    rewrites: "Arrays, and structs with generic pointers, in signatures, to plain structs or private copies",
+    rewrites: "Arrays, and structs with generic pointers or bytes, in signatures, to plain structs or private copies",
     triggers: &[
         Trigger::Typed(&[Opcode::Call], Facts::UNPASSABLE, |site| {
             applies_to_call(site.analyses, site.instruction)
@@ -67,7 +68,7 @@ impl<'c> Passing<'_, 'c> {
     fn is_in_memory(&self, ty: Type<'c>) -> bool {
         self.is_unpassable(ty)
             && (leaf_count(ty) > MOST_IN_STRUCT
-                || self.0.analyses.types.of(ty).contains(Facts::GENERIC_POINTER))
+                || self.0.analyses.types.of(ty).intersects(Facts::GENERIC_POINTER | Facts::BYTE_MEMBER))
     }
 
     fn passed_as(&self, ty: Type<'c>) -> Type<'c> {

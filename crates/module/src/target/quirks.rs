@@ -36,7 +36,7 @@ quirks! {
     NoPointersInPassedStructs, "no-pointers-in-passed-structs", ASSUMED,
         "The compiler can crash on a struct with a generic pointer among a function's parameters or in its result.";
     NoBytesInCopiedStructs, "no-bytes-in-copied-structs", ASSUMED,
-        "The compiler can hang on a small struct with bytes that is passed by value.";
+        "The compiler can hang on a small struct with bytes that is passed or returned by value.";
     NoIrreducibleLoops, "no-irreducible-loops", ASSUMED,
         "A loop with several entries never ends.";
     OneReturn, "one-return", ASSUMED,
