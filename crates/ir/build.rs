@@ -8,6 +8,7 @@ fn main() {
             "cpp/edit.cpp",
             "cpp/control.cpp",
             "cpp/link.cpp",
+            "cpp/scalars.cpp",
             "cpp/checked.cpp",
             "cpp/assembly.cpp",
             "cpp/versions.cpp",

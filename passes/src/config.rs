@@ -11,3 +11,15 @@ pub struct Config {
     /// Also avoids what llc and llvm-spirv get wrong, for output that goes to them.
     pub is_portable: bool,
 }
+
+impl Config {
+    /// Whether the passes of the family `vulkan` run.
+    pub(crate) fn is_for_vulkan(&self) -> bool {
+        self.target.environment == module::Environment::Vulkan
+    }
+
+    pub(crate) fn heap_bytes(&self) -> u32 {
+        // A Vulkan host allocates only what the module can spell out.
+        self.program.heap_bytes.unwrap_or(if self.is_for_vulkan() { 120 << 10 } else { 8 << 20 })
+    }
+}

@@ -24,6 +24,7 @@ mod runtime;
 mod session;
 mod support;
 mod values;
+mod vulkan;
 mod whole_module;
 
 use ir::Module;
@@ -39,9 +40,10 @@ pub use metadata::accuracy::is_division_or_root;
 pub use pass::{Pass, Phase};
 pub use places::{MOST_FAULTS, name_kernels, place_of, place_of_global};
 pub use pointers::pointer_casts::is_native as is_native_cast;
-pub use support::addresses::constant_offset;
+pub use support::addresses::{constant_offset, steps as address_steps};
 pub use support::calls::llvm_type;
 pub use values::handles::stated::handle_type;
+pub use vulkan::data::{Data, lay_out_data};
 pub use whole_module::long_signatures::MAX_PARAMETERS;
 
 use manager::{Pipeline, driver};

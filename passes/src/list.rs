@@ -2,7 +2,7 @@
 
 use crate::pass::Pass;
 use crate::{
-    builtin_calls, control, intrinsics, memory, metadata, pointers, portable, runtime, values, whole_module,
+    builtin_calls, control, intrinsics, memory, metadata, pointers, portable, runtime, values, vulkan, whole_module,
 };
 
 #[rustfmt::skip]
@@ -13,6 +13,7 @@ pub static PASSES: &[&Pass] = &[
     &whole_module::weak_imports::PASS,
     &whole_module::unwinding::PASS,
     &control::gotos::PASS,
+    &vulkan::promotion::PASS,
 
     &metadata::annotations::PASS,
     &metadata::accuracy::PASS,
@@ -38,6 +39,7 @@ pub static PASSES: &[&Pass] = &[
     &intrinsics::hints::PASS,
     &values::freeze::PASS,
     &builtin_calls::printf::PASS,
+    &vulkan::printing::PASS,
     &builtin_calls::opencl::PASS,
     &builtin_calls::friendly::PASS,
     &builtin_calls::emulated::PASS,
@@ -74,6 +76,9 @@ pub static PASSES: &[&Pass] = &[
     &values::half_arithmetic::PASS,
     &values::single_rounding::PASS,
     &values::narrow_saturation::PASS,
+    &vulkan::groups::PASS,
+    &vulkan::library::PASS,
+    &vulkan::math::PASS,
     &values::bitcasts::PASS,
     &values::lane_indices::PASS,
     &values::long_vectors::PASS,
@@ -101,4 +106,11 @@ pub static PASSES: &[&Pass] = &[
     &portable::variables::PASS,
     &builtin_calls::bit_fields::PASS,
     &whole_module::imports::PASS,
+
+    &vulkan::handles::PASS,
+    &vulkan::work_items::PASS,
+    &vulkan::division::PASS,
+    &vulkan::arguments::PASS,
+    &vulkan::accesses::PASS,
+    &vulkan::arrays::PASS,
 ];

@@ -71,6 +71,8 @@ pub enum Phase {
     Values,
     /// Fits what is otherwise legal to SPIR-V's limits and the driver's quirks.
     Finish,
+    /// Leaves only what a Vulkan shader can say.
+    Vulkan,
 }
 
 /// How the driver calls a pass.

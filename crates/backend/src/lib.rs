@@ -4,7 +4,7 @@ use builtins::opencl::math::BIT_INSTRUCTIONS;
 use emit::Output;
 use ir::Module;
 use module::spirv::Capability;
-use module::{Diagnostic, Error, ErrorKind, Extensions, Place, Reason, Target, Topic, Triple, Version};
+use module::{vulkan, Diagnostic, Environment, Error, ErrorKind, Extensions, Place, Reason, Target, Topic, Triple, Version};
 use options::Writing;
 use passes::{Config, Watch};
 
@@ -33,7 +33,11 @@ impl Request {
         let triple = Triple::parse(&self.options.triple.clone().unwrap_or_else(|| module.triple()))?;
         self.options.device.iter().try_for_each(|device| device.check_pointer_bits(triple.pointer_bits))?;
         let latest = self.options.device.as_ref().map(|device| device.version);
-        let asked = self.options.version.or(triple.version);
+        let environment = self.environment(triple)?;
+        let asked = match environment {
+            Environment::OpenCl => self.options.version.or(triple.version),
+            Environment::Vulkan => Some(self.vulkan_version(triple)?),
+        };
         let (version, max_version) = match (asked, self.options.max_version) {
             (Some(version), Some(max)) if version > max => {
                 let cause =
@@ -47,9 +51,10 @@ impl Request {
         passes::data_layout::settle(module, &module.layout_string(), triple.pointer_bits)?;
         let mut extensions = self.options.extensions.clone();
         self.options.device.iter().for_each(|device| extensions.start_from(&device.extensions));
+        extensions.retain(|name| environment.has_extension(name));
         passes::analysis::insist_on_needed_types(module, &mut extensions);
         let target = Target {
-            environment: self.options.device.as_ref().map(|device| device.environment).unwrap_or_default(),
+            environment,
             version: version.min(latest.unwrap_or(version)),
             max_version: max_version.min(latest.unwrap_or(max_version)),
             // A device is known to read its version, so it may as well have that version's hints.
@@ -59,16 +64,51 @@ impl Request {
             device: self.options.device.clone(),
             foreign_intrinsics: self.options.foreign_intrinsics.clone(),
             pointer_bits: triple.pointer_bits,
+            push_constant_bytes: (self.options.device.as_ref().and_then(|device| device.limits.push_constant_bytes))
+                .unwrap_or(vulkan::PUSH_CONSTANT_BYTES[usize::from(triple.vulkan >= Some(4))]),
         };
-        let (emulated, program) = (self.emulated_for(&target)?, self.options.program.clone());
+        let (emulated, mut program) = (self.emulated_for(&target)?, self.options.program.clone());
+        // Vulkan links nothing.
+        program.stands_alone |= environment == Environment::Vulkan;
         Ok(Config { target, program, emulated, is_portable: self.options.is_portable })
+    }
+
+    /// Whether it is known without the module that nothing will be linked to it.
+    pub fn is_whole_program(&self) -> bool {
+        let triple = Triple::parse(self.options.triple.as_deref().unwrap_or_default());
+        self.options.program.is_whole() || triple.and_then(|triple| self.environment(triple)) == Ok(Environment::Vulkan)
+    }
+
+    /// Either the triple or the device can ask for Vulkan.
+    fn environment(&self, triple: Triple) -> Result<Environment, Error> {
+        match (&self.options.device, triple.vulkan) {
+            (Some(device), Some(_)) if device.environment != Environment::Vulkan => {
+                let cause = format!("the triple is for Vulkan, and the device '{}' for OpenCL", device.name);
+                let help = "describe the Vulkan device with spirv-device --vulkan, or name no device";
+                Err(Diagnostic::error(ErrorKind::InvalidOption, cause).with_help(help).into())
+            }
+            (Some(device), _) => Ok(device.environment),
+            (None, minor) => Ok(minor.map_or(Environment::OpenCl, |_| Environment::Vulkan)),
+        }
+    }
+
+    /// Buffer addresses came with SPIR-V 1.5.
+    fn vulkan_version(&self, triple: Triple) -> Result<Version, Error> {
+        let usual = triple.vulkan.and(triple.version).unwrap_or(Version::LATEST);
+        let version = self.options.version.unwrap_or(usual.min(self.options.max_version.unwrap_or(usual)));
+        let latest = if triple.vulkan == Some(2) { Version::V1_5 } else { Version::LATEST };
+        if triple.pointer_bits != 64 || !(Version::V1_5..=latest).contains(&version) {
+            let cause = format!("this Vulkan takes 64-bit pointers and SPIR-V 1.5 to {latest}");
+            return Err(Diagnostic::error(ErrorKind::InvalidOption, cause).with_help("leave the version to the triple").into());
+        }
+        Ok(version)
     }
 
     fn emulated_for(&self, target: &Target) -> Result<Extensions, Error> {
         let mut emulated = self.options.emulated.clone();
         self.options.avoided.extensions().try_for_each(|name| emulated.apply(name))?;
         // Without their extension, the bit instructions need Shader.
-        if target.device.is_some() || !target.can(Capability::Shader) {
+        if target.device.is_some() || !target.can(Capability::Shader) || !target.can(Capability::Kernel) {
             emulated.apply(BIT_INSTRUCTIONS)?;
         }
         Ok(emulated)

@@ -13,6 +13,7 @@ pub mod opencl;
 mod signature;
 pub mod small_floats;
 pub mod variables;
+pub mod vulkan;
 
 pub use address_space::{space, storage_class};
 pub use demangle::{demangle, template_result};

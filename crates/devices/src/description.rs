@@ -7,8 +7,9 @@ use std::path::Path;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use module::grammar::{Enumerant, OperandKind};
+use module::vulkan::FloatControls;
 use module::{
-    Device, Diagnostic, Environment, Error, ErrorKind, Extension, Extensions, Limits, Quirk, Quirks, Version,
+    Device, Diagnostic, Environment, Error, ErrorKind, Extension, Extensions, Limits, Quirk, Version,
 };
 
 /// Rises when a field changes its meaning or an older reader would misread a file.
@@ -39,6 +40,8 @@ struct Description {
     extensions: Vec<Word<Extension>>,
     #[serde(default, with = "StoredLimits")]
     limits: Limits,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    float_controls: Option<StoredControls>,
     /// One that is left out is as it is without a device, so a file stays safe when a quirk is added.
     #[serde(default)]
     quirks: BTreeMap<Word<Quirk>, bool>,
@@ -48,6 +51,7 @@ struct Description {
 #[serde(remote = "Environment", rename_all = "lowercase")]
 enum StoredEnvironment {
     OpenCl,
+    Vulkan,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -57,6 +61,47 @@ struct StoredLimits {
     constant_memory_bytes: Option<u64>,
     parameter_bytes: Option<u64>,
     work_group_size: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    push_constant_bytes: Option<u64>,
+}
+
+/// Each list has widths in bits.
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case", expecting = "an object")]
+struct StoredControls {
+    special_values: Vec<Width>,
+    round_to_even: Vec<Width>,
+    subnormals: Vec<Width>,
+}
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+#[serde(try_from = "u32")]
+struct Width(u32);
+
+const WIDTHS: [u32; 3] = [16, 32, 64];
+
+impl TryFrom<u32> for Width {
+    type Error = String;
+
+    fn try_from(bits: u32) -> Result<Self, String> {
+        WIDTHS.contains(&bits).then_some(Self(bits)).ok_or(format!("no float has {bits} bits"))
+    }
+}
+
+impl From<FloatControls> for StoredControls {
+    fn from(controls: FloatControls) -> Self {
+        let list = |widths: u32| WIDTHS.into_iter().filter(|bits| widths & bits != 0).map(Width).collect();
+        let FloatControls { special_values, round_to_even, subnormals } = controls;
+        Self { special_values: list(special_values), round_to_even: list(round_to_even), subnormals: list(subnormals) }
+    }
+}
+
+impl From<StoredControls> for FloatControls {
+    fn from(stored: StoredControls) -> Self {
+        let set = |list: Vec<Width>| list.into_iter().fold(0, |widths, bits| widths | bits.0);
+        let StoredControls { special_values, round_to_even, subnormals } = stored;
+        Self { special_values: set(special_values), round_to_even: set(round_to_even), subnormals: set(subnormals) }
+    }
 }
 
 /// What is stored as its name. An unknown name fails while it is read, which gives the error its line.
@@ -171,6 +216,7 @@ pub fn to_json(device: &Device) -> String {
         capabilities: device.capabilities().map(|number| Word(CapabilityNumber(number))).collect(),
         extensions: device.extensions.iter().map(Word).collect(),
         limits: device.limits,
+        float_controls: (device.environment == Environment::Vulkan).then(|| device.float_controls.into()),
         quirks: Quirk::all().map(|quirk| (Word(quirk), device.quirks.contains(quirk))).collect(),
     };
     // Writing fails only for a key that is no string.
@@ -212,12 +258,13 @@ fn read(bytes: &[u8], source: &str) -> Result<Device, Diagnostic> {
     if let Some(bits) = given.address_bits.filter(|bits| ![32, 64].contains(bits)) {
         return Err(unfit(&format!("has {bits} for address-bits, which must be 32 or 64")));
     }
-    let mut device = Device::new(&given.name, given.spirv_version.0, given.limits, Quirks::ASSUMED);
+    let mut device = Device::new(&given.name, given.spirv_version.0, given.limits, given.environment.assumed_quirks());
+    device.float_controls = given.float_controls.map(Into::into).unwrap_or_default();
     (device.environment, device.address_bits) = (given.environment, given.address_bits);
     given.capabilities.iter().for_each(|capability| device.add_capability(capability.0.0));
     given.extensions.iter().for_each(|name| device.extensions.allow(name.0));
     given.quirks.iter().for_each(|(quirk, &holds)| device.quirks.set(quirk.0, holds));
-    match Device::ESSENTIAL.into_iter().find(|&needed| !device.has_capability(needed as u32)) {
+    match device.environment.essential().iter().find(|&&needed| !device.has_capability(needed as u32)) {
         Some(needed) => Err(unfit(&format!("lacks the capability {needed:?}, which every module needs"))),
         None => Ok(device),
     }

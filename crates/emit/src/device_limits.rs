@@ -55,7 +55,7 @@ impl<'c> Emitter<'c> {
             .map_err(|fault| fault.with_help("require a smaller one"))
     }
 
-    fn check_limit(&self, what: &str, value: u64, limit: fn(Limits) -> Option<u64>) -> Result<()> {
+    pub(crate) fn check_limit(&self, what: &str, value: u64, limit: fn(Limits) -> Option<u64>) -> Result<()> {
         let Some(device) = &self.target.device else { return Ok(()) };
         match limit(device.limits).filter(|&most| value > most) {
             Some(most) => Err(Diagnostic::error(

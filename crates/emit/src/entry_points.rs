@@ -10,7 +10,7 @@ use crate::{Emitter, Result, symbols};
 
 impl<'c> Emitter<'c> {
     pub(crate) fn entry_points(&mut self, summaries: &FxHashMap<Function<'c>, Summary<'c>>) -> Result<()> {
-        let (stated, mut reach) = (self.stated_modes(), Reach { summaries, whole: FxHashMap::default() });
+        let (stated, mut reach) = (self.stated_modes(), Reach::new(summaries));
         let allows_fusing = self.module.named_metadata("opencl.enable.FP_CONTRACT").is_some();
         for kernel in self
             .module
@@ -25,7 +25,7 @@ impl<'c> Emitter<'c> {
             let others = variables.into_iter().map(|variable| self.constants[&*variable].id).collect();
             let name = symbols::symbol(*kernel, id);
             self.argument_type_strings(kernel, &name);
-            self.out.entry_point(id, name, inputs, others);
+            self.out.entry_point(module::spirv::ExecutionModel::Kernel, id, name, inputs, others);
 
             let may_fuse = reached.has_fusable && !reached.has_unfusable;
             let own = stated.get(&Some(kernel.value())).map_or(&[][..], Vec::as_slice);
@@ -37,16 +37,20 @@ impl<'c> Emitter<'c> {
 }
 
 /// Sums up what kernels reach, without a walk over a call graph that they share for each of them.
-struct Reach<'s, 'c> {
+pub(crate) struct Reach<'s, 'c> {
     summaries: &'s FxHashMap<Function<'c>, Summary<'c>>,
     /// For a function with all that it calls. `None` where that is long, since keeping it for each would be quadratic too.
     whole: FxHashMap<Function<'c>, Option<Summary<'c>>>,
 }
 
-impl<'c> Reach<'_, 'c> {
+impl<'s, 'c> Reach<'s, 'c> {
     const LONGEST_KEPT: usize = 64;
 
-    fn of(&mut self, kernel: Function<'c>) -> Summary<'c> {
+    pub(crate) fn new(summaries: &'s FxHashMap<Function<'c>, Summary<'c>>) -> Self {
+        Self { summaries, whole: FxHashMap::default() }
+    }
+
+    pub(crate) fn of(&mut self, kernel: Function<'c>) -> Summary<'c> {
         let summaries = self.summaries;
         let callees = |caller| summaries[&caller].callees.clone();
         let new =

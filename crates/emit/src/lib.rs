@@ -20,12 +20,13 @@ mod signatures;
 mod symbols;
 mod types;
 mod variables;
+mod vulkan;
 
 use ir::{Function, Layout, Module, Type, Value};
 use module::Version;
 use module::debug::{DebugInfo, NON_SEMANTIC_INFO, Set};
 use module::spirv::{AddressingModel, Capability, MemoryModel, Op, StorageClass};
-use module::{Builder, Diagnostic, Error, Id, Section, Target};
+use module::{Environment, Builder, Diagnostic, Error, Id, Section, Target};
 use options::{DebugOptions, HintChoices, Writing};
 use passes::analysis::Analyses;
 use rustc_hash::FxHashMap;
@@ -81,7 +82,13 @@ pub fn emit(module: Module<'_>, target: &Target, options: &Writing) -> Result<Ou
         debug.form = DebugInfo::Lines;
     }
     let mut target = target.clone();
-    let is_non_semantic = debug.keeps_auxiliary_data || debug.form.set().is_some_and(Set::is_non_semantic);
+    let is_shader = target.environment == Environment::Vulkan;
+    if is_shader {
+        // The sets of debug info describe variables by pointers, which a shader no longer has.
+        let form = if debug.form == DebugInfo::None { debug.form } else { DebugInfo::Lines };
+        debug = DebugOptions { form, ..DebugOptions::default() };
+    }
+    let is_non_semantic = is_shader || debug.keeps_auxiliary_data || debug.form.set().is_some_and(Set::is_non_semantic);
     // Whoever asks for such a set, and rules out the version that has it, wants its extension.
     if is_non_semantic && target.max_version < Version::V1_6 {
         target.extensions.apply(NON_SEMANTIC_INFO)?;
@@ -130,18 +137,20 @@ fn write<'c>(
         specialized: Default::default(),
         functions: FxHashMap::default(),
     };
-    emitter.preamble();
-    emitter.variables()?;
-    emitter.begin_debug_info(debug);
-    let summaries = emitter.functions()?;
-    emitter.entry_points(&summaries)?;
-    if debug.keeps_auxiliary_data {
-        emitter.auxiliary_data();
-    }
-    emitter.finish_debug_info();
+    let mut interface = match target.environment {
+        Environment::OpenCl => emitter.kernels(debug).map(|()| None),
+        Environment::Vulkan => emitter.shaders(debug).map(Some),
+    }?;
     let reasons = if explains { emitter.reasons()? } else { Vec::new() };
     match tracing::info_span!("requirements").in_scope(|| emitter.out.finish(target)) {
-        Ok(words) => Ok(Output { words, warnings: emitter.warnings, explanation: reasons.into() }),
+        Ok(mut words) => {
+            if let Some(interface) = &mut interface {
+                let finished = module::Module::index(words)?;
+                interface.add_needs(&finished);
+                words = finished.into_words();
+            }
+            Ok(Output { words, interface, warnings: emitter.warnings, explanation: reasons.into() })
+        }
         // The second time finds the places, which a module that succeeds should not pay for.
         Err(fault) if !explains => {
             Err(write(module, target, choices, debug, true).err().unwrap_or(fault.into()))
@@ -161,6 +170,20 @@ fn is_linkable<'c>(module: Module<'c>, target: &Target, analyses: &Analyses<'c>)
 }
 
 impl Emitter<'_> {
+    /// Writes a module for OpenCL.
+    fn kernels(&mut self, debug: DebugOptions) -> Result<(), Error> {
+        self.preamble();
+        self.variables()?;
+        self.begin_debug_info(debug);
+        let summaries = self.functions()?;
+        self.entry_points(&summaries)?;
+        if debug.keeps_auxiliary_data {
+            self.auxiliary_data();
+        }
+        self.finish_debug_info();
+        Ok(())
+    }
+
     fn preamble(&mut self) {
         let addressing = if self.target.pointer_bits == 32 {
             AddressingModel::Physical32

@@ -6,6 +6,8 @@ use module::{Diagnostic, Error, Explanation, Version};
 #[derive(Clone, Debug)]
 pub struct Output {
     pub words: Vec<u32>,
+    /// Only a module for Vulkan has one.
+    pub interface: Option<interface::Interface>,
     pub warnings: Vec<Diagnostic>,
     /// Empty unless it was asked for.
     pub explanation: Explanation,

@@ -5,7 +5,7 @@ use ir::{Type, TypeKind};
 use module::Operand::{IdRef, LiteralBit32};
 use module::grammar::{self, Enumerant, Form, OperandKind, OperandQuantifier};
 use module::limits::MAX_MEMBERS;
-use module::spirv::{FPEncoding, Op, StorageClass};
+use module::spirv::{Capability, FPEncoding, Op, StorageClass};
 use module::{Diagnostic, ErrorKind, Id, extension};
 
 use crate::{Emitter, Result};
@@ -62,6 +62,8 @@ impl<'c> Emitter<'c> {
                     ],
                 )
             }
+            // Without that capability, a pointer is the integer of its address.
+            TypeKind::Pointer if !self.target.can(Capability::Addresses) => return self.ty(self.layout.size_type()),
             TypeKind::Pointer => {
                 let byte = if self.is_untyped { NO_POINTEE } else { self.ty(self.module.context().int(8))? };
                 return Ok(self.pointer_type(ty.space(), byte));
@@ -91,7 +93,7 @@ impl<'c> Emitter<'c> {
             .continued(Op::TypeStruct, None, &members)
             .unwrap_or_else(|| self.out.define(Op::TypeStruct, None, &members));
         self.name(id, &ty.name());
-        if ty.is_packed() {
+        if ty.is_packed() && self.target.can(Capability::Kernel) {
             self.decorate(id, module::spirv::Decoration::CPacked, &[]);
         }
         Ok(id)

@@ -13,6 +13,7 @@ unsafe extern "C" {
     fn SpvDominates(tree: *mut c_void, upper: LLVMBasicBlockRef, lower: LLVMBasicBlockRef) -> bool;
     fn SpvDuplicate(function: LLVMValueRef) -> LLVMValueRef;
     fn SpvPromote(function: LLVMValueRef);
+    fn SpvReplaceByScalars(function: LLVMValueRef);
     fn SpvEvaluate(function: LLVMValueRef, forbidden_space: u32) -> bool;
     fn SpvBlockAddress(block: LLVMBasicBlockRef) -> LLVMValueRef;
     fn SpvForgetAddress(block: LLVMBasicBlockRef);
@@ -70,6 +71,15 @@ impl<'c> Builder<'c> {
     /// Likewise, with values in the place of the variables that are only loaded and stored.
     pub fn duplicate_in_registers(&self, function: Function<'c>) -> Function<'c> {
         self.duplicate_with(function, |copy| llvm!(SpvPromote(copy.raw())))
+    }
+
+    /// Splits the variables of `function`, and keeps in registers those that can be. All its instructions may be
+    /// freed, so keep no handle to any.
+    pub fn replace_variables_by_scalars(&self, function: Function<'c>) {
+        assert!(!function.is_erased() && !function.is_declaration());
+        llvm!(llvm_sys::core::LLVMClearInsertionPosition(self.raw));
+        self.take_created();
+        llvm!(SpvReplaceByScalars(function.raw()));
     }
 
     /// `change` may free instructions, since there is no handle to any yet.

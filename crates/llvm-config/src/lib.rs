@@ -8,7 +8,7 @@ mod search;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const COMPONENTS: [&str; 6] = ["irreader", "bitwriter", "linker", "object", "target", "transformutils"];
+const COMPONENTS: [&str; 7] = ["irreader", "bitwriter", "linker", "object", "scalaropts", "target", "transformutils"];
 /// Of the system libraries that llvm-config lists, those that [`COMPONENTS`] use, with their Debian packages.
 const SYSTEM_LIBRARIES: [(&str, &str); 2] = [("z", "zlib1g-dev"), ("zstd", "libzstd-dev")];
 
@@ -40,6 +40,11 @@ impl Llvm {
 
     fn answer(&self, argument: &str) -> String {
         self.ask(&[argument]).unwrap_or_else(|| stop(&format!("{} {argument} failed", self.config.display())))
+    }
+
+    /// The folder of `llvm-as` and its kind.
+    pub fn tools(&self) -> PathBuf {
+        self.answer("--bindir").into()
     }
 
     /// Compiles `sources` into the static library `name`, with the flags that LLVM was built with.

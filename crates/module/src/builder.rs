@@ -85,6 +85,7 @@ pub enum Section {
 }
 
 struct EntryPoint {
+    model: ExecutionModel,
     function: Id,
     name: String,
     inputs: Vec<Id>,
@@ -169,8 +170,8 @@ impl Builder {
     }
 
     /// Declares a kernel and the variables that it reaches. Before SPIR-V 1.4 only the inputs are listed.
-    pub fn entry_point(&mut self, function: Id, name: String, inputs: Vec<Id>, other_variables: Vec<Id>) {
-        self.entry_points.push(EntryPoint { function, name, inputs, other_variables });
+    pub fn entry_point(&mut self, model: ExecutionModel, function: Id, name: String, inputs: Vec<Id>, other_variables: Vec<Id>) {
+        self.entry_points.push(EntryPoint { model, function, name, inputs, other_variables });
     }
 
     /// What has been written, to ask about its requirements. `None` if [`Self::finish`] would not get that far.
@@ -234,7 +235,7 @@ impl Builder {
         for entry in &self.entry_points {
             let others = if version >= Version::V1_4 { entry.other_variables.as_slice() } else { &[] };
             let mut operands = vec![
-                ExecutionModel::Kernel.into(),
+                entry.model.into(),
                 Operand::IdRef(entry.function),
                 entry.name.as_str().into(),
             ];

@@ -90,7 +90,7 @@ impl Module {
     }
 
     /// Finds the instructions and their results, without looking at operands.
-    pub(crate) fn index(words: Vec<u32>) -> Result<Self, Diagnostic> {
+    pub fn index(words: Vec<u32>) -> Result<Self, Diagnostic> {
         let header = |offset, cause: String| Diagnostic::invalid(cause).at(place(offset, None));
         let Some(&[_, version, _, bound, _]) = words.first_chunk::<HEADER_WORDS>() else {
             return Err(header(words.len(), "the module ends inside its header".into()));

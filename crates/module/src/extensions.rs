@@ -134,6 +134,12 @@ impl Extensions {
         self.enabled.extend(base.iter().filter(|name| !has_either(&self.removed, name)));
     }
 
+    /// Turns off those for which `keeps` is false.
+    pub fn retain(&mut self, keeps: impl Fn(&str) -> bool) {
+        self.enabled.retain(|name| keeps(name));
+        self.named.retain(|name| keeps(name));
+    }
+
     /// Treats an extension as named, if it is enabled.
     pub fn insist_on(&mut self, name: Extension) {
         if self.contains(name) {

@@ -12,7 +12,8 @@ pub struct Program {
     pub links_runtime: bool,
     /// For each work-item.
     pub stack_bytes: u32,
-    pub heap_bytes: u32,
+    /// `None` leaves it to the target.
+    pub heap_bytes: Option<u32>,
 }
 
 impl Default for Program {
@@ -22,7 +23,7 @@ impl Default for Program {
             kernels: Vec::new(),
             links_runtime: true,
             stack_bytes: 16 << 10,
-            heap_bytes: 8 << 20,
+            heap_bytes: None,
         }
     }
 }

@@ -73,7 +73,7 @@ pub static SETTINGS: &[Setting] = &[
         row: flag(
             "mtriple",
             Text("TRIPLE"),
-            "spirv64 or spirv32, with a version as in spirv64v1.2 (default: the module's)",
+            "spirv64, spirv32, spirv64v1.2 or spirv64-unknown-vulkan1.3 (default: the module's)",
         )
         .or(&["march", "triple"]),
         section: Section::Target,
@@ -191,11 +191,11 @@ pub static SETTINGS: &[Setting] = &[
         },
     },
     Setting {
-        row: flag("heap-size", Text("BYTES"), "the memory for malloc and new, if they are called (default: 8M)"),
+        row: flag("heap-size", Text("BYTES"), "the memory for malloc and new, if they are called (default: 8M; 120K for Vulkan)"),
         section: Section::Writing,
         parameter: Some("heap-size"),
         set: |it, value| {
-            it.writing.program.heap_bytes = value.bytes()?;
+            it.writing.program.heap_bytes = Some(value.bytes()?);
             Ok(())
         },
     },

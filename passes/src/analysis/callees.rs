@@ -25,6 +25,7 @@ pub enum Callee {
     UntypedHandles(Rc<[(u32, Handle)]>),
     SmallFloat(SmallConversion),
     SamplerInitializer,
+    Vulkan(builtins::vulkan::Call),
 }
 
 /// What becomes of an intrinsic.
@@ -60,6 +61,7 @@ pub struct Callees<'c> {
     identify: Identify,
     known: RefCell<FxHashMap<Function<'c>, Callee>>,
     foreign_intrinsics: Vec<String>,
+    is_for_vulkan: bool,
     pub(crate) may_be_indirect: bool,
     pub(crate) may_be_assembly: bool,
 }
@@ -70,6 +72,7 @@ impl<'c> Callees<'c> {
             identify,
             known: RefCell::default(),
             foreign_intrinsics: target.foreign_intrinsics.clone(),
+            is_for_vulkan: target.environment == module::Environment::Vulkan,
             may_be_indirect: target.has(module::extension::FUNCTION_POINTERS),
             may_be_assembly: target.has(module::extension::INLINE_ASSEMBLY),
         }
@@ -81,7 +84,10 @@ impl<'c> Callees<'c> {
                 .known
                 .borrow_mut()
                 .entry(function)
-                .or_insert_with(|| (self.identify)(function, &self.foreign_intrinsics))
+                .or_insert_with(|| {
+                    let own = self.is_for_vulkan.then(|| builtins::vulkan::Call::parse(&function.name())).flatten();
+                    own.map_or_else(|| (self.identify)(function, &self.foreign_intrinsics), Callee::Vulkan)
+                })
                 .clone(),
             false => Callee::Ordinary,
         }

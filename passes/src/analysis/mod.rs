@@ -11,6 +11,7 @@ pub(crate) mod pointer_flow;
 pub(crate) mod sizes;
 pub(crate) mod spaces;
 pub(crate) mod stores;
+pub mod structure;
 pub(crate) mod types;
 
 pub(crate) use callees::Identify;

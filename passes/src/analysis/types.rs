@@ -74,6 +74,8 @@ pub struct TypeFacts<'c> {
     target: Target,
     /// A 32-bit address has no room for a tag.
     pub(crate) tags_pointers: bool,
+    /// The most lanes of a vector that needs no extension.
+    pub(crate) most_lanes: u32,
     has_any_width: bool,
     has_int4: bool,
     /// The fewest lanes of a vector whose length may be any.
@@ -110,6 +112,7 @@ impl<'c> TypeFacts<'c> {
             has_half: target.can(Capability::Float16),
             target: target.clone(),
             tags_pointers: !target.can(Capability::GenericPointer) && target.pointer_bits == 64,
+            most_lanes: if target.environment == module::Environment::Vulkan { 4 } else { 16 },
             has_any_width: target.prefers(extension::ARBITRARY_INTEGERS),
             has_int4: target.prefers(extension::INT4),
             any_length_from,
@@ -208,7 +211,7 @@ impl<'c> TypeFacts<'c> {
             }
             TypeKind::Vector => {
                 let holds_words = ty.element().is_pointer() || ty.is_int() && ty.bits() > 64;
-                let is_usual = is_standard_length(ty.lanes());
+                let is_usual = is_standard_length(ty.lanes()) && ty.lanes() <= self.most_lanes;
                 facts.set(Facts::ODD_VECTOR, holds_words || !is_usual && ty.lanes() < self.any_length_from);
                 facts.set(Facts::UNUSUAL, !is_usual && !facts.contains(Facts::ODD_VECTOR));
             }

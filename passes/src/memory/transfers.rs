@@ -45,7 +45,12 @@ fn is_plain_copy(target: &Target, call: Instruction<'_>) -> bool {
         && length.kind() != ir::ValueKind::Undefined
         && matches!(length.ty().bits(), 32 | 64)
         && call.operand(0).ty().space() != CONSTANT
-        && !is_misaligned(target, call)
+        && !needs_loop(target, call)
+}
+
+/// OpCopyMemorySized needs the capability Addresses.
+fn needs_loop(target: &Target, copy: Instruction<'_>) -> bool {
+    is_misaligned(target, copy) || !target.can(module::spirv::Capability::Addresses)
 }
 
 fn is_misaligned(target: &Target, copy: Instruction<'_>) -> bool {
@@ -70,7 +75,7 @@ fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outcome<'c> {
     match name {
         "experimental.memset.pattern" => transfer.fill(call.operand(1), length),
         _ if name.starts_with("memset") => transfer.set(),
-        "memcpy" if is_misaligned(&session.config.target, call) => {
+        "memcpy" if needs_loop(&session.config.target, call) => {
             transfer.copy_by_loop(session.int(1).zero())
         }
         "memcpy" | "memcpy.inline" => _ = copy(session, call, [call.operand(0), call.operand(1)], length),

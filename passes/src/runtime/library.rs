@@ -97,7 +97,7 @@ impl Wish {
 
     fn text(&self, session: &Session<'_>) -> String {
         let (routine, bits) = (&ROUTINES[&self.name], session.config.target.pointer_bits);
-        let granules = session.config.program.heap_bytes.div_ceil(GRANULE_BYTES);
+        let granules = session.config.heap_bytes().div_ceil(GRANULE_BYTES);
         let words = [
             ("$ptr1", format!("ptr addrspace({})", self.spaces[0])),
             ("$ptr2", format!("ptr addrspace({})", self.spaces[1])),
@@ -134,10 +134,18 @@ pub(crate) fn load<'c>(session: &Session<'c>, wishes: &[Wish]) -> Result<Vec<Fun
 }
 
 fn link<'c>(session: &Session<'c>, text: &str, names: &[&str]) -> Result<Vec<Function<'c>>, Diagnostic> {
-    let broken = |cause| Diagnostic::internal(format!("the run-time library does not load: {cause}"));
-    let (module, layout) = (session.module, session.module.layout_string());
+    let layout = session.module.layout_string();
     let parsed = session.context.parse(text.as_bytes(), "runtime", AliasTypes::Keep, &|_, _| layout.clone());
-    let part = parsed.map_err(broken)?.module;
+    adopt(session, parsed.map_err(broken)?.module, names)
+}
+
+fn broken(cause: String) -> Diagnostic {
+    Diagnostic::internal(format!("the run-time library does not load: {cause}"))
+}
+
+/// Links `part`, which is freed, and returns its functions called `names` as internal ones.
+pub(crate) fn adopt<'c>(session: &Session<'c>, part: ir::Module<'c>, names: &[&str]) -> Result<Vec<Function<'c>>, Diagnostic> {
+    let module = session.module;
     // The linker leaves behind what is internal and unused. And it frees nothing of ours, since no name is taken.
     let unique = |name: &str| format!("spirv.wanted.{name}");
     for function in part.functions().into_iter().filter(|function| !function.is_declaration()) {

@@ -10,7 +10,7 @@ pub(crate) fn alignment_at(alignment: u32, offset: u64) -> u32 {
 }
 
 /// Each index of a `getelementptr` with the bytes that one step of it covers, or a struct member's offset alone.
-fn steps<'c>(layout: Layout<'c>, gep: Value<'c>) -> Vec<(Option<Value<'c>>, u64)> {
+pub fn steps<'c>(layout: Layout<'c>, gep: Value<'c>) -> Vec<(Option<Value<'c>>, u64)> {
     let mut current: Option<Type<'c>> = None;
     let step = |index: Value<'c>| {
         let (inner, step) = match current {

@@ -38,6 +38,11 @@ pub(crate) trait Retyping<'c> {
         to.undef()
     }
 
+    /// Whether the parameters of kernels stay as they are. [`Self::admit`] then gets each in its old type.
+    fn keeps_kernels(&self) -> bool {
+        self.retypes_builtins()
+    }
+
     /// Whether built-ins work on the new types as they did on the old.
     fn retypes_builtins(&self) -> bool {
         false
@@ -154,7 +159,7 @@ impl<'a, 'c> Retyper<'a, 'c> {
     /// Kernels face the host, and built-ins are defined on their types.
     fn has_own_signature(&self, function: Function<'c>) -> bool {
         match self.session.analyses.callees.of(function) {
-            Callee::Ordinary => !function.is_kernel() || !self.pass.retypes_builtins(),
+            Callee::Ordinary => !function.is_kernel() || !self.pass.keeps_kernels(),
             Callee::Intrinsic(..) => false,
             _ => self.pass.retypes_builtins(),
         }

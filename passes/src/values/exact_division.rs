@@ -7,25 +7,29 @@
 //! ```
 //!
 //! The helpers work on significands as integers. The driver's result is only a guess, whose remainder is small and
-//! so exact in 32 bits; dividing that corrects the guess. They neither add nor multiply floats, so they need no
+//! so exact in one integer; dividing that corrects the guess. For float they neither add nor multiply floats, so they need no
 //! `fma`, contraction cannot touch them, and subnormals are right on a device that flushes them.
 //!
 //! Float has twice the digits of half and bfloat and two more, so rounding again changes no result. Double is exact
-//! already: the OpenCL SPIR-V Environment Specification, "Relative Error as ULPs".
+//! already in OpenCL: its SPIR-V Environment Specification, "Relative Error as ULPs". Vulkan promises it only the
+//! accuracy of float, so there the guess is first improved by Newton's method.
 
 use builtins::hints::MAX_ERROR;
-use ir::{FastMath, Function, Instruction, IntPredicate, Linkage, Opcode, TypeKind, Value};
+use ir::{FastMath, Function, Instruction, IntPredicate, Linkage, Opcode, Type, TypeKind, Value};
 use module::spirv::{Decoration, OpenclStd100Op as Std};
 use module::{Quirk, extension};
 
 use crate::config::Config;
 use crate::decorations;
+use crate::support::floats::Format;
 use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::{Outcome, Session};
 
 pub(crate) const PASS: Pass = Pass {
     rewrites: "`fdiv` and `llvm.sqrt` that must be correctly rounded, to calls of a helper",
-    only_if: |config| config.target.has_quirk(Quirk::InexactDivision),
+    only_if: |config| {
+        config.target.has_quirk(Quirk::InexactDivision) || config.target.has_quirk(Quirk::InexactDoubleDivision)
+    },
     triggers: &[
         Trigger::Opcode(&[Opcode::FDiv], |site| applies(site.config, site.instruction)),
         Trigger::Intrinsic(|site, name, _| name == "sqrt" && applies(site.config, site.instruction)),
@@ -38,15 +42,8 @@ pub(crate) const PASS: Pass = Pass {
 const DIVISION_ERROR: f32 = 2.5;
 const ROOT_ERROR: f32 = 3.0;
 
-const FRACTION_BITS: u32 = 23;
-const LEADING_ONE: u32 = 1 << FRACTION_BITS;
-const BIAS: u32 = 127;
-const SIGN: u32 = 1 << 31;
-const INFINITY: u32 = 0xFF << FRACTION_BITS;
-const QUIET_NAN: u32 = INFINITY | LEADING_ONE >> 1;
-
 /// A guess is lowered by this many ulps, so that its remainder is positive. It may be as far off.
-const MARGIN: u32 = 16;
+const MARGIN: u64 = 16;
 
 /// For an `fdiv`, or a call of `llvm.sqrt`.
 fn applies(config: &Config, instruction: Instruction<'_>) -> bool {
@@ -61,10 +58,11 @@ fn applies(config: &Config, instruction: Instruction<'_>) -> bool {
             || instruction.metadata(MAX_ERROR).is_some()
             || decorations::of(*instruction).any(|stated| stated.is(Decoration::FPRoundingMode))
     };
-    target.has_quirk(Quirk::InexactDivision)
-        && matches!(instruction.ty().scalar().kind(), TypeKind::Float | TypeKind::Half | TypeKind::BFloat)
-        && !allows_error
-        && !(instruction.has_attachments() && is_bounded())
+    !allows_error
+        && match instruction.ty().scalar().kind() {
+            TypeKind::Double => target.has_quirk(Quirk::InexactDoubleDivision),
+            _ => target.has_quirk(Quirk::InexactDivision) && !(instruction.has_attachments() && is_bounded()),
+        }
 }
 
 fn allowed_error(instruction: Instruction<'_>) -> Option<f32> {
@@ -73,16 +71,16 @@ fn allowed_error(instruction: Instruction<'_>) -> Option<f32> {
 }
 
 fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
-    let (ty, float) = (old.ty(), session.context.float(32));
+    let (ty, float) = (old.ty(), session.context.float(old.ty().bits().max(32)));
     let (helper, operands) = match old.opcode() {
         Opcode::FDiv => {
-            (Helper::define(session, "divide", 2, Helper::divide), vec![old.operand(0), old.operand(1)])
+            (Helper::define(session, float, "divide", 2, Helper::divide), vec![old.operand(0), old.operand(1)])
         }
-        _ => (Helper::define(session, "sqrt", 1, Helper::root), vec![old.operand(0)]),
+        _ => (Helper::define(session, float, "sqrt", 1, Helper::root), vec![old.operand(0)]),
     };
     session.position_before(old);
     let convert =
-        |opcode, value: Value<'c>, to| if ty.bits() == 32 { value } else { session.cast(opcode, value, to) };
+        |opcode, value: Value<'c>, to| if ty.bits() >= 32 { value } else { session.cast(opcode, value, to) };
     let widened = operands.into_iter().map(|operand| convert(Opcode::FPExt, operand, ty.with_scalar(float)));
     let operands: Vec<_> = widened.map(|operand| session.lanes(operand)).collect();
     let lane = |at: usize| *session.call(helper, &operands.iter().map(|lanes| lanes[at]).collect::<Vec<_>>());
@@ -92,137 +90,195 @@ fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
 
 /// Builds a helper's body, from the bits of floats to the bits of a float. It has no branch for the rare cases,
 /// which would keep a CPU's driver from running work-items as the lanes of a vector.
-struct Helper<'a, 'c>(&'a Session<'c>);
+struct Helper<'a, 'c> {
+    session: &'a Session<'c>,
+    float: Type<'c>,
+    format: Format,
+}
 
 impl<'c> std::ops::Deref for Helper<'_, 'c> {
     type Target = Session<'c>;
 
     fn deref(&self) -> &Session<'c> {
-        self.0
+        self.session
     }
 }
 
 impl<'a, 'c> Helper<'a, 'c> {
     fn define(
         session: &'a Session<'c>,
+        float: Type<'c>,
         name: &str,
         arity: usize,
         body: fn(&Self, &[Value<'c>]) -> Value<'c>,
     ) -> Function<'c> {
-        let float = session.context.float(32);
         let function =
-            session.declare(format!("spirv.{name}.float"), float.function(&vec![float; arity], false));
+            session.declare(format!("spirv.{name}.{float}"), float.function(&vec![float; arity], false));
         if function.is_declaration() {
             function.set_linkage(Linkage::Internal);
             session.position_at_end(function.add_block("entry"));
             let exit = session.ret(Some(float.poison()));
             session.position_before(exit);
             let operands: Vec<_> = function.parameters().map(|operand| session.to_bits(operand)).collect();
-            exit.set_operand(0, session.bitcast(body(&Self(session), &operands), float));
+            exit.set_operand(0, session.bitcast(body(&Self { session, float, format: Format::of(float) }, &operands), float));
         }
         function
     }
 
     fn divide(&self, operands: &[Value<'c>]) -> Value<'c> {
-        let [a, b] = [0, 1].map(|at| self.and(operands[at], self.i32(!SIGN)));
+        let [a, b] = [0, 1].map(|at| self.and(operands[at], self.float.as_int().mask(0..self.top())));
         let [top, bottom] = [a, b].map(|bits| self.normalize(bits));
         let [dividend, divisor] = [top, bottom].map(|bits| self.significand(bits));
 
-        // The quotient gets 25 bits, one more than is kept.
-        let is_less = self.zext_or_trunc(self.icmp(IntPredicate::Ult, dividend, divisor), self.int(32));
+        // The quotient gets one bit more than is kept.
+        let is_less = self.zext_or_trunc(self.icmp(IntPredicate::Ult, dividend, divisor), self.float.as_int());
         let doubled = self.shl(dividend, is_less);
-        let (numerator, denominator) = (self.scaled(doubled, 24), self.to_float(divisor));
-        let guess = self.sub(self.rough_quotient(numerator, denominator), self.i32(2 * MARGIN));
-        let remainder = self.sub(self.shl_by(doubled, 24), self.mul(guess, divisor));
+        let (numerator, denominator) = (self.scaled(doubled, self.format.fraction_bits + 1), self.to_float(divisor));
+        let guess = self.sub(self.first_quotient(numerator, denominator), self.number(2 * MARGIN));
+        let remainder = self.sub(self.shl_by(doubled, self.format.fraction_bits + 1), self.mul(guess, divisor));
         let step =
             self.rough_quotient(self.to_float(self.add(remainder, self.lshr_by(divisor, 1))), denominator);
         // The step is to the nearest, so what is left is about half of the divisor at most, of either sign.
         let left = self.sub(remainder, self.mul(step, divisor));
-        let quotient = self.add(self.add(guess, step), self.ashr_by(left, 31));
+        let quotient = self.add(self.add(guess, step), self.ashr_by(left, self.top()));
 
         // One less than the biased exponent, since the significand's leading one is added to it.
-        let difference = self.sub(self.ashr_by(top, FRACTION_BITS), self.ashr_by(bottom, FRACTION_BITS));
-        let exponent = self.sub(self.add(difference, self.i32(BIAS - 1)), is_less);
+        let difference = self.sub(self.ashr_by(top, self.format.fraction_bits), self.ashr_by(bottom, self.format.fraction_bits));
+        let exponent = self.sub(self.add(difference, self.number(u64::from(self.format.bias()) - 1)), is_less);
         let magnitude = self.special_quotient(a, b, self.round(quotient, self.is_not_zero(left), exponent));
-        self.or(magnitude, self.and(self.xor(operands[0], operands[1]), self.i32(SIGN)))
+        self.or(magnitude, self.and(self.xor(operands[0], operands[1]), self.number(1 << self.top())))
     }
 
-    /// Rounds 25 bits to the nearest even float, which may be subnormal or infinite.
+    /// Rounds those digits to the nearest even float, which may be subnormal or infinite.
     fn round(&self, digits: Value<'c>, has_more: Value<'c>, exponent: Value<'c>) -> Value<'c> {
         let (one, digits) =
-            (self.i32(1), self.or(self.shl_by(digits, 1), self.zext_or_trunc(has_more, self.int(32))));
-        let field = self.llvm("smax", &[exponent, self.i32(0)]);
-        let dropped = self.add(self.llvm("umin", &[self.sub(field, exponent), self.i32(25)]), self.i32(2));
+            (self.number(1), self.or(self.shl_by(digits, 1), self.zext_or_trunc(has_more, self.float.as_int())));
+        let field = self.llvm("smax", &[exponent, self.number(0)]);
+        let dropped = self.add(self.llvm("umin", &[self.sub(field, exponent), self.number(u64::from(self.format.fraction_bits) + 2)]), self.number(2));
         let below_half = self.sub(self.shl(one, self.sub(dropped, one)), one);
         let is_odd = self.and(self.lshr(digits, dropped), one);
         let rounded = self.lshr(self.add(self.add(digits, below_half), is_odd), dropped);
-        self.llvm("umin", &[self.add(self.shl_by(field, FRACTION_BITS), rounded), self.i32(INFINITY)])
+        self.llvm("umin", &[self.add(self.shl_by(field, self.format.fraction_bits), rounded), self.number(self.format.infinity())])
     }
 
     /// `ordinary`, unless one of the magnitudes `a` and `b` is zero, infinite or NaN.
     fn special_quotient(&self, a: Value<'c>, b: Value<'c>, ordinary: Value<'c>) -> Value<'c> {
-        let has_nan = self.icmp(IntPredicate::Ugt, self.llvm("umax", &[a, b]), self.i32(INFINITY));
+        let has_nan = self.icmp(IntPredicate::Ugt, self.llvm("umax", &[a, b]), self.number(self.format.infinity()));
         let is_nan = self.or(has_nan, self.icmp(IntPredicate::Eq, a, b));
-        let extreme = self.select(self.icmp(IntPredicate::Ugt, a, b), self.i32(INFINITY), self.i32(0));
-        let is_ordinary = self.and(self.is_within(a, 1, INFINITY), self.is_within(b, 1, INFINITY));
-        self.select(is_ordinary, ordinary, self.select(is_nan, self.i32(QUIET_NAN), extreme))
+        let extreme = self.select(self.icmp(IntPredicate::Ugt, a, b), self.number(self.format.infinity()), self.number(0));
+        let is_ordinary = self.and(self.is_within(a, 1, self.format.infinity()), self.is_within(b, 1, self.format.infinity()));
+        self.select(is_ordinary, ordinary, self.select(is_nan, self.number(self.quiet_nan()), extreme))
     }
 
     fn root(&self, operands: &[Value<'c>]) -> Value<'c> {
-        let (bits, one) = (operands[0], self.i32(1));
+        let (bits, one) = (operands[0], self.number(1));
         let normal = self.normalize(bits);
-        // The root gets 24 bits. The significand takes a factor of two from an odd exponent.
-        let exponent = self.add(self.ashr_by(normal, FRACTION_BITS), self.i32(BIAS - 2));
+        // The root gets the bits that are kept. The significand takes a factor of two from an odd exponent.
+        let exponent = self.add(self.ashr_by(normal, self.format.fraction_bits), self.number(u64::from(self.format.bias()) - 2));
         let doubled = self.shl(self.significand(normal), self.and(exponent, one));
-        let square = self.shl_by(doubled, FRACTION_BITS);
-        let rough = self.extended(Std::sqrt, &[self.scaled(doubled, FRACTION_BITS)]);
-        let guess = self.sub(self.cast(Opcode::FPToSI, rough, self.int(32)), self.i32(MARGIN));
+        let square = self.shl_by(doubled, self.format.fraction_bits);
+        let rough = self.first_root(self.scaled(doubled, self.format.fraction_bits));
+        let guess = self.sub(self.cast(Opcode::FPToSI, rough, self.float.as_int()), self.number(MARGIN));
         let remainder = self.sub(square, self.mul(guess, guess));
         // Newton's step, cut off. The nearest integer is then this or the next, as the square is past (low + ½)².
         let low = self.add(guess, self.rough_quotient(self.to_float(self.lshr_by(remainder, 1)), rough));
-        let is_past = self.lshr_by(self.sub(self.mul(low, self.add(low, one)), square), 31);
+        let is_past = self.lshr_by(self.sub(self.mul(low, self.add(low, one)), square), self.top());
         let ordinary =
-            self.add(self.shl_by(self.lshr_by(exponent, 1), FRACTION_BITS), self.add(low, is_past));
+            self.add(self.shl_by(self.lshr_by(exponent, 1), self.format.fraction_bits), self.add(low, is_past));
 
         let is_own_root = self
-            .or(self.is_zero(self.shl_by(bits, 1)), self.icmp(IntPredicate::Eq, bits, self.i32(INFINITY)));
+            .or(self.is_zero(self.shl_by(bits, 1)), self.icmp(IntPredicate::Eq, bits, self.number(self.format.infinity())));
         self.select(
-            self.is_within(bits, 1, INFINITY),
+            self.is_within(bits, 1, self.format.infinity()),
             ordinary,
-            self.select(is_own_root, bits, self.i32(QUIET_NAN)),
+            self.select(is_own_root, bits, self.number(self.quiet_nan())),
         )
     }
 
     /// The same number with a leading one. The exponent of a subnormal becomes zero or negative.
     fn normalize(&self, bits: Value<'c>) -> Value<'c> {
-        // As a float, a subnormal's bits are 2^149 times its value, exactly.
-        let shifted = self.sub(self.to_bits(self.to_float(bits)), self.i32(149 << FRACTION_BITS));
-        self.select(self.icmp(IntPredicate::Ult, bits, self.i32(LEADING_ONE)), shifted, bits)
+        // As a number, a subnormal's bits are its value times a power of two, exactly.
+        let shifted = self.sub(self.to_bits(self.to_float(bits)), self.number(u64::from(self.format.bias() + self.format.fraction_bits - 1) << self.format.fraction_bits));
+        self.select(self.icmp(IntPredicate::Ult, bits, self.number(self.leading_one())), shifted, bits)
     }
 
     fn significand(&self, normal: Value<'c>) -> Value<'c> {
-        self.or(self.and(normal, self.i32(LEADING_ONE - 1)), self.i32(LEADING_ONE))
+        self.or(self.and(normal, self.number(self.leading_one() - 1)), self.number(self.leading_one()))
     }
 
     fn to_float(&self, integer: Value<'c>) -> Value<'c> {
-        self.cast(Opcode::SIToFP, integer, self.context.float(32))
+        self.cast(Opcode::SIToFP, integer, self.float)
     }
 
     /// `integer` times 2^`power`, as a float.
     fn scaled(&self, integer: Value<'c>, power: u32) -> Value<'c> {
         let float = self.to_float(integer);
-        self.bitcast(self.add(self.to_bits(float), self.i32(power << FRACTION_BITS)), float.ty())
+        self.bitcast(self.add(self.to_bits(float), self.number(u64::from(power) << self.format.fraction_bits)), float.ty())
     }
 
-    /// The driver's own division, cut off to an integer.
-    fn rough_quotient(&self, dividend: Value<'c>, divisor: Value<'c>) -> Value<'c> {
+    fn is_double(&self) -> bool {
+        self.format.bits == 64
+    }
+
+    /// The driver's own division.
+    fn loose(&self, dividend: Value<'c>, divisor: Value<'c>) -> Value<'c> {
         let quotient = self.fdiv(dividend, divisor);
-        let ulps = ir::Metadata::of(quotient.ty().real(DIVISION_ERROR.into()));
-        quotient.set_metadata("fpmath", self.context.metadata_node(&[ulps]));
-        self.cast(Opcode::FPToSI, quotient, self.int(32))
+        match quotient.as_instruction().filter(|_| self.is_double()) {
+            Some(division) => division.add_fast_math(FastMath::RECIPROCAL),
+            None => {
+                let ulps = ir::Metadata::of(quotient.ty().real(DIVISION_ERROR.into()));
+                quotient.set_metadata("fpmath", self.context.metadata_node(&[ulps]));
+            }
+        }
+        quotient
     }
 
-    fn is_within(&self, bits: Value<'c>, least: u32, end: u32) -> Value<'c> {
-        self.icmp(IntPredicate::Ult, self.sub(bits, self.i32(least)), self.i32(end - least))
+    /// That, cut off to an integer.
+    fn rough_quotient(&self, dividend: Value<'c>, divisor: Value<'c>) -> Value<'c> {
+        self.cast(Opcode::FPToSI, self.loose(dividend, divisor), self.float.as_int())
+    }
+
+    /// Two of Newton's steps take the digits of a float to those of a double.
+    fn improved(&self, guess: Value<'c>, slope: Value<'c>, miss: impl Fn(Value<'c>) -> Value<'c>) -> Value<'c> {
+        (0..2).fold(guess, |guess, _| self.fadd(guess, self.fmul(miss(guess), slope)))
+    }
+
+    fn first_quotient(&self, dividend: Value<'c>, divisor: Value<'c>) -> Value<'c> {
+        if !self.is_double() {
+            return self.rough_quotient(dividend, divisor);
+        }
+        let inverse = self.loose(self.float.real(1.0), divisor);
+        let miss = |guess| self.fsub(dividend, self.fmul(guess, divisor));
+        self.cast(Opcode::FPToSI, self.improved(self.fmul(dividend, inverse), inverse, miss), self.float.as_int())
+    }
+
+    fn first_root(&self, square: Value<'c>) -> Value<'c> {
+        if !self.is_double() {
+            return self.extended(Std::sqrt, &[square]);
+        }
+        let inverse = self.extended(Std::native_rsqrt, &[square]);
+        let miss = |guess| self.fsub(square, self.fmul(guess, guess));
+        self.improved(self.fmul(square, inverse), self.fmul(inverse, self.float.real(0.5)), miss)
+    }
+
+    fn number(&self, bits: u64) -> Value<'c> {
+        self.float.as_int().uint(bits)
+    }
+
+    /// The position of the sign.
+    fn top(&self) -> u32 {
+        self.format.bits - 1
+    }
+
+    fn leading_one(&self) -> u64 {
+        1 << self.format.fraction_bits
+    }
+
+    fn quiet_nan(&self) -> u64 {
+        self.format.infinity() | self.leading_one() >> 1
+    }
+
+    fn is_within(&self, bits: Value<'c>, least: u64, end: u64) -> Value<'c> {
+        self.icmp(IntPredicate::Ult, self.sub(bits, self.number(least)), self.number(end - least))
     }
 }

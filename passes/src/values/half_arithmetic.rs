@@ -82,9 +82,9 @@ fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
 }
 
 /// Builds what replaces an instruction whose result is a `ty`.
-pub(super) struct Halves<'a, 'c> {
-    pub(super) session: &'a Session<'c>,
-    pub(super) ty: Type<'c>,
+pub(crate) struct Halves<'a, 'c> {
+    pub(crate) session: &'a Session<'c>,
+    pub(crate) ty: Type<'c>,
 }
 
 impl<'c> Halves<'_, 'c> {
@@ -113,7 +113,7 @@ impl<'c> Halves<'_, 'c> {
     }
 
     /// Rounds a float or a double to half in any mode.
-    pub(super) fn round(&self, value: Value<'c>, mode: Option<FPRoundingMode>) -> Value<'c> {
+    pub(crate) fn round(&self, value: Value<'c>, mode: Option<FPRoundingMode>) -> Value<'c> {
         let session = self.session;
         let outward = match mode {
             None | Some(FPRoundingMode::RTE) => return session.cast(Opcode::FPTrunc, value, self.ty),
@@ -139,7 +139,7 @@ impl<'c> Halves<'_, 'c> {
         self.session.and(self.session.to_bits(value), value.ty().as_int().uint(SIGN - 1))
     }
 
-    pub(super) fn fused(&self, given: &[Value<'c>]) -> Value<'c> {
+    pub(crate) fn fused(&self, given: &[Value<'c>]) -> Value<'c> {
         let wide = self.widen(given);
         // Float holds every product of halves.
         let product = self.session.fmul(wide[0], wide[1]);

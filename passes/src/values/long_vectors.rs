@@ -33,7 +33,7 @@ fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
         return Ok(Rewrite::Keep);
     };
     let (ty, mut result) = (old.ty(), old.ty().poison());
-    for (start, length) in cut(ty.lanes(), false) {
+    for (start, length) in cut(ty.lanes(), session.analyses.types.most_lanes) {
         let slice = |whole: Value<'c>| match length {
             _ if !whole.ty().is_vector() => whole,
             1 => session.member(whole, start),

@@ -41,13 +41,13 @@ fn needs_scalars(ty: Type<'_>) -> bool {
     ty.is_vector() && (ty.element().is_pointer() || ty.bits() > 64)
 }
 
-pub(super) fn cut(lanes: u32, into_scalars: bool) -> Vec<Run> {
+/// Runs of at most `most` lanes.
+pub(super) fn cut(lanes: u32, most: u32) -> Vec<Run> {
     let (mut runs, mut start) = (Vec::new(), 0);
     while start < lanes {
         let length = match lanes - start {
-            _ if into_scalars => 1,
-            left if start == 0 && is_standard_length(left) => left,
-            left => (1 << left.ilog2()).min(16),
+            left if start == 0 && left <= most && is_standard_length(left) => left,
+            left => (1 << left.ilog2()).min(most),
         };
         runs.push((start, length));
         start += length;
@@ -118,8 +118,12 @@ impl<'c> Split<'_, 'c> {
         ty.is_vector() && self.0.analyses.types.of(ty).contains(Facts::ODD_VECTOR)
     }
 
+    fn most_lanes(&self, types: &[Type<'c>]) -> u32 {
+        if types.iter().any(|&ty| needs_scalars(ty)) { 1 } else { self.0.analyses.types.most_lanes }
+    }
+
     fn runs_of(&self, ty: Type<'c>) -> Vec<Run> {
-        if self.is_split(ty) { cut(ty.lanes(), needs_scalars(ty)) } else { vec![(0, ty.lanes())] }
+        if self.is_split(ty) { cut(ty.lanes(), self.most_lanes(&[ty])) } else { vec![(0, ty.lanes())] }
     }
 
     /// The pieces of `value`, which stands for a vector of type `ty`.
@@ -265,7 +269,7 @@ impl<'c> Split<'_, 'c> {
             .map(|(&ty, &value)| ty.is_vector().then(|| self.lanes(value, ty)))
             .collect();
         let mut results = Vec::new();
-        for (start, length) in cut(ty.lanes(), needs_scalars(ty) || types.iter().any(|&ty| needs_scalars(ty)))
+        for (start, length) in cut(ty.lanes(), self.most_lanes(&types).min(self.most_lanes(&[ty])))
         {
             let slice = |position: usize| match &lanes[position] {
                 Some(lanes) => {

@@ -96,6 +96,7 @@ impl Answers {
                 constant_memory_bytes: limit(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
                 parameter_bytes: limit(CL_DEVICE_MAX_PARAMETER_SIZE),
                 work_group_size: limit(CL_DEVICE_MAX_WORK_GROUP_SIZE),
+                push_constant_bytes: None,
             },
         }
     }

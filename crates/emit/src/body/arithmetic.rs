@@ -54,20 +54,7 @@ impl<'c> Body<'_, 'c> {
 
     pub(super) fn compare_integers(&mut self, instruction: Instruction<'c>) -> Result<Typed> {
         let compared = instruction.operand(0).ty();
-        let op = match instruction.int_predicate() {
-            IntPredicate::Eq if compared.is_bool() => Op::LogicalEqual,
-            IntPredicate::Ne if compared.is_bool() => Op::LogicalNotEqual,
-            IntPredicate::Eq => Op::IEqual,
-            IntPredicate::Ne => Op::INotEqual,
-            IntPredicate::Ugt => Op::UGreaterThan,
-            IntPredicate::Uge => Op::UGreaterThanEqual,
-            IntPredicate::Ult => Op::ULessThan,
-            IntPredicate::Ule => Op::ULessThanEqual,
-            IntPredicate::Sgt => Op::SGreaterThan,
-            IntPredicate::Sge => Op::SGreaterThanEqual,
-            IntPredicate::Slt => Op::SLessThan,
-            IntPredicate::Sle => Op::SLessThanEqual,
-        };
+        let op = comparison(instruction);
         if !compared.is_pointer() {
             return self.push_like(op, instruction);
         }
@@ -111,5 +98,24 @@ impl<'c> Body<'_, 'c> {
         let (yes, no) =
             (self.value_as(instruction.operand(1), ty)?, self.value_as(instruction.operand(2), ty)?);
         Ok(self.push(Op::Select, ty, &[condition, IdRef(yes), IdRef(no)]))
+    }
+}
+
+/// The instruction for an `icmp`.
+pub(super) fn comparison(instruction: Instruction<'_>) -> Op {
+    let compared = instruction.operand(0).ty();
+    match instruction.int_predicate() {
+            IntPredicate::Eq if compared.is_bool() => Op::LogicalEqual,
+            IntPredicate::Ne if compared.is_bool() => Op::LogicalNotEqual,
+            IntPredicate::Eq => Op::IEqual,
+            IntPredicate::Ne => Op::INotEqual,
+            IntPredicate::Ugt => Op::UGreaterThan,
+            IntPredicate::Uge => Op::UGreaterThanEqual,
+            IntPredicate::Ult => Op::ULessThan,
+            IntPredicate::Ule => Op::ULessThanEqual,
+            IntPredicate::Sgt => Op::SGreaterThan,
+            IntPredicate::Sge => Op::SGreaterThanEqual,
+            IntPredicate::Slt => Op::SLessThan,
+            IntPredicate::Sle => Op::SLessThanEqual,
     }
 }

@@ -14,6 +14,7 @@ use crate::constants::number;
 use crate::{Result, Typed};
 use module::grammar::preview::opcode::ABORT;
 
+#[derive(Default)]
 pub(super) struct Flow<'c> {
     /// From a trap until the end of its block.
     abort_message: Option<Typed>,

@@ -14,6 +14,7 @@ mod loop_controls;
 mod loops;
 mod memory;
 mod pointer_casts;
+pub(crate) mod shader;
 mod small_floats;
 mod specialization;
 

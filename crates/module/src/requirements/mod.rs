@@ -6,6 +6,7 @@
 mod causes;
 mod decorated;
 pub(crate) mod lowest;
+mod shader;
 mod typed;
 mod vendor;
 
@@ -25,7 +26,7 @@ pub const RELAXED_PRINTF: Extension = "SPV_EXT_relaxed_printf_string_address_spa
 /// What a module declares: no more than its instructions need.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Requirements {
-    /// In the order of first need, with Kernel and Addresses in front.
+    /// In the order of first need, with the essential ones in front.
     pub capabilities: Vec<u32>,
     pub extensions: Vec<Extension>,
     pub version: Version,
@@ -75,7 +76,7 @@ impl Requirements {
     }
 
     fn new(target: &Target) -> Self {
-        let capabilities = vec![Capability::Kernel as u32, Capability::Addresses as u32];
+        let capabilities = target.environment.essential().iter().map(|&needed| needed as u32).collect();
         Self { capabilities, extensions: Vec::new(), version: target.version, lowest: Version::V1_0 }
     }
 
@@ -166,6 +167,10 @@ impl Lack {
     fn explain(self, what: &str, target: &Target) -> Diagnostic {
         if let Some(capability) = self.capability {
             return target.lacks(what, capability);
+        }
+        if let Some(extension) = self.extension.filter(|name| !target.environment.has_extension(name)) {
+            return Diagnostic::unsupported(format!("{what} needs {extension}, which {} lacks", target.environment))
+                .with_help("change the code, or compile it for OpenCL");
         }
         if let Some(extension) = self.extension {
             return Diagnostic::needs_extension(what, extension);

@@ -12,6 +12,7 @@ pub(super) struct Rules<'m> {
     holds_half: Vec<bool>,
     half_type: Option<Instruction<'m>>,
     has_half_value: bool,
+    is_shader: bool,
 }
 
 impl<'m> Rules<'m> {
@@ -22,6 +23,7 @@ impl<'m> Rules<'m> {
             holds_half: vec![false; module.id_bound()],
             half_type: None,
             has_half_value: false,
+            is_shader: target.environment == crate::Environment::Vulkan,
         }
     }
 
@@ -33,6 +35,9 @@ impl<'m> Rules<'m> {
             need(Capability::Float16);
         }
         let Some(op) = instruction.op() else { return };
+        if self.is_shader && super::shader::settles(self.module, instruction, need) {
+            return;
+        }
         match (op, instruction.operands) {
             (Op::TypeInt, [8, _]) => need(Capability::Int8),
             (Op::TypeInt, [16, _]) => need(Capability::Int16),

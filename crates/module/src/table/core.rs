@@ -29,6 +29,7 @@ const CELL: Rule = POINTER.within(&[
     Private,
     StorageClass::DeviceOnlyALTERA,
     StorageClass::HostOnlyALTERA,
+    StorageClass::PhysicalStorageBuffer,
 ]);
 pub(super) const ATOM: Rule = CELL.to(To::Result);
 /// The values of group instructions. The passes send those of other encodings as bits or as floats.
@@ -93,6 +94,7 @@ pub(super) fn row(op: Op) -> Option<&'static Row> {
         Image => row!(Image, Reads, [one(Kind::SampledImage)] => IMAGE),
         ImageSampleExplicitLod => row!(Image, Reads, [one(Kind::SampledImage), COORDINATE] => NUMBER.lanes(&[4])),
         ImageRead => row!(Image, Reads, [IMAGE, COORDINATE] => NUMBERS),
+        ImageFetch => row!(Image, Reads, [IMAGE, INTS.bits(32)] => NUMBER.lanes(&[4])),
         ImageWrite => row!(Image, Writes, [IMAGE, COORDINATE, NUMBERS] => VOID),
         ImageQueryFormat | ImageQueryOrder | ImageQueryLevels | ImageQuerySamples => row!(Image, None, [IMAGE] => INT),
         ImageQuerySize => row!(Image, None, [IMAGE] => INTS),

@@ -24,7 +24,7 @@ impl Avoided {
                     .with_help("write a list such as Float16,Int64Atomics")
                     .suggesting(name, known)
             })?;
-            if super::Device::ESSENTIAL.iter().any(|&essential| essential as u32 == row.value) {
+            if super::Environment::OpenCl.essential().iter().any(|&essential| essential as u32 == row.value) {
                 let cause = format!("every module for OpenCL needs the capability {name}");
                 return Err(wrong(cause).with_help("take it out of the list").into());
             }

@@ -22,6 +22,8 @@ pub struct Device {
     pub extensions: Extensions,
     pub limits: Limits,
     pub quirks: Quirks,
+    /// Only Vulkan asks for them.
+    pub float_controls: super::vulkan::FloatControls,
 }
 
 /// What a kernel must stay within. `None` is not known, or differs between a driver's devices.
@@ -33,11 +35,11 @@ pub struct Limits {
     /// Of all of a kernel's parameters.
     pub parameter_bytes: Option<u64>,
     pub work_group_size: Option<u64>,
+    /// Only Vulkan has them.
+    pub push_constant_bytes: Option<u64>,
 }
 
 impl Device {
-    /// What every module declares.
-    pub const ESSENTIAL: [Capability; 2] = [Kernel, Addresses];
     /// The OpenCL SPIR-V Environment Specification, "Required Capabilities". The full profile also has Int64.
     pub const REQUIRED: &[Capability] = &[Addresses, Float16Buffer, Int8, Int16, Kernel, Linkage, Vector16];
     /// Likewise with images. Image1D and ImageBuffer imply their sampled kinds.
@@ -45,7 +47,7 @@ impl Device {
 
     /// One that has nothing yet.
     pub fn new(name: &str, version: Version, limits: Limits, quirks: Quirks) -> Self {
-        let (capabilities, extensions) = Default::default();
+        let (capabilities, extensions, float_controls) = Default::default();
         let environment = Environment::OpenCl;
         Self {
             name: name.into(),
@@ -56,6 +58,7 @@ impl Device {
             extensions,
             limits,
             quirks,
+            float_controls,
         }
     }
 

@@ -8,6 +8,7 @@ mod named;
 mod quirks;
 mod triple;
 mod version;
+pub mod vulkan;
 
 pub use avoided::Avoided;
 pub(crate) use avoided::capability_name;
@@ -25,6 +26,42 @@ use crate::{Diagnostic, Extension, Extensions};
 pub enum Environment {
     #[default]
     OpenCl,
+    Vulkan,
+}
+
+impl Environment {
+    /// The capabilities without which there is no module.
+    pub fn essential(self) -> &'static [Capability] {
+        match self {
+            Self::OpenCl => &[Capability::Kernel, Capability::Addresses],
+            Self::Vulkan => vulkan::ESSENTIAL,
+        }
+    }
+
+    /// The quirks that hold when no device is named.
+    pub fn assumed_quirks(self) -> Quirks {
+        match self {
+            Self::OpenCl => Quirks::ASSUMED,
+            Self::Vulkan => vulkan::ASSUMED,
+        }
+    }
+
+    fn has_capability(self, capability: u32) -> bool {
+        self == Self::OpenCl || vulkan::condition(capability).is_some()
+    }
+
+    pub fn has_extension(self, name: &str) -> bool {
+        self == Self::OpenCl || vulkan::EXTENSIONS.iter().any(|row| row.0 == name)
+    }
+}
+
+impl std::fmt::Display for Environment {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(match self {
+            Self::OpenCl => "OpenCL",
+            Self::Vulkan => "Vulkan",
+        })
+    }
 }
 
 /// What a module may use.
@@ -43,6 +80,8 @@ pub struct Target {
     /// Without one, every capability is allowed and the assumed quirks hold.
     pub device: Option<Device>,
     pub pointer_bits: u32,
+    /// The room for arguments that go to a Vulkan kernel without a buffer.
+    pub push_constant_bytes: u64,
     /// Prefixes of the intrinsics that the consumer knows and LLVM's core does not. They become imports.
     pub foreign_intrinsics: Vec<String>,
 }
@@ -59,6 +98,7 @@ impl Default for Target {
             avoided: Avoided::default(),
             device: None,
             pointer_bits: 64,
+            push_constant_bytes: 0,
             foreign_intrinsics: Vec::new(),
         }
     }
@@ -83,12 +123,19 @@ impl Target {
 
     #[inline]
     pub fn has_quirk(&self, quirk: Quirk) -> bool {
-        self.device.as_ref().map_or(Quirks::ASSUMED, |device| device.quirks).contains(quirk)
+        self.device.as_ref().map_or(self.environment.assumed_quirks(), |device| device.quirks).contains(quirk)
+            || self.environment == Environment::Vulkan && vulkan::RULES.contains(quirk)
     }
 
     /// The error for `what`, which cannot be written without a capability that [`Self::can`] denies.
     pub fn lacks(&self, what: &str, capability: u32) -> Diagnostic {
         match &self.device {
+            _ if !self.environment.has_capability(capability) => Diagnostic::unsupported(format!(
+                "{what} needs the capability {}, which {} lacks",
+                capability_name(capability),
+                self.environment
+            ))
+            .with_help("change the code, or compile it for OpenCL"),
             Some(device) if !self.avoided.numbers().contains(&capability) => device.fault(what, capability),
             _ => Avoided::fault(what, capability),
         }
@@ -101,7 +148,7 @@ impl Target {
             let is_added = |name: &Extension| self.extensions.contains(name) && !device.has_extension(name);
             device.has_capability(capability) || extensions_of(capability).iter().any(is_added)
         };
-        !self.avoided.numbers().contains(&capability) && self.device.as_ref().is_none_or(has)
+        self.environment.has_capability(capability) && !self.avoided.numbers().contains(&capability) && self.device.as_ref().is_none_or(has)
     }
 }
 

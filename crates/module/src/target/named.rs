@@ -48,6 +48,7 @@ const UNKNOWN: Limits = Limits {
     constant_memory_bytes: None,
     parameter_bytes: None,
     work_group_size: None,
+    push_constant_bytes: None,
 };
 /// The least that `clGetDeviceInfo` may report in the full profile. For a work-group that is 1, which no device has.
 const LEAST: Limits = Limits {
@@ -55,6 +56,7 @@ const LEAST: Limits = Limits {
     constant_memory_bytes: Some(64 << 10),
     parameter_bytes: Some(1024),
     work_group_size: None,
+    push_constant_bytes: None,
 };
 
 const MINIMAL: Row = Row {

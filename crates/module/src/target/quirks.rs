@@ -69,6 +69,12 @@ quirks! {
         "A conversion from double is wrong if it goes to half or has a rounding mode.";
     UnfusedFma, "unfused-fma", IF_STATED,
         "On half, fma rounds the product.";
+    UnfusedFloatFma, "unfused-float-fma", IF_STATED,
+        "On float, Vulkan's Fma may round the product.";
+    UnfusedDoubleFma, "unfused-double-fma", IF_STATED,
+        "On double, Vulkan's Fma may round the product.";
+    InexactDoubleDivision, "inexact-double-division", IF_STATED,
+        "Division and square roots of double are not correctly rounded.";
     FoldsWithoutSaturation, "folds-without-saturation", IF_STATED,
         "A saturating sum or difference of bytes or shorts wraps if the compiler finds that its operands are constants.";
     NoDebugInfo, "no-debug-info", IF_STATED,
@@ -127,8 +133,11 @@ impl Quirks {
         self.0 = self.0 & !(1 << quirk as u32) | u64::from(holds) << quirk as u32;
     }
 
-    pub fn with(mut self, quirks: &[Quirk]) -> Self {
-        quirks.iter().for_each(|&quirk| self.set(quirk, true));
+    pub const fn with(mut self, mut quirks: &[Quirk]) -> Self {
+        while let [first, rest @ ..] = quirks {
+            self.0 |= 1 << *first as u32;
+            quirks = rest;
+        }
         self
     }
 }

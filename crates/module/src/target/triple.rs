@@ -7,6 +7,8 @@ use crate::{Diagnostic, Error, ErrorKind, Version};
 pub struct Triple {
     pub pointer_bits: u32,
     pub version: Option<Version>,
+    /// The minor version of Vulkan, if the triple is for that.
+    pub vulkan: Option<u8>,
 }
 
 impl Triple {
@@ -22,10 +24,8 @@ impl Triple {
                 .with_help("use a compute triple, such as -mtriple=spirv64-unknown-unknown")
                 .into()
         };
-        if triple.contains("vulkan") {
-            return Err(refuse(format!(
-                "'{triple}' is a Vulkan triple, and only OpenCL kernels are supported"
-            )));
+        if let Some(system) = triple.split('-').find_map(|part| part.strip_prefix("vulkan")) {
+            return Self::for_vulkan(triple, system);
         }
         let architecture = triple.split('-').next().unwrap_or_default();
         const SPELLINGS: [(&str, u32); 7] = [
@@ -46,7 +46,27 @@ impl Triple {
             _ if Self::is_spirv(triple) => Some(rest.strip_prefix('v').unwrap_or(rest).parse()?),
             _ => return Err(refuse(format!("'{triple}' is not a SPIR-V triple"))),
         };
-        Ok(Self { pointer_bits, version })
+        Ok(Self { pointer_bits, version, vulkan: None })
+    }
+
+    fn for_vulkan(triple: &str, release: &str) -> Result<Self, Error> {
+        let refuse = |cause: &str| -> Error {
+            Diagnostic::error(ErrorKind::InvalidOption, format!("'{triple}' {cause}"))
+                .with_help("use -mtriple=spirv64-unknown-vulkan1.3, or 1.2 or 1.4, on the IR of a kernel")
+                .into()
+        };
+        let (minor, version) = match release {
+            "1.2" => (2, Version::V1_5),
+            "1.3" | "" => (3, Version::V1_6),
+            "1.4" => (4, Version::V1_6),
+            _ => return Err(refuse("names no version of Vulkan that has buffer addresses")),
+        };
+        let version = match triple.split('-').next().and_then(|first| first.strip_prefix("spirv64")) {
+            None => return Err(refuse("is for shaders without 64-bit pointers")),
+            Some("") => version,
+            Some(rest) => rest.strip_prefix('v').unwrap_or(rest).parse()?,
+        };
+        Ok(Self { pointer_bits: 64, version: Some(version), vulkan: Some(minor) })
     }
 }
 
@@ -65,13 +85,15 @@ mod tests {
             ("spirv1.5", 64, Some(Version::V1_5)),
             ("spirv64-amd-amdhsa", 64, Some(Version::V1_6)),
         ] {
-            assert_eq!(Triple::parse(text), Ok(Triple { pointer_bits, version }), "{text}");
+            assert_eq!(Triple::parse(text), Ok(Triple { pointer_bits, version, vulkan: None }), "{text}");
         }
+        let vulkan = Triple { pointer_bits: 64, version: Some(Version::V1_5), vulkan: Some(2) };
+        assert_eq!(Triple::parse("spirv64-unknown-vulkan1.2"), Ok(vulkan));
     }
 
     #[test]
     fn other_triples_are_refused() {
-        for text in ["x86_64-linux-gnu", "spirv64v1.7", "spirv-unknown-vulkan1.3", "spirit"] {
+        for text in ["x86_64-linux-gnu", "spirv64v1.7", "spirv-unknown-vulkan1.3", "spirv64-unknown-vulkan1.1", "spirit"] {
             assert_eq!(Triple::parse(text).unwrap_err().kind(), ErrorKind::InvalidOption, "{text}");
         }
     }

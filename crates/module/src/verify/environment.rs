@@ -11,6 +11,7 @@ pub(super) fn kernel(values: &Values<'_>, target: &Target, kernel: Instruction<'
     for (position, &parameter) in (1..).zip(parameters) {
         let refusal = match target.environment {
             Environment::OpenCl => opencl_refusal(values.declared(parameter)?),
+            Environment::Vulkan => Some("a parameter of an entry point"),
         };
         if let Some(what) = refusal {
             let text = format!("parameter {position} of the kernel is {what}, which a host cannot pass");

@@ -90,6 +90,10 @@ pub(super) fn check(typed: Typed<'_, '_>) -> Checked {
             ensure(image.sampler != Some(true), "the image needs a sampler")?;
             texel_access(typed, &image, if op == Op::ImageRead { result } else { &typed.ty(3).shape })
         }
+        Op::ImageFetch => {
+            ensure(typed.is_shader && image.sampler == Some(true), "only a shader's sampled image can be fetched from")?;
+            texel_access(typed, &image, result)
+        }
         Op::ImageQuerySize => has_size(),
         Op::ImageQuerySizeLod => {
             ensure(image.has_levels() && !image.is_multisampled, "the image has no levels")
@@ -128,6 +132,7 @@ fn texel_access(typed: Typed<'_, '_>, image: &Image, texel: &Shape) -> Checked {
             ImageOperands::CONST_OFFSET | ImageOperands::OFFSET => (1, Kind::Int, plane),
             ImageOperands::SAMPLE => (1, Kind::Int, 1),
             ImageOperands::SIGN_EXTEND | ImageOperands::ZERO_EXTEND | ImageOperands::NONTEMPORAL => continue,
+            ImageOperands::NON_PRIVATE_TEXEL if typed.is_shader => continue,
             _ => return Err(broken(format_args!("it takes no image operand {:#x}", flag.bits()))),
         };
         for &id in ids.split_off(..count).ok_or_else(|| broken("an image operand is missing"))? {

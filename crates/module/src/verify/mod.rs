@@ -75,6 +75,7 @@ fn ensure_of_input(holds: bool, rule: &str) -> Checked {
 struct Typed<'a, 'm> {
     values: &'a Values<'m>,
     version: Version,
+    is_shader: bool,
     opcode: Opcode,
     op: Option<Op>,
     row: &'static Row,
@@ -101,6 +102,7 @@ pub fn faults<'m>(module: &'m Module, target: &Target) -> Vec<Fault<'m>> {
     let mut verifier = Verifier {
         values: Values::new(module, target.pointer_bits),
         version: target.version,
+        is_shader: target.environment == crate::Environment::Vulkan,
         library,
         body: Body::default(),
     };
@@ -139,6 +141,7 @@ pub fn faults<'m>(module: &'m Module, target: &Target) -> Vec<Fault<'m>> {
 struct Verifier<'m> {
     values: Values<'m>,
     version: Version,
+    is_shader: bool,
     /// The id of OpenCL.std.
     library: Option<Id>,
     body: Body,
@@ -194,7 +197,7 @@ impl<'m> Verifier<'m> {
         let types = &types[..=row.operands.len().min(operands.len())];
         row.check(types, values.pointer_bits).map_err(broken)?;
         let typed =
-            Typed { values, version: self.version, opcode: form.opcode, op: form.op, row, operands, types };
+            Typed { values, version: self.version, is_shader: self.is_shader, opcode: form.opcode, op: form.op, row, operands, types };
         match row.class {
             Class::Structure | Class::Control => self.body.instruction(instruction, typed),
             Class::Constant => declarations::constant(instruction, typed),

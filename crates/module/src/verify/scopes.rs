@@ -81,6 +81,7 @@ fn scope(typed: Typed<'_, '_>, given: u64) -> Checked {
             is_among(&[Scope::Subgroup, Scope::Workgroup, Scope::Device]),
             "the scope must be Subgroup, Workgroup or Device",
         ),
+        _ if typed.is_shader && is_among(&[Scope::QueueFamily]) => Ok(()),
         _ => ensure(given <= Scope::Invocation as u64, "a scope is none that kernels have"),
     }
 }
@@ -88,7 +89,7 @@ fn scope(typed: Typed<'_, '_>, given: u64) -> Checked {
 /// Section 3.2.24, Memory Semantics.
 fn semantics(typed: Typed<'_, '_>, position: usize, given: u32) -> Checked {
     let given = Semantics::from_bits_retain(given);
-    ensure(!given.intersects(OF_SHADERS), "the memory semantics have a bit that only shaders have")?;
+    ensure(typed.is_shader || !given.intersects(OF_SHADERS), "the memory semantics have a bit that only shaders have")?;
     ensure((given & ORDERS).bits().count_ones() <= 1, "the memory semantics have several orders")?;
     let forbidden = match (typed.op, position) {
         (Some(Op::AtomicLoad), _) | (Some(Op::AtomicCompareExchange | Op::AtomicCompareExchangeWeak), 3) => {

@@ -15,7 +15,7 @@ const MOST_STEPS: usize = 16 * MOST_CHOICES;
 
 /// A place in a constant array of bytes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Literal<'c> {
+pub(crate) struct Literal<'c> {
     pub(super) variable: Global<'c>,
     pub(super) offset: u64,
 }
@@ -30,7 +30,7 @@ impl<'c> Literal<'c> {
         is_text.then_some(Self { variable, offset: 0 })
     }
 
-    pub(super) fn at(session: &Session<'c>, pointer: Value<'c>) -> Option<Self> {
+    pub(crate) fn at(session: &Session<'c>, pointer: Value<'c>) -> Option<Self> {
         let (start, offset) = split_offset(session.layout, pointer);
         Self::whole(start).map(|whole| Self { offset, ..whole })
     }
@@ -40,7 +40,7 @@ impl<'c> Literal<'c> {
     }
 
     /// Up to its NUL.
-    pub(super) fn bytes(self) -> Vec<u8> {
+    pub(crate) fn bytes(self) -> Vec<u8> {
         let byte = |index| self.variable.initializer()?.member(index)?.as_uint().filter(|&byte| byte != 0);
         (self.offset..u64::MAX).map_while(byte).map(|byte| byte as u8).collect()
     }

@@ -13,18 +13,18 @@ pub(super) enum Amount {
 }
 
 /// Positions count the call's arguments, of which the format is the first.
-pub(super) struct Conversion {
+pub(crate) struct Conversion {
     pub(super) text: Range<usize>,
-    pub(super) letter: u8,
+    pub(crate) letter: u8,
     /// The value, which follows the arguments of any `*`.
-    pub(super) argument: usize,
+    pub(crate) argument: usize,
     pub(super) first_argument: usize,
     pub(super) pads_after: bool,
     pub(super) width: Amount,
     pub(super) precision: Amount,
 }
 
-pub(super) fn conversions(format: &[u8]) -> Vec<Conversion> {
+pub(crate) fn conversions(format: &[u8]) -> Vec<Conversion> {
     let (mut found, mut at, mut argument) = (Vec::new(), 0, 1);
     let span = |at: usize, set: &[u8]| format[at..].iter().take_while(|letter| set.contains(letter)).count();
     while let Some(start) = format[at..].iter().position(|&letter| letter == b'%').map(|skipped| at + skipped)

@@ -9,8 +9,8 @@
 //! `choices` finds the literals that a pointer may be. With those a line is still printed at once, and cannot be mixed
 //! with another work-item's. `format` reads the conversions.
 
-mod choices;
-mod format;
+pub(crate) mod choices;
+pub(crate) mod format;
 
 use builtins::friendly::{Friendly, extended_name};
 use builtins::opencl::Builtin;
@@ -18,6 +18,7 @@ use builtins::space::CONSTANT;
 use builtins::{Number, Signature};
 use ir::{Instruction, IntPredicate, Opcode, Value};
 use module::Diagnostic;
+use module::spirv::Capability;
 use module::requirements::RELAXED_PRINTF;
 use module::spirv::OpenclStd100Op as Std;
 
@@ -96,7 +97,9 @@ impl<'c> Printer<'_, 'c> {
 
     fn choose_format(&self, next: Instruction<'c>, arguments: &[Value<'c>]) -> Status<'c> {
         let (session, mut choices) = (self.session, Choices::of(self.session, vec![arguments[0]]));
-        if choices.rest != Rest::Nothing && arguments[0].ty().space() == CONSTANT {
+        // Only a driver that formats the text itself can follow the pointer.
+        let is_followed = arguments[0].ty().space() == CONSTANT && session.config.target.can(Capability::Kernel);
+        if choices.rest != Rest::Nothing && is_followed {
             return Ok(self.call(arguments));
         }
         if choices.rest == Rest::Unknown {

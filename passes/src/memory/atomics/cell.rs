@@ -24,6 +24,8 @@ pub(super) struct Cell<'a, 'c> {
     /// The scope and the memory semantics.
     order: [Value<'c>; 2],
     is_unshared: bool,
+    /// The only integers that its memory can be accessed as, if there is such a rule.
+    forced_word: Option<Type<'c>>,
 }
 
 /// The aligned word that holds a cell.
@@ -51,10 +53,17 @@ impl<'a, 'c> Cell<'a, 'c> {
             )
             .with_help("split the value, align it to its size, or guard it with a lock"));
         }
-        Ok(Self { session, before, address, ty, bits: session.int(8 * bytes as u32), order, is_unshared })
+        Ok(Self { session, before, address, ty, bits: session.int(8 * bytes as u32), order, is_unshared, forced_word: None })
+    }
+
+    pub(super) fn in_words(self, forced_word: Option<Type<'c>>) -> Self {
+        Self { forced_word, ..self }
     }
 
     fn is_whole_word(&self) -> bool {
+        if let Some(word) = self.forced_word {
+            return word == self.bits;
+        }
         self.bits.bits() >= 32 || self.bits.bits() == 16 && self.session.config.target.prefers(ATOMICS_16)
     }
 
@@ -73,9 +82,10 @@ impl<'a, 'c> Cell<'a, 'c> {
             return Word { address: self.address, ty: self.bits, shift: self.bits.zero() };
         }
         align_variables_to_words(session);
-        let byte = session.and(session.to_bits(self.address), session.size(3));
-        let shift = session.shl_by(session.zext_or_trunc(byte, session.int(32)), 3);
-        Word { address: session.offset(self.address, session.neg(byte)), ty: session.int(32), shift }
+        let ty = self.forced_word.unwrap_or(session.int(32));
+        let byte = session.and(session.to_bits(self.address), session.size(u64::from(ty.bits() / 8) - 1));
+        let shift = session.shl_by(session.zext_or_trunc(byte, ty), 3);
+        Word { address: session.offset(self.address, session.neg(byte)), ty, shift }
     }
 
     fn extract(&self, word: &Word<'c>, contents: Value<'c>) -> Value<'c> {
@@ -122,7 +132,7 @@ impl<'a, 'c> Cell<'a, 'c> {
         if let Some(op) = integer_instruction(operation).filter(|_| self.is_whole_word()) {
             return self.decode(self.apply(op, self.address, self.bits, &[self.encode(value)]));
         }
-        if let Some(op) = float_instruction(session.config, operation, self.ty) {
+        if let Some(op) = float_instruction(session.config, operation, self.ty).filter(|_| self.forced_word.is_none()) {
             let operand = if operation == AtomicOp::FSub { session.fneg(value) } else { value };
             return self.apply(op, self.address, self.ty, &[operand]);
         }

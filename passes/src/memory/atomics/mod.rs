@@ -72,7 +72,7 @@ fn is_on_flag(form: &Form) -> bool {
     matches!(form.op, Some(Op::AtomicFlagTestAndSet | Op::AtomicFlagClear))
 }
 
-fn called_type(call: Instruction<'_>) -> Type<'_> {
+pub(crate) fn called_type(call: Instruction<'_>) -> Type<'_> {
     call.arguments().last().filter(|_| call.ty().is_void()).map_or(call.ty(), |stored| stored.ty())
 }
 
@@ -92,7 +92,7 @@ fn needs_loop<'c>(session: &Session<'c>, old: Instruction<'c>) -> bool {
 
 fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     if let Some(Callee::Friendly(Friendly::Core { form, .. }, _)) = session.analyses.callees.called_by(old) {
-        return rewrite_call(session, form, old);
+        return rewrite_call(session, form, old, None);
     }
     let semantics = |ordering| session.i32(ordering::semantics(ordering).bits());
     let scope = ordering::scope(&session.config.target, old);
@@ -120,10 +120,11 @@ fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     })
 }
 
-fn rewrite_call<'c>(session: &Session<'c>, form: &Form, old: Instruction<'c>) -> Outcome<'c> {
+/// With `word`, it builds only atomics on that integer.
+pub(crate) fn rewrite_call<'c>(session: &Session<'c>, form: &Form, old: Instruction<'c>, word: Option<Type<'c>>) -> Outcome<'c> {
     let ty = if is_on_flag(form) { session.int(32) } else { called_type(old) };
     let order = [old.operand(1), old.operand(2)];
-    let cell = Cell::new(session, old, old.operand(0), ty, session.layout.alignment(ty), order)?;
+    let cell = Cell::new(session, old, old.operand(0), ty, session.layout.alignment(ty), order)?.in_words(word);
 
     Ok(match (form.opcode.op(), integer_operation(form).or_else(|| float_operation(form))) {
         (_, Some(operation)) => cell.modify(operation, old.operand(3)).into(),
