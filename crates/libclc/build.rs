@@ -16,11 +16,17 @@ const FOLDERS: [&str; 4] = ["/usr/lib/clc", "/usr/share/clc", "/usr/lib64/clc", 
 
 fn main() {
     println!("cargo:rerun-if-env-changed={CHOICE}");
-    let (llvm, folder) = (llvm_config::Llvm::find(), PathBuf::from(std::env::var_os("OUT_DIR").unwrap_or_default()));
+    let (llvm, folder) =
+        (llvm_config::Llvm::find(), PathBuf::from(std::env::var_os("OUT_DIR").unwrap_or_default()));
     let candidates: Vec<PathBuf> = match std::env::var_os(CHOICE) {
         Some(choice) if choice == "none" => Vec::new(),
         Some(choice) => vec![choice.into()],
-        None => FOLDERS.iter().map(PathBuf::from).chain([llvm.tools().join("../share/clc")]).map(|it| it.join(FILE)).collect(),
+        None => FOLDERS
+            .iter()
+            .map(PathBuf::from)
+            .chain([llvm.tools().join("../share/clc")])
+            .map(|it| it.join(FILE))
+            .collect(),
     };
     // Cargo runs a script again while a file that it watches is missing, so a later installation is noticed.
     let library = candidates.iter().find(|path| path.exists()).or(candidates.first());
@@ -40,9 +46,14 @@ fn cut(tools: &Path, library: &Path, folder: &Path) -> Result<(), String> {
     let wanted = format!("^_Z[0-9]+(({scalar})[fd][fdi]?(P[fdi])?|({geometric})(Dv[234]_)?[fd])$");
     let mut extract = Command::new(tools.join("llvm-extract"));
     let text = run(extract.args(["-S", "--recursive", "--rglob=.", "--rfunc", &wanted]).arg(library))?;
-    let is_kept = |line: &&str| !["target ", "source_filename", "attributes ", "!llvm.", "!opencl.", "!nvvm"].iter().any(|it| line.starts_with(it));
+    let is_kept = |line: &&str| {
+        !["target ", "source_filename", "attributes ", "!llvm.", "!opencl.", "!nvvm"]
+            .iter()
+            .any(|it| line.starts_with(it))
+    };
     // NVPTX has constant memory in the address space that SPIR has for generic pointers.
-    let text = text.lines().filter(is_kept).collect::<Vec<_>>().join("\n").replace("addrspace(4)", "addrspace(2)");
+    let text =
+        text.lines().filter(is_kept).collect::<Vec<_>>().join("\n").replace("addrspace(4)", "addrspace(2)");
     let path = folder.join("math.ll");
     std::fs::write(&path, text).map_err(|cause| cause.to_string())?;
     run(Command::new(tools.join("llvm-as")).arg(path).arg("-o").arg(folder.join("math.bc"))).map(drop)

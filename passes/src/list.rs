@@ -2,7 +2,8 @@
 
 use crate::pass::Pass;
 use crate::{
-    builtin_calls, control, intrinsics, memory, metadata, pointers, portable, runtime, values, vulkan, whole_module,
+    builtin_calls, control, intrinsics, memory, metadata, pointers, portable, runtime, values, vulkan,
+    whole_module,
 };
 
 #[rustfmt::skip]
@@ -112,5 +113,6 @@ pub static PASSES: &[&Pass] = &[
     &vulkan::division::PASS,
     &vulkan::arguments::PASS,
     &vulkan::accesses::PASS,
+    &vulkan::guarded_loads::PASS,
     &vulkan::arrays::PASS,
 ];

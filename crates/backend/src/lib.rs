@@ -4,7 +4,10 @@ use builtins::opencl::math::BIT_INSTRUCTIONS;
 use emit::Output;
 use ir::Module;
 use module::spirv::Capability;
-use module::{vulkan, Diagnostic, Environment, Error, ErrorKind, Extensions, Place, Reason, Target, Topic, Triple, Version};
+use module::{
+    Diagnostic, Environment, Error, ErrorKind, Extensions, Place, Reason, Target, Topic, Triple, Version,
+    vulkan,
+};
 use options::Writing;
 use passes::{Config, Watch};
 
@@ -64,19 +67,23 @@ impl Request {
             device: self.options.device.clone(),
             foreign_intrinsics: self.options.foreign_intrinsics.clone(),
             pointer_bits: triple.pointer_bits,
-            push_constant_bytes: (self.options.device.as_ref().and_then(|device| device.limits.push_constant_bytes))
-                .unwrap_or(vulkan::PUSH_CONSTANT_BYTES[usize::from(triple.vulkan >= Some(4))]),
+            push_constant_bytes: (self
+                .options
+                .device
+                .as_ref()
+                .and_then(|device| device.limits.push_constant_bytes))
+            .unwrap_or(vulkan::PUSH_CONSTANT_BYTES[usize::from(triple.vulkan >= Some(4))]),
         };
         let (emulated, mut program) = (self.emulated_for(&target)?, self.options.program.clone());
-        // Vulkan links nothing.
-        program.stands_alone |= environment == Environment::Vulkan;
+        program.stands_alone |= !environment.has_linker();
         Ok(Config { target, program, emulated, is_portable: self.options.is_portable })
     }
 
     /// Whether it is known without the module that nothing will be linked to it.
     pub fn is_whole_program(&self) -> bool {
         let triple = Triple::parse(self.options.triple.as_deref().unwrap_or_default());
-        self.options.program.is_whole() || triple.and_then(|triple| self.environment(triple)) == Ok(Environment::Vulkan)
+        self.options.program.is_whole()
+            || triple.and_then(|triple| self.environment(triple)).is_ok_and(|it| !it.has_linker())
     }
 
     /// Either the triple or the device can ask for Vulkan.
@@ -99,7 +106,9 @@ impl Request {
         let latest = if triple.vulkan == Some(2) { Version::V1_5 } else { Version::LATEST };
         if triple.pointer_bits != 64 || !(Version::V1_5..=latest).contains(&version) {
             let cause = format!("this Vulkan takes 64-bit pointers and SPIR-V 1.5 to {latest}");
-            return Err(Diagnostic::error(ErrorKind::InvalidOption, cause).with_help("leave the version to the triple").into());
+            return Err(Diagnostic::error(ErrorKind::InvalidOption, cause)
+                .with_help("leave the version to the triple")
+                .into());
         }
         Ok(version)
     }

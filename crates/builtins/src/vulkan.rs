@@ -77,7 +77,14 @@ impl Array {
 
     pub fn parse(text: &str) -> Option<Self> {
         let numbers: Vec<u32> = text.split(' ').map(|word| word.parse().ok()).collect::<Option<_>>()?;
-        let &[element_bytes @ (1 | 2 | 4 | 8), fixed_bytes, granule @ 1..=u32::MAX, bytes_per_item, ref rest @ ..] = &numbers[..] else {
+        let &[
+            element_bytes @ (1 | 2 | 4 | 8),
+            fixed_bytes,
+            granule @ 1..=u32::MAX,
+            bytes_per_item,
+            ref rest @ ..,
+        ] = &numbers[..]
+        else {
             return None;
         };
         Some(Self { element_bytes, fixed_bytes, granule, bytes_per_item, arguments: rest.to_vec() })

@@ -92,7 +92,11 @@ impl From<FloatControls> for StoredControls {
     fn from(controls: FloatControls) -> Self {
         let list = |widths: u32| WIDTHS.into_iter().filter(|bits| widths & bits != 0).map(Width).collect();
         let FloatControls { special_values, round_to_even, subnormals } = controls;
-        Self { special_values: list(special_values), round_to_even: list(round_to_even), subnormals: list(subnormals) }
+        Self {
+            special_values: list(special_values),
+            round_to_even: list(round_to_even),
+            subnormals: list(subnormals),
+        }
     }
 }
 
@@ -100,7 +104,11 @@ impl From<StoredControls> for FloatControls {
     fn from(stored: StoredControls) -> Self {
         let set = |list: Vec<Width>| list.into_iter().fold(0, |widths, bits| widths | bits.0);
         let StoredControls { special_values, round_to_even, subnormals } = stored;
-        Self { special_values: set(special_values), round_to_even: set(round_to_even), subnormals: set(subnormals) }
+        Self {
+            special_values: set(special_values),
+            round_to_even: set(round_to_even),
+            subnormals: set(subnormals),
+        }
     }
 }
 
@@ -258,7 +266,8 @@ fn read(bytes: &[u8], source: &str) -> Result<Device, Diagnostic> {
     if let Some(bits) = given.address_bits.filter(|bits| ![32, 64].contains(bits)) {
         return Err(unfit(&format!("has {bits} for address-bits, which must be 32 or 64")));
     }
-    let mut device = Device::new(&given.name, given.spirv_version.0, given.limits, given.environment.assumed_quirks());
+    let mut device =
+        Device::new(&given.name, given.spirv_version.0, given.limits, given.environment.assumed_quirks());
     device.float_controls = given.float_controls.map(Into::into).unwrap_or_default();
     (device.environment, device.address_bits) = (given.environment, given.address_bits);
     given.capabilities.iter().for_each(|capability| device.add_capability(capability.0.0));

@@ -26,7 +26,7 @@ use ir::{Function, Layout, Module, Type, Value};
 use module::Version;
 use module::debug::{DebugInfo, NON_SEMANTIC_INFO, Set};
 use module::spirv::{AddressingModel, Capability, MemoryModel, Op, StorageClass};
-use module::{Environment, Builder, Diagnostic, Error, Id, Section, Target};
+use module::{Builder, Diagnostic, Environment, Error, Id, Section, Target};
 use options::{DebugOptions, HintChoices, Writing};
 use passes::analysis::Analyses;
 use rustc_hash::FxHashMap;
@@ -88,7 +88,8 @@ pub fn emit(module: Module<'_>, target: &Target, options: &Writing) -> Result<Ou
         let form = if debug.form == DebugInfo::None { debug.form } else { DebugInfo::Lines };
         debug = DebugOptions { form, ..DebugOptions::default() };
     }
-    let is_non_semantic = is_shader || debug.keeps_auxiliary_data || debug.form.set().is_some_and(Set::is_non_semantic);
+    let is_non_semantic =
+        is_shader || debug.keeps_auxiliary_data || debug.form.set().is_some_and(Set::is_non_semantic);
     // Whoever asks for such a set, and rules out the version that has it, wants its extension.
     if is_non_semantic && target.max_version < Version::V1_6 {
         target.extensions.apply(NON_SEMANTIC_INFO)?;

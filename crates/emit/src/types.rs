@@ -63,7 +63,9 @@ impl<'c> Emitter<'c> {
                 )
             }
             // Without that capability, a pointer is the integer of its address.
-            TypeKind::Pointer if !self.target.can(Capability::Addresses) => return self.ty(self.layout.size_type()),
+            TypeKind::Pointer if !self.target.can(Capability::Addresses) => {
+                return self.ty(self.layout.size_type());
+            }
             TypeKind::Pointer => {
                 let byte = if self.is_untyped { NO_POINTEE } else { self.ty(self.module.context().int(8))? };
                 return Ok(self.pointer_type(ty.space(), byte));

@@ -42,32 +42,44 @@ impl Interface {
                 _ => features.extend(feature_for_use(module, instruction)),
             }
         }
-        [self.features, self.extensions, self.properties] = [features, extensions, properties].map(Vec::from_iter);
+        [self.features, self.extensions, self.properties] =
+            [features, extensions, properties].map(Vec::from_iter);
     }
 }
 
 /// A feature that no capability tells of.
 fn feature_for_use(module: &Module, instruction: Instruction<'_>) -> Option<String> {
     let bits = |ty: Option<Instruction<'_>>| {
-        let lane = ty.and_then(|ty| if ty.opcode() == Op::TypeVector { module.definition(ty.operands[0]) } else { Some(ty) });
+        let lane = ty.and_then(|ty| {
+            if ty.opcode() == Op::TypeVector { module.definition(ty.operands[0]) } else { Some(ty) }
+        });
         lane?.operands.first().copied()
     };
     let result_bits = || bits(module.definition(instruction.result_type));
     Some(match (instruction.form.row.class, instruction.op()?, instruction.operands) {
         (_, Op::FmaKHR, _) => format!("shaderFmaFloat{}", result_bits()?),
-        (_, Op::ReadClockKHR, &[scope]) => match module.definition(scope)?.operands == [Scope::Subgroup as u32] {
-            true => "shaderSubgroupClock".into(),
-            false => "shaderDeviceClock".into(),
-        },
+        (_, Op::ReadClockKHR, &[scope]) => {
+            match module.definition(scope)?.operands == [Scope::Subgroup as u32] {
+                true => "shaderSubgroupClock".into(),
+                false => "shaderDeviceClock".into(),
+            }
+        }
         (Class::Atomic, _, &[address, ..]) => {
             let &[class, cell] = module.type_of(address)?.operands else { return None };
             let cell = module.definition(cell)?;
             let memory = if class == StorageClass::Workgroup as u32 { "Shared" } else { "Buffer" };
-            (cell.opcode() == Op::TypeInt && cell.operands[0] == 64).then(|| format!("shader{memory}Int64Atomics"))?
+            (cell.opcode() == Op::TypeInt && cell.operands[0] == 64)
+                .then(|| format!("shader{memory}Int64Atomics"))?
         }
-        (Class::NonUniform, Op::GroupNonUniformRotateKHR, &[_, _, _, _]) => "shaderSubgroupRotateClustered".into(),
+        (Class::NonUniform, Op::GroupNonUniformRotateKHR, &[_, _, _, _]) => {
+            "shaderSubgroupRotateClustered".into()
+        }
         (Class::NonUniform, op, operands) => {
-            let width = if op == Op::GroupNonUniformAllEqual { bits(module.type_of(operands[1])) } else { result_bits() };
+            let width = if op == Op::GroupNonUniformAllEqual {
+                bits(module.type_of(operands[1]))
+            } else {
+                result_bits()
+            };
             (width? != 32).then(|| "shaderSubgroupExtendedTypes".into())?
         }
         _ => return None,

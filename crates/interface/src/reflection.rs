@@ -53,8 +53,10 @@ impl Interface {
     /// Appends the reflection to a module whose functions have been written. `functions` are the kernels' ids.
     #[doc(hidden)]
     pub fn reflect(&self, out: &mut Builder, functions: &[Id]) {
-        let mut passings = self.kernels.iter().flat_map(|kernel| &kernel.arguments).map(|argument| argument.passing);
-        let has_flags = passings.any(|passing| matches!(passing, Passing::Sampler { flags_offset: Some(_), .. }));
+        let mut passings =
+            self.kernels.iter().flat_map(|kernel| &kernel.arguments).map(|argument| argument.passing);
+        let has_flags =
+            passings.any(|passing| matches!(passing, Passing::Sampler { flags_offset: Some(_), .. }));
         let set = out.import(SETS[usize::from(has_flags)]);
         let mut writer = Writer { out, code: Code::default(), set };
         writer.module(self);
@@ -76,7 +78,11 @@ impl Writer<'_> {
         let word = self.out.intern(Op::TypeInt, None, &[LiteralBit32(32), LiteralBit32(0)]);
         let mut operands = vec![IdRef(self.set), LiteralExtInstInteger(fact as u32)];
         operands.extend(before.iter().copied().map(IdRef));
-        operands.extend(numbers.iter().map(|&number| IdRef(self.out.intern(Op::Constant, Some(word), &[LiteralBit32(number)]))));
+        operands.extend(
+            numbers
+                .iter()
+                .map(|&number| IdRef(self.out.intern(Op::Constant, Some(word), &[LiteralBit32(number)]))),
+        );
         operands.extend(after.map(IdRef));
         let id = self.out.id();
         self.code.push(Op::ExtInst, &[void, id], &operands);
@@ -110,16 +116,24 @@ impl Writer<'_> {
             self.fact(Fact::LiteralSampler, &[], &[set, binding, sampler.flags], None);
         }
         let Some(printing) = &interface.printing else { return };
-        self.fact(Fact::PrintfBufferPointerPushConstant, &[], &[printing.offset, ADDRESS_BYTES, printing.bytes], None);
+        self.fact(
+            Fact::PrintfBufferPointerPushConstant,
+            &[],
+            &[printing.offset, ADDRESS_BYTES, printing.bytes],
+            None,
+        );
         let word = self.out.intern(Op::TypeInt, None, &[LiteralBit32(32), LiteralBit32(0)]);
         for text in &printing.texts {
-            let before = [self.out.intern(Op::Constant, Some(word), &[LiteralBit32(text.id)]), self.text(&text.text)];
+            let before =
+                [self.out.intern(Op::Constant, Some(word), &[LiteralBit32(text.id)]), self.text(&text.text)];
             self.fact(Fact::PrintfInfo, &before, &text.argument_sizes, None);
         }
     }
 
     fn kernel(&mut self, kernel: &Kernel, function: Id) {
-        let attributes = kernel.required_sub_group_size.map(|size| format!("__attribute__((intel_reqd_sub_group_size({size})))"));
+        let attributes = kernel
+            .required_sub_group_size
+            .map(|size| format!("__attribute__((intel_reqd_sub_group_size({size})))"));
         let (name, attributes) = (self.text(&kernel.name), self.text(&attributes.unwrap_or_default()));
         let numbers = [kernel.arguments.len() as u32, if kernel.prints { MAY_USE_PRINTF } else { 0 }];
         let own = [self.fact(Fact::Kernel, &[function, name], &numbers, Some(attributes))];
@@ -162,7 +176,9 @@ fn describe(kernel: &Kernel, passing: Passing) -> (Fact, Vec<u32>) {
             };
             (fact, vec![descriptor.set, descriptor.binding])
         }
-        Passing::Sampler { descriptor, .. } => (Fact::ArgumentSampler, vec![descriptor.set, descriptor.binding]),
+        Passing::Sampler { descriptor, .. } => {
+            (Fact::ArgumentSampler, vec![descriptor.set, descriptor.binding])
+        }
     }
 }
 
@@ -173,7 +189,9 @@ fn pushed_with(passing: Passing) -> Vec<(Fact, Option<u32>)> {
             (Fact::ImageArgumentInfoChannelOrderPushConstant, channel_order_offset),
             (Fact::ImageArgumentInfoChannelDataTypePushConstant, channel_type_offset),
         ],
-        Passing::Sampler { flags_offset, .. } => vec![(Fact::NormalizedSamplerMaskPushConstant, flags_offset)],
+        Passing::Sampler { flags_offset, .. } => {
+            vec![(Fact::NormalizedSamplerMaskPushConstant, flags_offset)]
+        }
         _ => Vec::new(),
     }
 }

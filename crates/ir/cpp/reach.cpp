@@ -13,11 +13,13 @@ bool isKernel(const Function &Body) {
   return Own == CallingConv::SPIR_KERNEL || Own == CallingConv::PTX_Kernel || Own == CallingConv::AMDGPU_KERNEL;
 }
 
-// False if a name is not defined. The whole module is then read, so that the error can suggest another.
+// False if a name is not defined, or there is no kernel. The whole module is then read, since the passes look at all of it.
 bool addRoots(Module &Lazy, StringRef Names, SetVector<Constant *> &Reached) {
   for (Function &Body : Lazy)
     if (Names.empty() && isKernel(Body) && !Body.isDeclaration())
       Reached.insert(&Body);
+  if (Names.empty() && Reached.empty())
+    return false;
   while (!Names.empty()) {
     auto [Name, Rest] = Names.split('\0');
     GlobalValue *Named = Lazy.getNamedValue(Name);

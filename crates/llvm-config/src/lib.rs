@@ -8,7 +8,8 @@ mod search;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const COMPONENTS: [&str; 7] = ["irreader", "bitwriter", "linker", "object", "scalaropts", "target", "transformutils"];
+const COMPONENTS: [&str; 7] =
+    ["irreader", "bitwriter", "linker", "object", "scalaropts", "target", "transformutils"];
 /// Of the system libraries that llvm-config lists, those that [`COMPONENTS`] use, with their Debian packages.
 const SYSTEM_LIBRARIES: [(&str, &str); 2] = [("z", "zlib1g-dev"), ("zstd", "libzstd-dev")];
 

@@ -170,7 +170,14 @@ impl Builder {
     }
 
     /// Declares a kernel and the variables that it reaches. Before SPIR-V 1.4 only the inputs are listed.
-    pub fn entry_point(&mut self, model: ExecutionModel, function: Id, name: String, inputs: Vec<Id>, other_variables: Vec<Id>) {
+    pub fn entry_point(
+        &mut self,
+        model: ExecutionModel,
+        function: Id,
+        name: String,
+        inputs: Vec<Id>,
+        other_variables: Vec<Id>,
+    ) {
         self.entry_points.push(EntryPoint { model, function, name, inputs, other_variables });
     }
 
@@ -234,11 +241,8 @@ impl Builder {
         let mut code = Code::default();
         for entry in &self.entry_points {
             let others = if version >= Version::V1_4 { entry.other_variables.as_slice() } else { &[] };
-            let mut operands = vec![
-                entry.model.into(),
-                Operand::IdRef(entry.function),
-                entry.name.as_str().into(),
-            ];
+            let mut operands =
+                vec![entry.model.into(), Operand::IdRef(entry.function), entry.name.as_str().into()];
             operands.extend(entry.inputs.iter().chain(others).map(|&id| Operand::IdRef(id)));
             code.push(Op::EntryPoint, &[], &operands);
         }

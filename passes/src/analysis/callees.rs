@@ -85,7 +85,8 @@ impl<'c> Callees<'c> {
                 .borrow_mut()
                 .entry(function)
                 .or_insert_with(|| {
-                    let own = self.is_for_vulkan.then(|| builtins::vulkan::Call::parse(&function.name())).flatten();
+                    let own =
+                        self.is_for_vulkan.then(|| builtins::vulkan::Call::parse(&function.name())).flatten();
                     own.map_or_else(|| (self.identify)(function, &self.foreign_intrinsics), Callee::Vulkan)
                 })
                 .clone(),

@@ -75,9 +75,7 @@ fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outcome<'c> {
     match name {
         "experimental.memset.pattern" => transfer.fill(call.operand(1), length),
         _ if name.starts_with("memset") => transfer.set(),
-        "memcpy" if needs_loop(&session.config.target, call) => {
-            transfer.copy_by_loop(session.int(1).zero())
-        }
+        "memcpy" if needs_loop(&session.config.target, call) => transfer.copy_by_loop(session.int(1).zero()),
         "memcpy" | "memcpy.inline" => _ = copy(session, call, [call.operand(0), call.operand(1)], length),
         _ => transfer.move_bytes(),
     }

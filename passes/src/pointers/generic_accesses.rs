@@ -99,8 +99,10 @@ fn split<'c>(session: &Session<'c>, accesses: &[Instruction<'c>], is_needed: imp
         (old, choices.filter(|choice| is_needed(choice.set)).collect::<Vec<_>>())
     };
     let work: Vec<_> = accesses.iter().map(choices).filter(|found| !found.1.is_empty()).collect();
-    let must_be_readable =
-        session.analyses.types.tags_pointers && session.config.target.has_quirk(Quirk::SpeculatesLoads);
+    // Vulkan has a pass for all such loads.
+    let must_be_readable = !session.config.is_for_vulkan()
+        && session.analyses.types.tags_pointers
+        && session.config.target.has_quirk(Quirk::SpeculatesLoads);
     let mut zeros = None;
     for (old, mut choices) in work {
         session.position_before(old);

@@ -144,7 +144,11 @@ fn broken(cause: String) -> Diagnostic {
 }
 
 /// Links `part`, which is freed, and returns its functions called `names` as internal ones.
-pub(crate) fn adopt<'c>(session: &Session<'c>, part: ir::Module<'c>, names: &[&str]) -> Result<Vec<Function<'c>>, Diagnostic> {
+pub(crate) fn adopt<'c>(
+    session: &Session<'c>,
+    part: ir::Module<'c>,
+    names: &[&str],
+) -> Result<Vec<Function<'c>>, Diagnostic> {
     let module = session.module;
     // The linker leaves behind what is internal and unused. And it frees nothing of ours, since no name is taken.
     let unique = |name: &str| format!("spirv.wanted.{name}");

@@ -44,12 +44,16 @@ fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     Ok(session.join_lanes(to, &lanes).into())
 }
 
-/// Casts runs of at most 16 lanes, which both sides can hold as legal vectors.
+/// Casts runs of lanes that both sides can hold as legal vectors.
 fn by_chunks<'c>(session: &Session<'c>, value: Value<'c>, to: Type<'c>) -> Value<'c> {
     let (from_bits, total) = (value.ty().bits(), to.bits() * to.lanes());
+    let most_bits = session.analyses.types.most_lanes * from_bits.min(to.bits());
+    if most_bits < from_bits.max(to.bits()) {
+        return session.bitcast(session.bitcast(value, session.int(32).vector(total / 32)), to);
+    }
     let (mut result, mut start) = (to.poison(), 0);
     while start < total {
-        let size = (1 << (total - start).ilog2()).min(16 * from_bits.min(to.bits()));
+        let size = (1 << (total - start).ilog2()).min(most_bits);
         let chunk = match size / from_bits {
             1 if !value.ty().is_vector() => value,
             1 => session.member(value, start / from_bits),

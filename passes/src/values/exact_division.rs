@@ -21,14 +21,15 @@ use module::{Quirk, extension};
 
 use crate::config::Config;
 use crate::decorations;
-use crate::support::floats::Format;
 use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::{Outcome, Session};
+use crate::support::floats::Format;
 
 pub(crate) const PASS: Pass = Pass {
     rewrites: "`fdiv` and `llvm.sqrt` that must be correctly rounded, to calls of a helper",
     only_if: |config| {
-        config.target.has_quirk(Quirk::InexactDivision) || config.target.has_quirk(Quirk::InexactDoubleDivision)
+        config.target.has_quirk(Quirk::InexactDivision)
+            || config.target.has_quirk(Quirk::InexactDoubleDivision)
     },
     triggers: &[
         Trigger::Opcode(&[Opcode::FDiv], |site| applies(site.config, site.instruction)),
@@ -73,9 +74,10 @@ fn allowed_error(instruction: Instruction<'_>) -> Option<f32> {
 fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     let (ty, float) = (old.ty(), session.context.float(old.ty().bits().max(32)));
     let (helper, operands) = match old.opcode() {
-        Opcode::FDiv => {
-            (Helper::define(session, float, "divide", 2, Helper::divide), vec![old.operand(0), old.operand(1)])
-        }
+        Opcode::FDiv => (
+            Helper::define(session, float, "divide", 2, Helper::divide),
+            vec![old.operand(0), old.operand(1)],
+        ),
         _ => (Helper::define(session, float, "sqrt", 1, Helper::root), vec![old.operand(0)]),
     };
     session.position_before(old);
@@ -120,7 +122,10 @@ impl<'a, 'c> Helper<'a, 'c> {
             let exit = session.ret(Some(float.poison()));
             session.position_before(exit);
             let operands: Vec<_> = function.parameters().map(|operand| session.to_bits(operand)).collect();
-            exit.set_operand(0, session.bitcast(body(&Self { session, float, format: Format::of(float) }, &operands), float));
+            exit.set_operand(
+                0,
+                session.bitcast(body(&Self { session, float, format: Format::of(float) }, &operands), float),
+            );
         }
         function
     }
@@ -131,11 +136,14 @@ impl<'a, 'c> Helper<'a, 'c> {
         let [dividend, divisor] = [top, bottom].map(|bits| self.significand(bits));
 
         // The quotient gets one bit more than is kept.
-        let is_less = self.zext_or_trunc(self.icmp(IntPredicate::Ult, dividend, divisor), self.float.as_int());
+        let is_less =
+            self.zext_or_trunc(self.icmp(IntPredicate::Ult, dividend, divisor), self.float.as_int());
         let doubled = self.shl(dividend, is_less);
-        let (numerator, denominator) = (self.scaled(doubled, self.format.fraction_bits + 1), self.to_float(divisor));
+        let (numerator, denominator) =
+            (self.scaled(doubled, self.format.fraction_bits + 1), self.to_float(divisor));
         let guess = self.sub(self.first_quotient(numerator, denominator), self.number(2 * MARGIN));
-        let remainder = self.sub(self.shl_by(doubled, self.format.fraction_bits + 1), self.mul(guess, divisor));
+        let remainder =
+            self.sub(self.shl_by(doubled, self.format.fraction_bits + 1), self.mul(guess, divisor));
         let step =
             self.rough_quotient(self.to_float(self.add(remainder, self.lshr_by(divisor, 1))), denominator);
         // The step is to the nearest, so what is left is about half of the divisor at most, of either sign.
@@ -143,30 +151,54 @@ impl<'a, 'c> Helper<'a, 'c> {
         let quotient = self.add(self.add(guess, step), self.ashr_by(left, self.top()));
 
         // One less than the biased exponent, since the significand's leading one is added to it.
-        let difference = self.sub(self.ashr_by(top, self.format.fraction_bits), self.ashr_by(bottom, self.format.fraction_bits));
-        let exponent = self.sub(self.add(difference, self.number(u64::from(self.format.bias()) - 1)), is_less);
+        let difference = self.sub(
+            self.ashr_by(top, self.format.fraction_bits),
+            self.ashr_by(bottom, self.format.fraction_bits),
+        );
+        let exponent =
+            self.sub(self.add(difference, self.number(u64::from(self.format.bias()) - 1)), is_less);
         let magnitude = self.special_quotient(a, b, self.round(quotient, self.is_not_zero(left), exponent));
         self.or(magnitude, self.and(self.xor(operands[0], operands[1]), self.number(1 << self.top())))
     }
 
     /// Rounds those digits to the nearest even float, which may be subnormal or infinite.
     fn round(&self, digits: Value<'c>, has_more: Value<'c>, exponent: Value<'c>) -> Value<'c> {
-        let (one, digits) =
-            (self.number(1), self.or(self.shl_by(digits, 1), self.zext_or_trunc(has_more, self.float.as_int())));
+        let (one, digits) = (
+            self.number(1),
+            self.or(self.shl_by(digits, 1), self.zext_or_trunc(has_more, self.float.as_int())),
+        );
         let field = self.llvm("smax", &[exponent, self.number(0)]);
-        let dropped = self.add(self.llvm("umin", &[self.sub(field, exponent), self.number(u64::from(self.format.fraction_bits) + 2)]), self.number(2));
+        let dropped = self.add(
+            self.llvm(
+                "umin",
+                &[self.sub(field, exponent), self.number(u64::from(self.format.fraction_bits) + 2)],
+            ),
+            self.number(2),
+        );
         let below_half = self.sub(self.shl(one, self.sub(dropped, one)), one);
         let is_odd = self.and(self.lshr(digits, dropped), one);
         let rounded = self.lshr(self.add(self.add(digits, below_half), is_odd), dropped);
-        self.llvm("umin", &[self.add(self.shl_by(field, self.format.fraction_bits), rounded), self.number(self.format.infinity())])
+        self.llvm(
+            "umin",
+            &[
+                self.add(self.shl_by(field, self.format.fraction_bits), rounded),
+                self.number(self.format.infinity()),
+            ],
+        )
     }
 
     /// `ordinary`, unless one of the magnitudes `a` and `b` is zero, infinite or NaN.
     fn special_quotient(&self, a: Value<'c>, b: Value<'c>, ordinary: Value<'c>) -> Value<'c> {
-        let has_nan = self.icmp(IntPredicate::Ugt, self.llvm("umax", &[a, b]), self.number(self.format.infinity()));
+        let has_nan =
+            self.icmp(IntPredicate::Ugt, self.llvm("umax", &[a, b]), self.number(self.format.infinity()));
         let is_nan = self.or(has_nan, self.icmp(IntPredicate::Eq, a, b));
-        let extreme = self.select(self.icmp(IntPredicate::Ugt, a, b), self.number(self.format.infinity()), self.number(0));
-        let is_ordinary = self.and(self.is_within(a, 1, self.format.infinity()), self.is_within(b, 1, self.format.infinity()));
+        let extreme = self.select(
+            self.icmp(IntPredicate::Ugt, a, b),
+            self.number(self.format.infinity()),
+            self.number(0),
+        );
+        let is_ordinary = self
+            .and(self.is_within(a, 1, self.format.infinity()), self.is_within(b, 1, self.format.infinity()));
         self.select(is_ordinary, ordinary, self.select(is_nan, self.number(self.quiet_nan()), extreme))
     }
 
@@ -174,7 +206,10 @@ impl<'a, 'c> Helper<'a, 'c> {
         let (bits, one) = (operands[0], self.number(1));
         let normal = self.normalize(bits);
         // The root gets the bits that are kept. The significand takes a factor of two from an odd exponent.
-        let exponent = self.add(self.ashr_by(normal, self.format.fraction_bits), self.number(u64::from(self.format.bias()) - 2));
+        let exponent = self.add(
+            self.ashr_by(normal, self.format.fraction_bits),
+            self.number(u64::from(self.format.bias()) - 2),
+        );
         let doubled = self.shl(self.significand(normal), self.and(exponent, one));
         let square = self.shl_by(doubled, self.format.fraction_bits);
         let rough = self.first_root(self.scaled(doubled, self.format.fraction_bits));
@@ -183,11 +218,13 @@ impl<'a, 'c> Helper<'a, 'c> {
         // Newton's step, cut off. The nearest integer is then this or the next, as the square is past (low + ½)².
         let low = self.add(guess, self.rough_quotient(self.to_float(self.lshr_by(remainder, 1)), rough));
         let is_past = self.lshr_by(self.sub(self.mul(low, self.add(low, one)), square), self.top());
-        let ordinary =
-            self.add(self.shl_by(self.lshr_by(exponent, 1), self.format.fraction_bits), self.add(low, is_past));
+        let ordinary = self
+            .add(self.shl_by(self.lshr_by(exponent, 1), self.format.fraction_bits), self.add(low, is_past));
 
-        let is_own_root = self
-            .or(self.is_zero(self.shl_by(bits, 1)), self.icmp(IntPredicate::Eq, bits, self.number(self.format.infinity())));
+        let is_own_root = self.or(
+            self.is_zero(self.shl_by(bits, 1)),
+            self.icmp(IntPredicate::Eq, bits, self.number(self.format.infinity())),
+        );
         self.select(
             self.is_within(bits, 1, self.format.infinity()),
             ordinary,
@@ -198,7 +235,12 @@ impl<'a, 'c> Helper<'a, 'c> {
     /// The same number with a leading one. The exponent of a subnormal becomes zero or negative.
     fn normalize(&self, bits: Value<'c>) -> Value<'c> {
         // As a number, a subnormal's bits are its value times a power of two, exactly.
-        let shifted = self.sub(self.to_bits(self.to_float(bits)), self.number(u64::from(self.format.bias() + self.format.fraction_bits - 1) << self.format.fraction_bits));
+        let shifted = self.sub(
+            self.to_bits(self.to_float(bits)),
+            self.number(
+                u64::from(self.format.bias() + self.format.fraction_bits - 1) << self.format.fraction_bits,
+            ),
+        );
         self.select(self.icmp(IntPredicate::Ult, bits, self.number(self.leading_one())), shifted, bits)
     }
 
@@ -213,7 +255,10 @@ impl<'a, 'c> Helper<'a, 'c> {
     /// `integer` times 2^`power`, as a float.
     fn scaled(&self, integer: Value<'c>, power: u32) -> Value<'c> {
         let float = self.to_float(integer);
-        self.bitcast(self.add(self.to_bits(float), self.number(u64::from(power) << self.format.fraction_bits)), float.ty())
+        self.bitcast(
+            self.add(self.to_bits(float), self.number(u64::from(power) << self.format.fraction_bits)),
+            float.ty(),
+        )
     }
 
     fn is_double(&self) -> bool {
@@ -239,7 +284,12 @@ impl<'a, 'c> Helper<'a, 'c> {
     }
 
     /// Two of Newton's steps take the digits of a float to those of a double.
-    fn improved(&self, guess: Value<'c>, slope: Value<'c>, miss: impl Fn(Value<'c>) -> Value<'c>) -> Value<'c> {
+    fn improved(
+        &self,
+        guess: Value<'c>,
+        slope: Value<'c>,
+        miss: impl Fn(Value<'c>) -> Value<'c>,
+    ) -> Value<'c> {
         (0..2).fold(guess, |guess, _| self.fadd(guess, self.fmul(miss(guess), slope)))
     }
 
@@ -249,7 +299,11 @@ impl<'a, 'c> Helper<'a, 'c> {
         }
         let inverse = self.loose(self.float.real(1.0), divisor);
         let miss = |guess| self.fsub(dividend, self.fmul(guess, divisor));
-        self.cast(Opcode::FPToSI, self.improved(self.fmul(dividend, inverse), inverse, miss), self.float.as_int())
+        self.cast(
+            Opcode::FPToSI,
+            self.improved(self.fmul(dividend, inverse), inverse, miss),
+            self.float.as_int(),
+        )
     }
 
     fn first_root(&self, square: Value<'c>) -> Value<'c> {

@@ -269,8 +269,7 @@ impl<'c> Split<'_, 'c> {
             .map(|(&ty, &value)| ty.is_vector().then(|| self.lanes(value, ty)))
             .collect();
         let mut results = Vec::new();
-        for (start, length) in cut(ty.lanes(), self.most_lanes(&types).min(self.most_lanes(&[ty])))
-        {
+        for (start, length) in cut(ty.lanes(), self.most_lanes(&types).min(self.most_lanes(&[ty]))) {
             let slice = |position: usize| match &lanes[position] {
                 Some(lanes) => {
                     self.gather(types[position].scalar(), &lanes[start as usize..][..length as usize])

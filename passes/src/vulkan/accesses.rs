@@ -56,7 +56,9 @@ fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     if ty.is_vector() {
         let offsets = (0..ty.lanes()).map(|lane| u64::from(lane * bytes));
         let Some(value) = stored else {
-            return Ok(session.join_lanes(ty, &offsets.map(|at| access.load(ty.scalar(), at)).collect::<Vec<_>>()).into());
+            return Ok(session
+                .join_lanes(ty, &offsets.map(|at| access.load(ty.scalar(), at)).collect::<Vec<_>>())
+                .into());
         };
         offsets.zip(session.lanes(value)).for_each(|(at, lane)| _ = access.store(lane, at));
         return Ok(Rewrite::Erase);
@@ -64,12 +66,16 @@ fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     if unit == bytes {
         return Ok(within_word(session, old, stored));
     }
-    let (whole, piece, offsets) = (session.int(8 * bytes), session.int(8 * unit), (0..bytes).step_by(unit as usize));
+    let (whole, piece, offsets) =
+        (session.int(8 * bytes), session.int(8 * unit), (0..bytes).step_by(unit as usize));
     let Some(bits) = stored.map(|value| session.to_bits(value)) else {
-        let pieces = offsets.map(|at| session.shl_by(session.zext_or_trunc(access.load(piece, at.into()), whole), 8 * at));
+        let pieces = offsets
+            .map(|at| session.shl_by(session.zext_or_trunc(access.load(piece, at.into()), whole), 8 * at));
         return Ok(session.bits_as(pieces.fold(whole.zero(), |all, next| session.or(all, next)), ty).into());
     };
-    offsets.for_each(|at| _ = access.store(session.zext_or_trunc(session.lshr_by(bits, 8 * at), piece), at.into()));
+    offsets.for_each(|at| {
+        _ = access.store(session.zext_or_trunc(session.lshr_by(bits, 8 * at), piece), at.into())
+    });
     Ok(Rewrite::Erase)
 }
 
@@ -80,15 +86,23 @@ fn within_word<'c>(session: &Session<'c>, old: Instruction<'c>, stored: Option<V
     let Some(value) = stored else {
         let loaded = session.load(word, address, 4);
         loaded.set_volatile(old.is_volatile());
-        return session.bits_as(session.zext_or_trunc(session.lshr(*loaded, shift), old.ty().as_int()), old.ty()).into();
+        return session
+            .bits_as(session.zext_or_trunc(session.lshr(*loaded, shift), old.ty().as_int()), old.ty())
+            .into();
     };
     store_among_neighbours(session, address, shift, session.to_bits(value));
     Rewrite::Erase
 }
 
 /// Changes some bits of a word whose others may belong to other work-items. `shift` has the word's type.
-pub(super) fn store_among_neighbours<'c>(session: &Session<'c>, address: Value<'c>, shift: Value<'c>, bits: Value<'c>) {
-    let (word, scope) = (shift.ty(), if address.ty().space() == LOCAL { Scope::Workgroup } else { Scope::Device });
+pub(super) fn store_among_neighbours<'c>(
+    session: &Session<'c>,
+    address: Value<'c>,
+    shift: Value<'c>,
+    bits: Value<'c>,
+) {
+    let (word, scope) =
+        (shift.ty(), if address.ty().space() == LOCAL { Scope::Workgroup } else { Scope::Device });
     let order = [session.i32(scope as u32), session.i32(MemorySemantics::RELAXED.bits())];
     let new = session.shl(session.zext_or_trunc(bits, word), shift);
     // Only bits that differ are changed, so work-items that store the same value do not disturb a reader.

@@ -28,7 +28,9 @@ const WORD_BYTES: u64 = 4;
 /// The parameters that must change. Those in local memory are left to `arrays`.
 fn positions(function: Function<'_>) -> Vec<(u32, Value<'_>)> {
     let changes = |&(position, parameter): &(u32, Value<'_>)| match (function.is_kernel(), parameter.ty()) {
-        (true, ty) if ty.kind() == TypeKind::TargetExtension || ty.is_pointer() && ty.space() == LOCAL => false,
+        (true, ty) if ty.kind() == TypeKind::TargetExtension || ty.is_pointer() && ty.space() == LOCAL => {
+            false
+        }
         (true, _) => parameter.is_used(),
         (false, ty) => ty.is_pointer() && function.has_attribute(Slot::Parameter(position), "byval"),
     };
@@ -53,12 +55,18 @@ fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
 }
 
 fn receive<'c>(session: &Session<'c>, kernel: Function<'c>, position: u32, ty: Type<'c>) -> Value<'c> {
-    let read = |bits, offset: u64| session.vulkan(Call::Argument, session.int(bits), &[position, offset as u32], &[]);
+    let read = |bits, offset: u64| {
+        session.vulkan(Call::Argument, session.int(bits), &[position, offset as u32], &[])
+    };
     let attribute = |name| kernel.attribute(Slot::Parameter(position), name);
     if let Some(contents) = attribute("byval").and_then(Attribute::ty) {
         let words = session.layout.size(contents).div_ceil(WORD_BYTES);
         let stated = attribute("align").and_then(Attribute::number).unwrap_or(1).max(WORD_BYTES) as u32;
-        let copy = session.variable(kernel, session.int(32).array(words.max(1)), session.layout.alignment(contents).max(stated));
+        let copy = session.variable(
+            kernel,
+            session.int(32).array(words.max(1)),
+            session.layout.alignment(contents).max(stated),
+        );
         session.position_after_variables(kernel);
         for offset in (0..words).map(|word| word * WORD_BYTES) {
             session.store(read(32, offset), session.offset_by(copy, offset), WORD_BYTES as u32);

@@ -8,8 +8,15 @@ use crate::session::Session;
 
 impl<'c> Session<'c> {
     /// Its operands are `numbers`, and then `values`.
-    pub(super) fn vulkan(&self, call: Call, result: Type<'c>, numbers: &[u32], values: &[Value<'c>]) -> Value<'c> {
-        let operands: List<_> = numbers.iter().map(|&number| self.i32(number)).chain(values.iter().copied()).collect();
+    pub(super) fn vulkan(
+        &self,
+        call: Call,
+        result: Type<'c>,
+        numbers: &[u32],
+        values: &[Value<'c>],
+    ) -> Value<'c> {
+        let operands: List<_> =
+            numbers.iter().map(|&number| self.i32(number)).chain(values.iter().copied()).collect();
         let types: List<_> = operands.iter().map(|operand| operand.ty()).collect();
         *self.call(self.declare(call.symbol(), result.function(&types, false)), &operands)
     }
@@ -30,9 +37,15 @@ impl<'c> Session<'c> {
     }
 
     /// Applies `each` to the lanes of `operands` in turn, and joins the results as a `ty`.
-    pub(super) fn by_lanes(&self, ty: Type<'c>, operands: &[Value<'c>], mut each: impl FnMut(&[Value<'c>]) -> Value<'c>) -> Value<'c> {
+    pub(super) fn by_lanes(
+        &self,
+        ty: Type<'c>,
+        operands: &[Value<'c>],
+        mut each: impl FnMut(&[Value<'c>]) -> Value<'c>,
+    ) -> Value<'c> {
         let lanes: List<_> = operands.iter().map(|&operand| self.lanes(operand)).collect();
-        let results = (0..ty.lanes() as usize).map(|at| each(&lanes.iter().map(|own| own[at]).collect::<List<_>>()));
+        let results =
+            (0..ty.lanes() as usize).map(|at| each(&lanes.iter().map(|own| own[at]).collect::<List<_>>()));
         self.join_lanes(ty, &results.collect::<Vec<_>>())
     }
 }

@@ -26,10 +26,14 @@ pub fn lay_out_data(module: Module<'_>) -> Result<Data<'_>, Diagnostic> {
     let (layout, mut used) = (module.layout(), module.variables());
     used.retain(|variable| !crate::session::instruction_users(**variable).is_empty());
     let used = post_order(&used, mentioned_by);
-    let with_holder = |&holder| Some(mentioned_by(holder)).filter(|own| !own.is_empty()).map(|own| own.into_iter().chain([holder]));
+    let with_holder = |&holder| {
+        Some(mentioned_by(holder)).filter(|own| !own.is_empty()).map(|own| own.into_iter().chain([holder]))
+    };
     let linked: FxHashSet<_> = used.iter().filter_map(with_holder).flatten().collect();
     let (linked, mut plain): (Vec<_>, Vec<_>) = used.iter().partition(|variable| linked.contains(variable));
-    let is_writable = |variable: &Global<'_>| !variable.is_read_only() && variable.ty().space() != builtins::space::CONSTANT;
+    let is_writable = |variable: &Global<'_>| {
+        !variable.is_read_only() && variable.ty().space() != builtins::space::CONSTANT
+    };
     plain.sort_by_key(is_writable);
     let mut data = Data::default();
     for variable in plain {
@@ -38,7 +42,8 @@ pub fn lay_out_data(module: Module<'_>) -> Result<Data<'_>, Diagnostic> {
     data.add(layout, &linked, true)?;
     for variable in used {
         let (buffer, offset) = data.places[&variable];
-        let written = variable.initializer().map_or(Ok(()), |value| data.write(layout, buffer, offset.into(), value));
+        let written =
+            variable.initializer().map_or(Ok(()), |value| data.write(layout, buffer, offset.into(), value));
         written.map_err(|fault| fault.at(place_of_global(variable)))?;
     }
     Ok(data)
@@ -46,19 +51,38 @@ pub fn lay_out_data(module: Module<'_>) -> Result<Data<'_>, Diagnostic> {
 
 impl<'c> Data<'c> {
     /// Puts `variables` together into the last buffer, or into a new one.
-    fn add(&mut self, layout: Layout<'c>, variables: &[Global<'c>], is_writable: bool) -> Result<(), Diagnostic> {
+    fn add(
+        &mut self,
+        layout: Layout<'c>,
+        variables: &[Global<'c>],
+        is_writable: bool,
+    ) -> Result<(), Diagnostic> {
         let size = |variable: &Global<'c>| layout.size(variable.value_type()).max(1);
-        let alignment = |own: &Global<'c>| own.alignment().unwrap_or(layout.alignment(own.value_type())).max(WORD_BYTES);
-        let after = |end: u64, own: &Global<'c>| end.min(u32::MAX.into()).next_multiple_of(alignment(own).into()).saturating_add(size(own));
+        let alignment =
+            |own: &Global<'c>| own.alignment().unwrap_or(layout.alignment(own.value_type())).max(WORD_BYTES);
+        let after = |end: u64, own: &Global<'c>| {
+            end.min(u32::MAX.into()).next_multiple_of(alignment(own).into()).saturating_add(size(own))
+        };
         let end_from = |start: usize| variables.iter().fold(start as u64, after);
         let Some(&largest) = variables.iter().max_by_key(|own| size(own)) else { return Ok(()) };
         if end_from(0) > MOST_DATA_BYTES {
-            let what = if variables.len() == 1 { "the variable has" } else { "the variables that point to each other have" };
-            let cause = format!("{what} {} bytes, and a module for Vulkan can describe {MOST_DATA_BYTES} to its host", end_from(0));
+            let what = if variables.len() == 1 {
+                "the variable has"
+            } else {
+                "the variables that point to each other have"
+            };
+            let cause = format!(
+                "{what} {} bytes, and a module for Vulkan can describe {MOST_DATA_BYTES} to its host",
+                end_from(0)
+            );
             let help = "pass the memory as an argument instead; for malloc, choose a smaller --heap-size";
-            return Err(Diagnostic::error(ErrorKind::Limit, cause).with_help(help).at(place_of_global(largest)));
+            return Err(Diagnostic::error(ErrorKind::Limit, cause)
+                .with_help(help)
+                .at(place_of_global(largest)));
         }
-        if !self.buffers.last().is_some_and(|last| last.is_writable == is_writable && end_from(last.data.len()) <= MOST_DATA_BYTES) {
+        if !self.buffers.last().is_some_and(|last| {
+            last.is_writable == is_writable && end_from(last.data.len()) <= MOST_DATA_BYTES
+        }) {
             self.buffers.push(DataBuffer::default());
         }
         let position = self.buffers.len() - 1;
@@ -72,17 +96,25 @@ impl<'c> Data<'c> {
         Ok(())
     }
 
-    fn write(&mut self, layout: Layout<'c>, buffer: usize, offset: u64, value: Value<'c>) -> Result<(), Diagnostic> {
+    fn write(
+        &mut self,
+        layout: Layout<'c>,
+        buffer: usize,
+        offset: u64,
+        value: Value<'c>,
+    ) -> Result<(), Diagnostic> {
         let ty = value.ty();
         if value.is_zero() || value.kind() == ValueKind::Undefined {
             return Ok(());
         }
         let unknown = || {
-            Diagnostic::unsupported(format!("a Vulkan host cannot compute {value} for an initializer")).with_help("compute it in a kernel")
+            Diagnostic::unsupported(format!("a Vulkan host cannot compute {value} for an initializer"))
+                .with_help("compute it in a kernel")
         };
         if ty.is_aggregate() || ty.is_vector() {
             return (0..ty.length()).try_for_each(|index| {
-                let at = if ty.is_vector() { index * layout.size(ty.element()) } else { layout.offset(ty, index) };
+                let at =
+                    if ty.is_vector() { index * layout.size(ty.element()) } else { layout.offset(ty, index) };
                 self.write(layout, buffer, offset + at, value.member(index).ok_or_else(unknown)?)
             });
         }
@@ -97,7 +129,8 @@ impl<'c> Data<'c> {
                 match variables.iter().map(|term| term.1).sum() {
                     0 => sum,
                     1 if bytes == 8 => {
-                        let relocation = Relocation { at: offset as u32, target: sum.try_into().map_err(|_| unknown())? };
+                        let relocation =
+                            Relocation { at: offset as u32, target: sum.try_into().map_err(|_| unknown())? };
                         self.buffers[buffer].relocations.push(relocation);
                         0
                     }

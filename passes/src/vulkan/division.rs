@@ -16,7 +16,10 @@ use crate::session::{Outcome, Session};
 
 pub(crate) const PASS: Pass = Pass {
     rewrites: "For Vulkan: `srem`, to a division; divisions of float, to ones whose divisor is in range",
-    triggers: &[Trigger::Opcode(&[Opcode::SRem], |_| true), Trigger::Opcode(&[Opcode::FDiv], may_be_out_of_range)],
+    triggers: &[
+        Trigger::Opcode(&[Opcode::SRem], |_| true),
+        Trigger::Opcode(&[Opcode::FDiv], may_be_out_of_range),
+    ],
     ..super::pass("spirv-vulkan-division", Phase::Vulkan, Body::Each(rewrite))
 };
 
@@ -36,7 +39,9 @@ fn may_be_out_of_range(site: &Site<'_, '_>) -> bool {
 fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
     let (ty, dividend, divisor) = (old.ty(), old.operand(0), old.operand(1));
     if old.opcode() == Opcode::SRem {
-        return Ok(session.sub(dividend, session.mul(session.binary(Opcode::SDiv, dividend, divisor), divisor)).into());
+        return Ok(session
+            .sub(dividend, session.mul(session.binary(Opcode::SDiv, dividend, divisor), divisor))
+            .into());
     }
     let magnitude = session.glsl(module::spirv::GlslStd450Op::FAbs, &[divisor]);
     let is_large = session.fcmp(FloatPredicate::Ogt, magnitude, ty.real(LARGE.into()));

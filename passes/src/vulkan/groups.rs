@@ -28,7 +28,8 @@ pub(crate) const PASS: Pass = Pass {
     rewrites: "For Vulkan: operations on work-groups and asynchronous copies, to local memory and barriers",
     triggers: &[Trigger::Core(applies)],
     emulates: Emulates::Some(|_, call| {
-        (call.operand(0).as_uint() == Some(Scope::Workgroup as u64)).then_some("a work-group function, with barriers")
+        (call.operand(0).as_uint() == Some(Scope::Workgroup as u64))
+            .then_some("a work-group function, with barriers")
     }),
     ..super::pass("spirv-vulkan-groups", Phase::Values, Body::Each(rewrite))
 };
@@ -41,32 +42,47 @@ fn applies(site: &Site<'_, '_>, form: &'static Form) -> bool {
 }
 
 fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outcome<'c> {
-    let Some(Callee::Friendly(Friendly::Core { form, .. }, signature)) = session.analyses.callees.called_by(call) else {
+    let Some(Callee::Friendly(Friendly::Core { form, .. }, signature)) =
+        session.analyses.callees.called_by(call)
+    else {
         return Ok(Rewrite::Keep);
     };
-    let unfit = || Diagnostic::unsupported(format!("Vulkan cannot express Op{} with these operands", form.name));
+    let unfit =
+        || Diagnostic::unsupported(format!("Vulkan cannot express Op{} with these operands", form.name));
     let (op, given) = (form.op.ok_or_else(unfit)?, call.arguments());
     if form.row.class != Class::Group {
         return Ok(lane_by_lane(session, op, call).into());
     }
     let scope = given.first().and_then(|scope| Scope::from_u32(scope.as_uint()? as u32));
-    let group = Group { session, call, scope: scope.filter(|it| matches!(it, Scope::Subgroup | Scope::Workgroup)).ok_or_else(unfit)? };
+    let group = Group {
+        session,
+        call,
+        scope: scope.filter(|it| matches!(it, Scope::Subgroup | Scope::Workgroup)).ok_or_else(unfit)?,
+    };
     Ok(match (op, &given[1..]) {
         (Op::GroupWaitEvents, _) => {
             group.wait(SHARED_MEMORY);
             return Ok(Rewrite::Erase);
         }
         (Op::GroupAsyncCopy, &[to, from, count, stride, event]) => {
-            let pointee = signature.parameters.get(1).and_then(|to| llvm_type(session.context, to.pointee()?));
+            let pointee =
+                signature.parameters.get(1).and_then(|to| llvm_type(session.context, to.pointee()?));
             group.copy(pointee.unwrap_or(session.int(8)), [to, from], count, stride);
             event
         }
-        _ if group.scope == Scope::Subgroup => session.spirv(non_uniform(op).ok_or_else(unfit)?, call.ty(), &given),
-        (Op::GroupBroadcast, &[value, source]) => session.by_lanes(call.ty(), &[value], |own| group.broadcast(own[0], source)),
+        _ if group.scope == Scope::Subgroup => {
+            session.spirv(non_uniform(op).ok_or_else(unfit)?, call.ty(), &given)
+        }
+        (Op::GroupBroadcast, &[value, source]) => {
+            session.by_lanes(call.ty(), &[value], |own| group.broadcast(own[0], source))
+        }
         (Op::GroupAll, &[holds]) => group.scan(Op::GroupLogicalAndKHR, GroupOperation::Reduce, holds),
         (Op::GroupAny, &[holds]) => group.scan(Op::GroupLogicalOrKHR, GroupOperation::Reduce, holds),
         (_, &[operation, value]) if non_uniform(op).is_some() => {
-            let operation = operation.as_uint().and_then(|number| GroupOperation::from_u32(number as u32)).ok_or_else(unfit)?;
+            let operation = operation
+                .as_uint()
+                .and_then(|number| GroupOperation::from_u32(number as u32))
+                .ok_or_else(unfit)?;
             session.by_lanes(call.ty(), &[value], |own| group.scan(op, operation, own[0]))
         }
         _ => return Err(unfit()),
@@ -80,7 +96,9 @@ fn non_uniform(op: Op) -> Option<Op> {
         (Op::GroupAny, Op::GroupNonUniformAny),
         (Op::GroupBroadcast, Op::GroupNonUniformBroadcast),
     ];
-    let combining = OPERATORS.iter().flat_map(|(_, all, some)| [(all.signed, some.signed), (all.unsigned, some.unsigned), (all.float, some.float)]);
+    let combining = OPERATORS.iter().flat_map(|(_, all, some)| {
+        [(all.signed, some.signed), (all.unsigned, some.unsigned), (all.float, some.float)]
+    });
     plain.into_iter().chain(combining).find(|pair| pair.0 == op).map(|pair| pair.1)
 }
 
@@ -89,12 +107,15 @@ fn lane_by_lane<'c>(session: &Session<'c>, op: Op, call: Instruction<'c>) -> Val
     let (given, ty) = (call.arguments(), call.ty());
     let lanes = given.iter().map(|operand| operand.ty().lanes()).max().unwrap_or(1);
     let one = |lane| {
-        let operands = given.iter().map(|&own| if own.ty().lanes() == lanes { session.lanes(own)[lane] } else { own });
+        let operands =
+            given.iter().map(|&own| if own.ty().lanes() == lanes { session.lanes(own)[lane] } else { own });
         session.spirv(op, ty.scalar(), &operands.collect::<Vec<_>>())
     };
     let results: Vec<_> = (0..lanes as usize).map(one).collect();
     match op {
-        Op::GroupNonUniformAllEqual => results.into_iter().fold(ty.uint(1), |all, next| session.and(all, next)),
+        Op::GroupNonUniformAllEqual => {
+            results.into_iter().fold(ty.uint(1), |all, next| session.and(all, next))
+        }
         _ => session.join_lanes(ty, &results),
     }
 }
@@ -107,14 +128,21 @@ struct Group<'a, 'c> {
 
 impl<'c> Group<'_, 'c> {
     fn wait(&self, memory: MemorySemantics) {
-        let operands = [self.scope as u32, Scope::Workgroup as u32, (MemorySemantics::ACQUIRE_RELEASE | memory).bits()];
-        self.session.spirv(Op::ControlBarrier, self.session.context.void(), &operands.map(|it| self.session.i32(it)));
+        let operands =
+            [self.scope as u32, Scope::Workgroup as u32, (MemorySemantics::ACQUIRE_RELEASE | memory).bits()];
+        self.session.spirv(
+            Op::ControlBarrier,
+            self.session.context.void(),
+            &operands.map(|it| self.session.i32(it)),
+        );
     }
 
     /// The work-item's place in the group, and the group's size.
     fn place(&self) -> [Value<'c>; 2] {
         let session = self.session;
-        let read = |built_in| session.read_variable(builtins::variables::Variable::of(built_in).expect("a built-in"), None);
+        let read = |built_in| {
+            session.read_variable(builtins::variables::Variable::of(built_in).expect("a built-in"), None)
+        };
         match self.scope {
             Scope::Subgroup => [BuiltIn::SubgroupLocalInvocationId, BuiltIn::SubgroupSize].map(read),
             _ => [session.input(BuiltIn::LocalInvocationIndex, 0), session.group_items()],
@@ -147,7 +175,8 @@ impl<'c> Group<'_, 'c> {
     fn slot(&self, ty: Type<'c>, item: Value<'c>) -> (Value<'c>, Type<'c>) {
         let (session, word) = (self.session, self.session.int(ty.bits().max(32)));
         let name = format!("spirv.slots.{word}");
-        let known = session.module.variable_named(&name).filter(|own| own.variable_string(PER_ITEM).is_some());
+        let known =
+            session.module.variable_named(&name).filter(|own| own.variable_string(PER_ITEM).is_some());
         let slots = known.unwrap_or_else(|| {
             let slots = session.module.add_variable(&name, word, LOCAL);
             slots.set_initializer(word.undef());

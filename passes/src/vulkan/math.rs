@@ -23,14 +23,17 @@ use crate::session::{Session, place_of};
 
 pub(crate) const PASS: Pass = Pass {
     rewrites: "For Vulkan: `sin`, `exp`, `fmod` and their kind, to the functions of libclc",
-    triggers: &[Trigger::Friendly(|site, meaning| matches!(meaning, Friendly::Extended(it) if applies(it, site.instruction)))],
+    triggers: &[Trigger::Friendly(
+        |site, meaning| matches!(meaning, Friendly::Extended(it) if applies(it, site.instruction)),
+    )],
     emulates: Emulates::All("a math function, by libclc"),
     ..super::pass("spirv-vulkan-math", Phase::Values, Body::All(run))
 };
 
 pub(super) fn applies(function: Std, call: Instruction<'_>) -> bool {
     let name = format!("{function:?}");
-    libclc::SCALAR.split(' ').chain(libclc::GEOMETRIC.split(' ')).any(|known| known == name) && !is_approximated(function, call)
+    libclc::SCALAR.split(' ').chain(libclc::GEOMETRIC.split(' ')).any(|known| known == name)
+        && !is_approximated(function, call)
 }
 
 /// One call, with the types that libclc has.
@@ -58,18 +61,26 @@ fn run<'c>(session: &Session<'c>, calls: &[Instruction<'c>]) -> Result<(), Error
 
 fn load<'c>(session: &Session<'c>, symbols: &[String]) -> Result<Vec<Function<'c>>, Diagnostic> {
     if libclc::BITCODE.is_empty() {
-        let fault = Diagnostic::unsupported("on Vulkan this function comes from libclc, which this spirvpasses was built without");
+        let fault = Diagnostic::unsupported(
+            "on Vulkan this function comes from libclc, which this spirvpasses was built without",
+        );
         return Err(fault.with_help("install the libclc of its LLVM, and build it again"));
     }
     let layout = session.module.layout_string();
-    let parsed = session.context.parse_reached(libclc::BITCODE, "libclc", AliasTypes::Drop, Some(symbols), &|_, _| layout.clone());
+    let parsed =
+        session.context.parse_reached(libclc::BITCODE, "libclc", AliasTypes::Drop, Some(symbols), &|_, _| {
+            layout.clone()
+        });
     let part = parsed.map_err(|cause| Diagnostic::internal(format!("libclc does not load: {cause}")))?.module;
     if let Some(missing) = symbols.iter().find(|symbol| part.function(symbol).is_none()) {
         let fault = Diagnostic::invalid(format!("OpenCL has no {}", module::demangle(missing)));
         return Err(fault.with_help("make the declaration match the instruction"));
     }
     // The linker would keep any variable that is not internal, and take the module's own of that name for it.
-    part.variables().into_iter().filter(|table| !table.is_declaration()).for_each(|table| table.set_linkage(ir::Linkage::Internal));
+    part.variables()
+        .into_iter()
+        .filter(|table| !table.is_declaration())
+        .for_each(|table| table.set_linkage(ir::Linkage::Internal));
     adopt(session, part, &symbols.iter().map(String::as_str).collect::<Vec<_>>())
 }
 
@@ -88,12 +99,19 @@ fn converted<'c>(session: &Session<'c>, value: Value<'c>, to: Type<'c>) -> Value
 
 impl<'c> Wanted<'c> {
     fn of(session: &Session<'c>, call: Instruction<'c>) -> Option<Self> {
-        let Callee::Friendly(Friendly::Extended(function), _) = session.analyses.callees.called_by(call)? else { return None };
+        let Callee::Friendly(Friendly::Extended(function), _) = session.analyses.callees.called_by(call)?
+        else {
+            return None;
+        };
         let (name, given) = (format!("{function:?}"), call.arguments());
         let is_lanewise = !libclc::GEOMETRIC.split(' ').any(|known| known == name);
         let stored = if function == Std::sincos { call.ty().scalar() } else { session.int(32) };
         let mangled = |ty: Type<'c>| {
-            let number = if ty.is_float() { Number::Float(widened(session, ty).bits()) } else { Number::Signed(ty.bits()) };
+            let number = if ty.is_float() {
+                Number::Float(widened(session, ty).bits())
+            } else {
+                Number::Signed(ty.bits())
+            };
             builtins::Type::numbers(number, if is_lanewise { 1 } else { ty.lanes() })
         };
         let parameter = |value: &Value<'c>| match value.ty() {
@@ -107,18 +125,24 @@ impl<'c> Wanted<'c> {
 
     fn build(&self, session: &Session<'c>, routine: Function<'c>) -> Value<'c> {
         let values = self.call.arguments().into_iter().filter(|value| !value.ty().is_pointer());
-        let operands: List<_> = values.map(|value| converted(session, value, widened(session, value.ty()))).collect();
+        let operands: List<_> =
+            values.map(|value| converted(session, value, widened(session, value.ty()))).collect();
         let (ty, mut offset) = (widened(session, self.call.ty()), 0);
         let one = |lanes: &[Value<'c>]| {
             let Some((pointer, stored)) = self.second else { return *session.call(routine, lanes) };
             let (temporary, alignment) = session.temporary(widened(session, stored));
             let first = *session.call(routine, &[lanes, &[temporary]].concat());
-            let second = converted(session, *session.load(widened(session, stored), temporary, alignment), stored);
+            let second =
+                converted(session, *session.load(widened(session, stored), temporary, alignment), stored);
             session.store(second, session.offset_by(pointer, offset), stored.bits() / 8);
             offset += session.layout.size(stored);
             first
         };
-        let result = if self.is_lanewise { session.by_lanes(ty, &operands, one) } else { *session.call(routine, &operands) };
+        let result = if self.is_lanewise {
+            session.by_lanes(ty, &operands, one)
+        } else {
+            *session.call(routine, &operands)
+        };
         converted(session, result, self.call.ty())
     }
 }

@@ -59,7 +59,9 @@ impl<'c> Texts<'_, 'c> {
         for value in record[1..].iter_mut().filter(|value| !value.ty().is_vector()) {
             match value.ty() {
                 ty if ty.is_pointer() => *value = session.to_bits(*value),
-                ty if ty.is_int() && ty.bits() < 32 => *value = session.zext_or_trunc(*value, session.int(32)),
+                ty if ty.is_int() && ty.bits() < 32 => {
+                    *value = session.zext_or_trunc(*value, session.int(32))
+                }
                 _ => {}
             }
         }
@@ -70,7 +72,8 @@ impl<'c> Texts<'_, 'c> {
 
     fn literal(&self, pointer: Value<'c>) -> Result<Vec<u8>, Diagnostic> {
         Literal::at(self.session, pointer).map(Literal::bytes).ok_or_else(|| {
-            Diagnostic::unsupported("on Vulkan, __spirv_ocl_printf takes only constant strings").with_help("call printf instead")
+            Diagnostic::unsupported("on Vulkan, __spirv_ocl_printf takes only constant strings")
+                .with_help("call printf instead")
         })
     }
 
@@ -98,7 +101,8 @@ fn append<'c>(session: &Session<'c>, before: Instruction<'c>, record: &[Value<'c
     let relaxed = [buffer, session.i32(Scope::Device as u32), session.i32(MemorySemantics::RELAXED.bits())];
     let (words, capacity) = (word.uint(bytes / WORD_BYTES), u64::from(PRINTING_BYTES) / WORD_BYTES);
     let start = session.spirv_on(Op::AtomicIAdd, word, word, &[&relaxed[..], &[words]].concat());
-    let has_room = session.icmp(IntPredicate::Ult, start, word.uint(capacity.saturating_sub(bytes / WORD_BYTES)));
+    let has_room =
+        session.icmp(IntPredicate::Ult, start, word.uint(capacity.saturating_sub(bytes / WORD_BYTES)));
     let write = |_| {
         let (first, mut offset) = (session.gep(word, buffer, &[start], false), WORD_BYTES);
         for &value in record {

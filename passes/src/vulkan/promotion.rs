@@ -34,7 +34,9 @@ fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     for function in callees_first.into_iter().filter(|function| !function.is_declaration()) {
         let is_inlined = |call: &Instruction<'c>| {
             call.opcode() == Opcode::Call
-                && call.callee().is_some_and(|own| inlined.contains(&own) && own.signature() == call.called_type())
+                && call
+                    .callee()
+                    .is_some_and(|own| inlined.contains(&own) && own.signature() == call.called_type())
         };
         for call in function.instructions().filter(is_inlined).collect::<Vec<_>>() {
             session.inline(call);

@@ -22,7 +22,8 @@ pub(crate) const PASS: Pass = Pass {
 };
 
 fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outcome<'c> {
-    let Some(Callee::Friendly(Friendly::Variable(variable), _)) = session.analyses.callees.called_by(call) else {
+    let Some(Callee::Friendly(Friendly::Variable(variable), _)) = session.analyses.callees.called_by(call)
+    else {
         return Ok(Rewrite::Keep);
     };
     let lane = |lane| Ok(session.zext_or_trunc(read(session, variable, lane)?, call.ty().scalar()));
@@ -31,7 +32,9 @@ fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outcome<'c> {
         None => session.join_lanes(call.ty(), &all()?),
         Some((_, Some(fixed))) => lane(fixed.min(u64::from(variable.shape.lanes()) - 1) as u32)?,
         Some((index, None)) => {
-            let pick = |others, (at, own)| session.select(session.icmp(IntPredicate::Eq, index, index.ty().uint(at)), own, others);
+            let pick = |others, (at, own)| {
+                session.select(session.icmp(IntPredicate::Eq, index, index.ty().uint(at)), own, others)
+            };
             let lanes = all()?;
             (1..).zip(lanes[1..].iter().copied()).fold(lanes[0], pick)
         }
@@ -41,9 +44,11 @@ fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outcome<'c> {
 
 fn read<'c>(session: &Session<'c>, variable: &Variable, lane: u32) -> Result<Value<'c>, Diagnostic> {
     let built_in = BuiltIn::from_u32(variable.number).ok_or_else(|| {
-        Diagnostic::unsupported(format!("Vulkan has no {}", variable.friendly_name())).with_help("compile it for OpenCL")
+        Diagnostic::unsupported(format!("Vulkan has no {}", variable.friendly_name()))
+            .with_help("compile it for OpenCL")
     })?;
-    let wide = |built_in, lane| session.zext_or_trunc(session.input(built_in, lane), session.layout.size_type());
+    let wide =
+        |built_in, lane| session.zext_or_trunc(session.input(built_in, lane), session.layout.size_type());
     let global_size = |lane| session.mul(wide(NumWorkgroups, lane), wide(WorkgroupSize, lane));
     Ok(match built_in {
         GlobalInvocationId => session.add(wide(GlobalInvocationId, lane), wide(GlobalOffset, lane)),

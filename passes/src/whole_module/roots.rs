@@ -29,7 +29,9 @@ pub(crate) const PASS: Pass = Pass {
 fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     let (module, program) = (session.module, &session.config.program);
     module.functions().into_iter().filter(|function| function.is_foreign_kernel()).for_each(make_kernel);
-    let picked: Vec<_> = program.kernels.iter().map(|name| pick(session, name)).collect::<Result<_, _>>()?;
+    let names =
+        if program.kernels.is_empty() { exports_as_kernels(session) } else { program.kernels.clone() };
+    let picked: Vec<_> = names.iter().map(|name| pick(session, name)).collect::<Result<_, _>>()?;
     let mut passed_over = module.functions();
     passed_over.retain(|&kernel| !picked.is_empty() && is_entry_point(kernel) && !picked.contains(&kernel));
     if program.is_whole() {
@@ -59,6 +61,23 @@ fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
         }
     }
     Ok(())
+}
+
+/// Where nothing can be linked, a module without kernels is of use only if the host launches what it exports.
+fn exports_as_kernels(session: &Session<'_>) -> Vec<String> {
+    if session.config.target.environment.has_linker() || has_kernel(session.module) {
+        return Vec::new();
+    }
+    let is_exported =
+        |own: &Function<'_>| !own.is_declaration() && !own.is_discardable() && !own.signature().is_variadic();
+    let names: Vec<_> =
+        session.module.functions().into_iter().filter(is_exported).map(|own| own.name()).collect();
+    if !names.is_empty() {
+        let warning =
+            Diagnostic::warning("the module has no kernel, so each function that it exports becomes one");
+        session.warn(warning.with_help("name the functions that the host launches with --kernel"));
+    }
+    names
 }
 
 fn make_kernel(function: Function<'_>) {

@@ -105,17 +105,17 @@ impl<'c> Body<'_, 'c> {
 pub(super) fn comparison(instruction: Instruction<'_>) -> Op {
     let compared = instruction.operand(0).ty();
     match instruction.int_predicate() {
-            IntPredicate::Eq if compared.is_bool() => Op::LogicalEqual,
-            IntPredicate::Ne if compared.is_bool() => Op::LogicalNotEqual,
-            IntPredicate::Eq => Op::IEqual,
-            IntPredicate::Ne => Op::INotEqual,
-            IntPredicate::Ugt => Op::UGreaterThan,
-            IntPredicate::Uge => Op::UGreaterThanEqual,
-            IntPredicate::Ult => Op::ULessThan,
-            IntPredicate::Ule => Op::ULessThanEqual,
-            IntPredicate::Sgt => Op::SGreaterThan,
-            IntPredicate::Sge => Op::SGreaterThanEqual,
-            IntPredicate::Slt => Op::SLessThan,
-            IntPredicate::Sle => Op::SLessThanEqual,
+        IntPredicate::Eq if compared.is_bool() => Op::LogicalEqual,
+        IntPredicate::Ne if compared.is_bool() => Op::LogicalNotEqual,
+        IntPredicate::Eq => Op::IEqual,
+        IntPredicate::Ne => Op::INotEqual,
+        IntPredicate::Ugt => Op::UGreaterThan,
+        IntPredicate::Uge => Op::UGreaterThanEqual,
+        IntPredicate::Ult => Op::ULessThan,
+        IntPredicate::Ule => Op::ULessThanEqual,
+        IntPredicate::Sgt => Op::SGreaterThan,
+        IntPredicate::Sge => Op::SGreaterThanEqual,
+        IntPredicate::Slt => Op::SLessThan,
+        IntPredicate::Sle => Op::SLessThanEqual,
     }
 }

@@ -35,7 +35,11 @@ impl<'c> Emitter<'c> {
         let (mut functions, synchronizes) = (self.module.functions(), self.synchronizes());
         functions.retain(|function| !function.is_declaration());
         let model = if synchronizes { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
-        self.out.push(Section::MemoryModel, Op::MemoryModel, &[AddressingModel::PhysicalStorageBuffer64.into(), model.into()]);
+        self.out.push(
+            Section::MemoryModel,
+            Op::MemoryModel,
+            &[AddressingModel::PhysicalStorageBuffer64.into(), model.into()],
+        );
         let mut resources = Resources::new(plan::plan(self)?, synchronizes);
         self.begin_debug_info(debug);
         for &function in &functions {
@@ -57,7 +61,9 @@ impl<'c> Emitter<'c> {
     /// Without atomics and barriers there is nothing to order, and the module needs no memory model of Vulkan's.
     fn synchronizes(&self) -> bool {
         self.module.functions().into_iter().any(|function| match self.analyses.callees.of(function) {
-            Callee::Friendly(Friendly::Core { form, .. }, _) => matches!(form.row.class, Class::Atomic | Class::Barrier),
+            Callee::Friendly(Friendly::Core { form, .. }, _) => {
+                matches!(form.row.class, Class::Atomic | Class::Barrier)
+            }
             _ => false,
         })
     }
@@ -77,8 +83,18 @@ impl<'c> Emitter<'c> {
     }
 
     /// Works from callers to callees, so that each function knows how deep in conditions it is called.
-    fn shader_functions(&mut self, functions: &[Function<'c>], resources: &mut Resources<'c>) -> Result<FxHashMap<Function<'c>, Summary<'c>>, Error> {
-        let callees = |caller: Function<'c>| caller.instructions().filter_map(Instruction::callee).filter(|own| !own.is_declaration()).collect();
+    fn shader_functions(
+        &mut self,
+        functions: &[Function<'c>],
+        resources: &mut Resources<'c>,
+    ) -> Result<FxHashMap<Function<'c>, Summary<'c>>, Error> {
+        let callees = |caller: Function<'c>| {
+            caller
+                .instructions()
+                .filter_map(Instruction::callee)
+                .filter(|own| !own.is_declaration())
+                .collect()
+        };
         let (mut summaries, mut faults) = (FxHashMap::default(), Vec::new());
         for function in post_order(functions, callees).into_iter().rev() {
             match self.shader_function(function, resources) {
@@ -90,11 +106,24 @@ impl<'c> Emitter<'c> {
         Error::from_all(faults).map(|()| summaries)
     }
 
-    fn shader_function(&mut self, function: Function<'c>, resources: &mut Resources<'c>) -> Result<Summary<'c>> {
+    fn shader_function(
+        &mut self,
+        function: Function<'c>,
+        resources: &mut Resources<'c>,
+    ) -> Result<Summary<'c>> {
         self.note_origin(function.value(), 0);
-        let (declared, mut code, mut parameters) = (self.functions[&function].clone(), Code::default(), FxHashMap::default());
-        let signature = self.out.intern(Op::TypeFunction, None, &declared.types.iter().map(|&ty| IdRef(ty)).collect::<Vec<_>>());
-        code.push(Op::Function, &[declared.types[0], declared.id], &[FunctionControl::NONE.into(), IdRef(signature)]);
+        let (declared, mut code, mut parameters) =
+            (self.functions[&function].clone(), Code::default(), FxHashMap::default());
+        let signature = self.out.intern(
+            Op::TypeFunction,
+            None,
+            &declared.types.iter().map(|&ty| IdRef(ty)).collect::<Vec<_>>(),
+        );
+        code.push(
+            Op::Function,
+            &[declared.types[0], declared.id],
+            &[FunctionControl::NONE.into(), IdRef(signature)],
+        );
         self.name(declared.id, &function.name());
         for (parameter, &ty) in function.parameters().zip(&declared.types[1..]) {
             let id = self.out.id();
@@ -108,15 +137,24 @@ impl<'c> Emitter<'c> {
     }
 
     /// `variables` are those that the kernel reaches.
-    fn shader_entry_point(&mut self, id: Id, position: usize, variables: Vec<Id>, resources: &mut Resources<'c>) -> Result<()> {
+    fn shader_entry_point(
+        &mut self,
+        id: Id,
+        position: usize,
+        variables: Vec<Id>,
+        resources: &mut Resources<'c>,
+    ) -> Result<()> {
         let local_bytes = variables.iter().filter_map(|variable| resources.local_bytes.get(variable)).sum();
-        self.check_limit("the kernel's local memory in bytes", local_bytes, |limits| limits.local_memory_bytes)
-            .map_err(|fault| fault.with_help("use less local memory"))?;
+        self.check_limit("the kernel's local memory in bytes", local_bytes, |limits| {
+            limits.local_memory_bytes
+        })
+        .map_err(|fault| fault.with_help("use less local memory"))?;
         let interface = &resources.plan.interface;
         let kernel = &interface.kernels[position];
         self.out.entry_point(ExecutionModel::GLCompute, id, kernel.name.clone(), variables, Vec::new());
         let mut mode = |mode: ExecutionMode, words: &[u32]| {
-            let operands = [IdRef(id), mode.into()].into_iter().chain(words.iter().copied().map(LiteralBit32));
+            let operands =
+                [IdRef(id), mode.into()].into_iter().chain(words.iter().copied().map(LiteralBit32));
             self.out.push(Section::ExecutionModes, Op::ExecutionMode, &operands.collect::<Vec<_>>());
         };
         if let (None, Some(size)) = (interface.work_group_size_ids, kernel.required_work_group_size) {
@@ -128,7 +166,10 @@ impl<'c> Emitter<'c> {
             (ExecutionMode::RoundingModeRTE, controls.round_to_even),
             (ExecutionMode::DenormPreserve, controls.subnormals),
         ];
-        for bits in [16, 32, 64].into_iter().filter(|&bits| self.types.contains_key(&self.module.context().float(bits))) {
+        for bits in [16, 32, 64]
+            .into_iter()
+            .filter(|&bits| self.types.contains_key(&self.module.context().float(bits)))
+        {
             modes.iter().filter(|row| row.1 & bits != 0).for_each(|row| mode(row.0, &[bits]));
         }
         resources.work_group_size(self).map(drop)

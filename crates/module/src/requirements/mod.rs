@@ -169,8 +169,11 @@ impl Lack {
             return target.lacks(what, capability);
         }
         if let Some(extension) = self.extension.filter(|name| !target.environment.has_extension(name)) {
-            return Diagnostic::unsupported(format!("{what} needs {extension}, which {} lacks", target.environment))
-                .with_help("change the code, or compile it for OpenCL");
+            return Diagnostic::unsupported(format!(
+                "{what} needs {extension}, which {} lacks",
+                target.environment
+            ))
+            .with_help("change the code, or compile it for OpenCL");
         }
         if let Some(extension) = self.extension {
             return Diagnostic::needs_extension(what, extension);

@@ -7,7 +7,11 @@ use crate::{Instruction, Module};
 const STORAGE: u32 = 2;
 
 /// Tells `need` what `instruction` needs, and returns whether the rules of kernels no longer apply to it.
-pub(super) fn settles(module: &Module, instruction: Instruction<'_>, need: &mut impl FnMut(Capability)) -> bool {
+pub(super) fn settles(
+    module: &Module,
+    instruction: Instruction<'_>,
+    need: &mut impl FnMut(Capability),
+) -> bool {
     match (instruction.op(), instruction.operands) {
         (Some(Op::TypeImage), &[_, dim, _, arrayed, multisampled, sampled, ..]) => {
             match (Dim::from_u32(dim), sampled == STORAGE) {
@@ -22,10 +26,15 @@ pub(super) fn settles(module: &Module, instruction: Instruction<'_>, need: &mut 
         }
         (Some(Op::ImageRead), _) => need(Capability::StorageImageReadWithoutFormat),
         (Some(Op::ImageWrite), _) => need(Capability::StorageImageWriteWithoutFormat),
-        (Some(Op::TypeSampler | Op::ImageSampleExplicitLod | Op::ImageQuerySizeLod | Op::ImageQueryLevels), _) => {}
+        (
+            Some(Op::TypeSampler | Op::ImageSampleExplicitLod | Op::ImageQuerySizeLod | Op::ImageQueryLevels),
+            _,
+        ) => {}
         (Some(Op::TypePointer), &[class, pointee]) if class == StorageClass::PhysicalStorageBuffer as u32 => {
             let mut held = module.definition(pointee);
-            while let Some(whole) = held.filter(|ty| ty.opcode() == Op::TypeVector || ty.opcode() == Op::TypeStruct) {
+            while let Some(whole) =
+                held.filter(|ty| ty.opcode() == Op::TypeVector || ty.opcode() == Op::TypeStruct)
+            {
                 held = whole.operands.first().and_then(|&part| module.definition(part));
             }
             match held.and_then(|number| number.operands.first()) {

@@ -46,6 +46,11 @@ impl Environment {
         }
     }
 
+    /// Whether a host can join modules.
+    pub fn has_linker(self) -> bool {
+        self == Self::OpenCl
+    }
+
     fn has_capability(self, capability: u32) -> bool {
         self == Self::OpenCl || vulkan::condition(capability).is_some()
     }
@@ -148,7 +153,9 @@ impl Target {
             let is_added = |name: &Extension| self.extensions.contains(name) && !device.has_extension(name);
             device.has_capability(capability) || extensions_of(capability).iter().any(is_added)
         };
-        self.environment.has_capability(capability) && !self.avoided.numbers().contains(&capability) && self.device.as_ref().is_none_or(has)
+        self.environment.has_capability(capability)
+            && !self.avoided.numbers().contains(&capability)
+            && self.device.as_ref().is_none_or(has)
     }
 }
 

@@ -93,7 +93,13 @@ mod tests {
 
     #[test]
     fn other_triples_are_refused() {
-        for text in ["x86_64-linux-gnu", "spirv64v1.7", "spirv-unknown-vulkan1.3", "spirv64-unknown-vulkan1.1", "spirit"] {
+        for text in [
+            "x86_64-linux-gnu",
+            "spirv64v1.7",
+            "spirv-unknown-vulkan1.3",
+            "spirv64-unknown-vulkan1.1",
+            "spirit",
+        ] {
             assert_eq!(Triple::parse(text).unwrap_err().kind(), ErrorKind::InvalidOption, "{text}");
         }
     }

@@ -85,13 +85,14 @@ pub(super) const ESSENTIAL: &[Capability] = &[Shader, PhysicalStorageBufferAddre
 pub(super) const RULES: Quirks =
     Quirks::NONE.with(&[Quirk::NoIrreducibleLoops, Quirk::ConstantOrders, Quirk::NoAllDevicesScope]);
 
-/// What "Precision and Operation of SPIR-V Instructions" leaves to the device.
+/// What "Precision and Operation of SPIR-V Instructions" leaves to the device, and a fault of lavapipe that is cheap to avoid.
 pub(super) const ASSUMED: Quirks = RULES.with(&[
     Quirk::InexactDivision,
     Quirk::InexactDoubleDivision,
     Quirk::InexactNarrowing,
     Quirk::UnfusedFma,
     Quirk::UnfusedFloatFma,
+    Quirk::SpeculatesLoads,
 ]);
 
 /// The least `maxPushConstantsSize` before Vulkan 1.4, and from then on.

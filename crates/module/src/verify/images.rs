@@ -91,7 +91,10 @@ pub(super) fn check(typed: Typed<'_, '_>) -> Checked {
             texel_access(typed, &image, if op == Op::ImageRead { result } else { &typed.ty(3).shape })
         }
         Op::ImageFetch => {
-            ensure(typed.is_shader && image.sampler == Some(true), "only a shader's sampled image can be fetched from")?;
+            ensure(
+                typed.is_shader && image.sampler == Some(true),
+                "only a shader's sampled image can be fetched from",
+            )?;
             texel_access(typed, &image, result)
         }
         Op::ImageQuerySize => has_size(),

@@ -196,8 +196,16 @@ impl<'m> Verifier<'m> {
         }
         let types = &types[..=row.operands.len().min(operands.len())];
         row.check(types, values.pointer_bits).map_err(broken)?;
-        let typed =
-            Typed { values, version: self.version, is_shader: self.is_shader, opcode: form.opcode, op: form.op, row, operands, types };
+        let typed = Typed {
+            values,
+            version: self.version,
+            is_shader: self.is_shader,
+            opcode: form.opcode,
+            op: form.op,
+            row,
+            operands,
+            types,
+        };
         match row.class {
             Class::Structure | Class::Control => self.body.instruction(instruction, typed),
             Class::Constant => declarations::constant(instruction, typed),

@@ -89,7 +89,10 @@ fn scope(typed: Typed<'_, '_>, given: u64) -> Checked {
 /// Section 3.2.24, Memory Semantics.
 fn semantics(typed: Typed<'_, '_>, position: usize, given: u32) -> Checked {
     let given = Semantics::from_bits_retain(given);
-    ensure(typed.is_shader || !given.intersects(OF_SHADERS), "the memory semantics have a bit that only shaders have")?;
+    ensure(
+        typed.is_shader || !given.intersects(OF_SHADERS),
+        "the memory semantics have a bit that only shaders have",
+    )?;
     ensure((given & ORDERS).bits().count_ones() <= 1, "the memory semantics have several orders")?;
     let forbidden = match (typed.op, position) {
         (Some(Op::AtomicLoad), _) | (Some(Op::AtomicCompareExchange | Op::AtomicCompareExchangeWeak), 3) => {

@@ -26,7 +26,8 @@ pub(super) struct Graph {
 impl Graph {
     pub(super) fn of(blocks: &[Block<'_>]) -> Self {
         let (positions, count): (FxHashMap<_, _>, _) = (blocks.iter().zip(0..).collect(), blocks.len() + 1);
-        let (mut successors, mut predecessors, mut latches) = (vec![Vec::new(); count], vec![Vec::new(); count], vec![Vec::new(); count]);
+        let (mut successors, mut predecessors, mut latches) =
+            (vec![Vec::new(); count], vec![Vec::new(); count], vec![Vec::new(); count]);
         for (from, last) in blocks.iter().map(|block| block.terminator()).enumerate() {
             let end = (last.opcode() == ir::Opcode::Ret).then_some(blocks.len());
             for to in last.successors().map(|block| positions[&block]).chain(end) {
@@ -40,7 +41,16 @@ impl Graph {
         let is_header = latches.iter().map(|own| !own.is_empty()).collect();
         let (outer, empty) = (loops(&predecessors, latches), vec![Vec::new(); count]);
         let (numbers, sizes) = numbers(&outer);
-        let mut graph = Self { successors, predecessors, is_header, outer, children: empty.clone(), followers: empty, numbers, sizes };
+        let mut graph = Self {
+            successors,
+            predecessors,
+            is_header,
+            outer,
+            children: empty.clone(),
+            followers: empty,
+            numbers,
+            sizes,
+        };
         graph.add_dominators();
         graph
     }
@@ -64,7 +74,9 @@ impl Graph {
                 }
                 first
             };
-            let Some(mut parent) = self.predecessors[block].iter().rev().copied().reduce(common) else { continue };
+            let Some(mut parent) = self.predecessors[block].iter().rev().copied().reduce(common) else {
+                continue;
+            };
             dominators[block] = parent;
             if self.loop_of(parent) == self.outer[block] {
                 self.children[parent].push(block);

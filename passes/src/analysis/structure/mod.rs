@@ -31,7 +31,11 @@ pub enum Step<'c> {
     /// The instructions of a block, other than its terminator, and the depth at which they stand.
     Code(Block<'c>, u32),
     /// Gives the phis of `to` their values, or the function its result if there is no such block. A `number` goes to `next`.
-    Edge { from: Block<'c>, to: Option<Block<'c>>, number: Option<u32> },
+    Edge {
+        from: Block<'c>,
+        to: Option<Block<'c>>,
+        number: Option<u32>,
+    },
     /// Opens the selection that a block's terminator makes. An `Arm` follows for each target.
     Select(Block<'c>),
     Arm(Block<'c>),
@@ -115,7 +119,9 @@ impl Arranger<'_, '_> {
     /// Places a block or the loop that it heads, and leaves to `queue` the blocks that must follow.
     fn place(&mut self, block: usize, depth: u32, queue: &mut BTreeSet<usize>) -> Arranged {
         if depth > MOST_DEPTH {
-            let cause = format!("loops, conditions and calls are nested past the limit of {MOST_DEPTH} that drivers follow");
+            let cause = format!(
+                "loops, conditions and calls are nested past the limit of {MOST_DEPTH} that drivers follow"
+            );
             return Err(Diagnostic::error(ErrorKind::Limit, cause));
         }
         if block == self.blocks.len() {
@@ -135,7 +141,11 @@ impl Arranger<'_, '_> {
     }
 
     fn edge(&mut self, from: usize, to: usize) -> Pending {
-        self.steps.push(Step::Edge { from: self.blocks[from], to: self.blocks.get(to).copied(), number: None });
+        self.steps.push(Step::Edge {
+            from: self.blocks[from],
+            to: self.blocks.get(to).copied(),
+            number: None,
+        });
         Pending { targets: [to].into(), silent: vec![(self.steps.len() - 1, to)] }
     }
 
@@ -150,7 +160,8 @@ impl Arranger<'_, '_> {
 
     fn select(&mut self, block: usize, depth: u32, queue: &mut BTreeSet<usize>) -> Arranged {
         let (graph, mut pending) = (self.graph, Pending::default());
-        let staying: Vec<_> = graph.successors[block].iter().copied().filter(|&target| self.stays_in_loop(target)).collect();
+        let staying: Vec<_> =
+            graph.successors[block].iter().copied().filter(|&target| self.stays_in_loop(target)).collect();
         // Mesa makes a loop and a condition of a switch.
         let inner = depth + if graph.successors[block].len() > 2 { 2 } else { 1 };
         self.steps.push(Step::Select(self.blocks[block]));
@@ -162,7 +173,11 @@ impl Arranger<'_, '_> {
             } else if staying.len() > 1 {
                 let edge = self.edge(block, target);
                 let is_own = target > block && graph.predecessors[target].len() == 1 && depth < FLAT_DEPTH;
-                pending.absorb(if is_own && queue.remove(&target) { self.sequence(target, inner)? } else { edge });
+                pending.absorb(if is_own && queue.remove(&target) {
+                    self.sequence(target, inner)?
+                } else {
+                    edge
+                });
             }
         }
         self.steps.push(Step::End);
@@ -182,7 +197,8 @@ impl Arranger<'_, '_> {
         self.steps[start] = Step::Loop(latches.collect());
         self.steps.push(Step::End);
         let mut exits = self.loops.pop().expect("this loop").1;
-        let (near, far): (BTreeSet<_>, BTreeSet<_>) = exits.targets.iter().partition(|&&target| self.stays_in_loop(target));
+        let (near, far): (BTreeSet<_>, BTreeSet<_>) =
+            exits.targets.iter().partition(|&&target| self.stays_in_loop(target));
         if let Some(outer) = graph.outer[header].filter(|_| !far.is_empty()) {
             self.announce(&mut exits);
             self.steps.push(Step::Unless(graph.numbers[outer]..graph.numbers[outer] + graph.sizes[outer]));

@@ -18,8 +18,8 @@ use builtins::space::CONSTANT;
 use builtins::{Number, Signature};
 use ir::{Instruction, IntPredicate, Opcode, Value};
 use module::Diagnostic;
-use module::spirv::Capability;
 use module::requirements::RELAXED_PRINTF;
+use module::spirv::Capability;
 use module::spirv::OpenclStd100Op as Std;
 
 use self::choices::{Choices, Literal, Rest};
@@ -98,7 +98,8 @@ impl<'c> Printer<'_, 'c> {
     fn choose_format(&self, next: Instruction<'c>, arguments: &[Value<'c>]) -> Status<'c> {
         let (session, mut choices) = (self.session, Choices::of(self.session, vec![arguments[0]]));
         // Only a driver that formats the text itself can follow the pointer.
-        let is_followed = arguments[0].ty().space() == CONSTANT && session.config.target.can(Capability::Kernel);
+        let is_followed =
+            arguments[0].ty().space() == CONSTANT && session.config.target.can(Capability::Kernel);
         if choices.rest != Rest::Nothing && is_followed {
             return Ok(self.call(arguments));
         }

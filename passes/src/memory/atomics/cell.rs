@@ -53,7 +53,16 @@ impl<'a, 'c> Cell<'a, 'c> {
             )
             .with_help("split the value, align it to its size, or guard it with a lock"));
         }
-        Ok(Self { session, before, address, ty, bits: session.int(8 * bytes as u32), order, is_unshared, forced_word: None })
+        Ok(Self {
+            session,
+            before,
+            address,
+            ty,
+            bits: session.int(8 * bytes as u32),
+            order,
+            is_unshared,
+            forced_word: None,
+        })
     }
 
     pub(super) fn in_words(self, forced_word: Option<Type<'c>>) -> Self {
@@ -132,7 +141,9 @@ impl<'a, 'c> Cell<'a, 'c> {
         if let Some(op) = integer_instruction(operation).filter(|_| self.is_whole_word()) {
             return self.decode(self.apply(op, self.address, self.bits, &[self.encode(value)]));
         }
-        if let Some(op) = float_instruction(session.config, operation, self.ty).filter(|_| self.forced_word.is_none()) {
+        if let Some(op) =
+            float_instruction(session.config, operation, self.ty).filter(|_| self.forced_word.is_none())
+        {
             let operand = if operation == AtomicOp::FSub { session.fneg(value) } else { value };
             return self.apply(op, self.address, self.ty, &[operand]);
         }

@@ -121,10 +121,16 @@ fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
 }
 
 /// With `word`, it builds only atomics on that integer.
-pub(crate) fn rewrite_call<'c>(session: &Session<'c>, form: &Form, old: Instruction<'c>, word: Option<Type<'c>>) -> Outcome<'c> {
+pub(crate) fn rewrite_call<'c>(
+    session: &Session<'c>,
+    form: &Form,
+    old: Instruction<'c>,
+    word: Option<Type<'c>>,
+) -> Outcome<'c> {
     let ty = if is_on_flag(form) { session.int(32) } else { called_type(old) };
     let order = [old.operand(1), old.operand(2)];
-    let cell = Cell::new(session, old, old.operand(0), ty, session.layout.alignment(ty), order)?.in_words(word);
+    let cell =
+        Cell::new(session, old, old.operand(0), ty, session.layout.alignment(ty), order)?.in_words(word);
 
     Ok(match (form.opcode.op(), integer_operation(form).or_else(|| float_operation(form))) {
         (_, Some(operation)) => cell.modify(operation, old.operand(3)).into(),

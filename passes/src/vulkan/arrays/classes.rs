@@ -37,7 +37,11 @@ pub(super) fn is_in(value: Value<'_>, space: u32) -> bool {
 pub(super) fn address_of<'c>(analyses: &Analyses<'c>, access: Instruction<'c>) -> Option<Value<'c>> {
     let address = match (access.opcode(), analyses.callees.called_by(access)) {
         (Opcode::Load | Opcode::Store, _) => access.address(),
-        (_, Some(Callee::Friendly(Friendly::Core { form, .. }, _))) if form.row.class == module::table::Class::Atomic => access.operand(0),
+        (_, Some(Callee::Friendly(Friendly::Core { form, .. }, _)))
+            if form.row.class == module::table::Class::Atomic =>
+        {
+            access.operand(0)
+        }
         _ => return None,
     };
     let source = address.as_instruction().and_then(|call| analyses.callees.called_by(call));
@@ -97,7 +101,8 @@ impl<'c> Sets<'c> {
 impl<'c> Classes<'c> {
     pub(super) fn find(session: &Session<'c>, functions: &[Function<'c>], space: u32) -> Self {
         let mut sets = Sets { nodes: FxHashMap::default(), parents: vec![OUTSIDE], variables: Vec::new() };
-        let (mut accesses, mut escaping, mut mentions, mut steps) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut accesses, mut escaping, mut mentions, mut steps) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for user in functions.iter().flat_map(|function| function.instructions()) {
             let opcode = user.opcode();
             let callee = user.callee().filter(|callee| !callee.is_declaration());
@@ -112,12 +117,18 @@ impl<'c> Classes<'c> {
                     mentions.push((user, position, operand));
                 }
                 match (opcode, parameter) {
-                    (Opcode::GetElementPtr, _) if operand.kind() == ValueKind::Null => sets.join_outside(*user),
-                    (Opcode::GetElementPtr | Opcode::Phi | Opcode::Select | Opcode::BitCast, _) => sets.join(*user, operand),
+                    (Opcode::GetElementPtr, _) if operand.kind() == ValueKind::Null => {
+                        sets.join_outside(*user)
+                    }
+                    (Opcode::GetElementPtr | Opcode::Phi | Opcode::Select | Opcode::BitCast, _) => {
+                        sets.join(*user, operand)
+                    }
                     (Opcode::Ret, _) => sets.join(user.function().value(), operand),
                     (Opcode::Call, Some(parameter)) => sets.join(parameter, operand),
                     (Opcode::ICmp, _) => {}
-                    (Opcode::Load | Opcode::Store | Opcode::Call, _) if position == u32::from(opcode == Opcode::Store) => {
+                    (Opcode::Load | Opcode::Store | Opcode::Call, _)
+                        if position == u32::from(opcode == Opcode::Store) =>
+                    {
                         accesses.extend(address_of(session.analyses, user).map(|address| (user, address)));
                     }
                     _ => escaping.push(operand),
@@ -132,11 +143,16 @@ impl<'c> Classes<'c> {
             }
         }
         if accesses.iter().any(|access| sets.of(access.1) == OUTSIDE) {
-            escaping.into_iter().filter(|pointer| pointer.kind() != ValueKind::Null).for_each(|pointer| sets.join_outside(pointer));
+            escaping
+                .into_iter()
+                .filter(|pointer| pointer.kind() != ValueKind::Null)
+                .for_each(|pointer| sets.join_outside(pointer));
         }
         let (mut classes, mut positions) = (Vec::<Class<'c>>::new(), FxHashMap::default());
         let members = sets.variables.clone().into_iter().map(|variable| (variable, None));
-        for (pointer, access) in members.chain(accesses.into_iter().map(|(access, address)| (address, Some(access)))) {
+        for (pointer, access) in
+            members.chain(accesses.into_iter().map(|(access, address)| (address, Some(access))))
+        {
             let position = *positions.entry(sets.of(pointer)).or_insert(classes.len());
             classes.resize_with(classes.len().max(position + 1), Class::default);
             match access {

@@ -3,8 +3,9 @@
 use builtins::space::LOCAL;
 use builtins::vulkan::{Array, Call};
 use ir::{Function, Instruction, Opcode, Slot, Type, Value};
+use rustc_hash::FxHashMap;
 
-use super::layout::Placed;
+use super::layout::Start;
 use crate::analysis::accessing::accessed_type;
 use crate::session::Session;
 use crate::support::addresses::{alignment_at, steps};
@@ -13,15 +14,26 @@ use crate::vulkan::accesses::store_among_neighbours;
 /// An index is computed anew from so many `getelementptr`s, which keeps it in 32 bits and mostly needs no division.
 const MOST_STEPS: usize = 8;
 
-pub(super) fn rewrite<'c>(session: &Session<'c>, placed: &Placed<'c>, space: u32, accesses: &[Instruction<'c>]) {
+/// By the instruction that gives a variable's address.
+type Starts<'a, 'c> = FxHashMap<Value<'c>, &'a Start>;
+
+pub(super) fn rewrite<'c>(
+    session: &Session<'c>,
+    shape: &Array,
+    starts: &Starts<'_, 'c>,
+    space: u32,
+    accesses: &[Instruction<'c>],
+) {
     if accesses.is_empty() {
         return;
     }
     let signature = session.context.pointer(space).function(&[session.int(32)], false);
-    let (array, bytes) = (session.module.add_function(&Call::Element.symbol(), signature), placed.array.element_bytes);
+    let (array, bytes) =
+        (session.module.add_function(&Call::Element.symbol(), signature), shape.element_bytes);
     array.set_kernel(false);
-    array.set_string_attribute(Slot::Function, Array::ATTRIBUTE, &placed.array.to_string());
-    let elements = Elements { session, placed, array, bytes, word: session.int(8 * bytes), is_shared: space == LOCAL };
+    array.set_string_attribute(Slot::Function, Array::ATTRIBUTE, &shape.to_string());
+    let elements =
+        Elements { session, starts, array, bytes, word: session.int(8 * bytes), is_shared: space == LOCAL };
     for &access in accesses {
         session.position_before(access);
         match access.opcode() {
@@ -53,7 +65,7 @@ struct Place<'c> {
 
 struct Elements<'a, 'c> {
     session: &'a Session<'c>,
-    placed: &'a Placed<'c>,
+    starts: &'a Starts<'a, 'c>,
     array: Function<'c>,
     /// The size and the type of an element.
     bytes: u32,
@@ -65,7 +77,9 @@ impl<'c> Elements<'_, 'c> {
     fn locate(&self, mut address: Value<'c>, alignment: u32) -> Place<'c> {
         let (session, int, bytes) = (self.session, self.session.int(32), u64::from(self.bytes));
         let (mut whole, mut rest, mut fixed) = (int.zero(), int.zero(), 0u64);
-        let scaled = |index, factor: u64| if factor == 1 { index } else { session.mul(index, session.i32(factor as u32)) };
+        let scaled = |index, factor: u64| {
+            if factor == 1 { index } else { session.mul(index, session.i32(factor as u32)) }
+        };
         for _ in 0..MOST_STEPS {
             if address.operation() != Some(Opcode::GetElementPtr) {
                 break;
@@ -74,28 +88,36 @@ impl<'c> Elements<'_, 'c> {
                 match index.map(|index| (index, index.as_int())) {
                     None => fixed = fixed.wrapping_add(stride),
                     Some((_, Some(count))) => fixed = fixed.wrapping_add(stride.wrapping_mul(count as u64)),
-                    Some((index, None)) if stride % bytes == 0 => whole = session.add(whole, scaled(self.narrowed(index), stride / bytes)),
+                    Some((index, None)) if stride % bytes == 0 => {
+                        whole = session.add(whole, scaled(self.narrowed(index), stride / bytes))
+                    }
                     Some((index, None)) => rest = session.add(rest, scaled(self.narrowed(index), stride)),
                 }
             }
             address = address.operand(0);
         }
-        match self.placed.starts.get(&address) {
+        match self.starts.get(&address) {
             Some(start) if start.is_fixed() => fixed = fixed.wrapping_add(start.0.fixed_bytes.into()),
             Some(start) => whole = session.add(whole, session.lshr_by(start.build(session), bytes.ilog2())),
             None => rest = session.add(rest, session.cast(Opcode::PtrToInt, address, int)),
         }
-        let alignment = if rest.is_zero() { alignment_at(self.bytes, fixed) } else { alignment.min(self.bytes) };
+        let alignment =
+            if rest.is_zero() { alignment_at(self.bytes, fixed) } else { alignment.min(self.bytes) };
         let rest = session.add(rest, session.i32(fixed as u32));
         match alignment == self.bytes {
-            true => Place { whole: session.add(whole, session.ashr_by(rest, bytes.ilog2())), rest: int.zero(), alignment },
+            true => Place {
+                whole: session.add(whole, session.ashr_by(rest, bytes.ilog2())),
+                rest: int.zero(),
+                alignment,
+            },
             false => Place { whole, rest, alignment },
         }
     }
 
     /// The low 32 bits of an index, which mostly were widened from as many.
     fn narrowed(&self, index: Value<'c>) -> Value<'c> {
-        let is_widened = matches!(index.operation(), Some(Opcode::SExt | Opcode::ZExt)) && index.operand(0).ty().bits() == 32;
+        let is_widened = matches!(index.operation(), Some(Opcode::SExt | Opcode::ZExt))
+            && index.operand(0).ty().bits() == 32;
         if is_widened { index.operand(0) } else { self.session.sext_or_trunc(index, self.session.int(32)) }
     }
 
@@ -112,7 +134,8 @@ impl<'c> Elements<'_, 'c> {
     fn cut(&self, ty: Type<'c>, place: &Place<'c>) -> (Type<'c>, u32) {
         let (session, lane) = (self.session, self.session.layout.size(ty.scalar()) as u32);
         let all = lane * ty.lanes();
-        let part = if all.is_power_of_two() && lane < place.alignment { all.min(place.alignment) } else { lane };
+        let part =
+            if all.is_power_of_two() && lane < place.alignment { all.min(place.alignment) } else { lane };
         (session.int(8 * part).vector_or_scalar(all / part), part.min(place.alignment))
     }
 
@@ -129,11 +152,13 @@ impl<'c> Elements<'_, 'c> {
         let part = |start: u32| {
             (0..size).step_by(piece as usize).fold(int.zero(), |earlier, offset| {
                 let (address, shift) = self.reach(&place, start + offset);
-                let bits = session.zext_or_trunc(session.lshr(self.read(address, old), shift), session.int(8 * piece));
+                let bits = session
+                    .zext_or_trunc(session.lshr(self.read(address, old), shift), session.int(8 * piece));
                 session.or(earlier, session.shl_by(session.zext_or_trunc(bits, int), 8 * offset))
             })
         };
-        let bits = session.join_lanes(parts, &(0..parts.lanes()).map(|lane| part(lane * size)).collect::<Vec<_>>());
+        let bits =
+            session.join_lanes(parts, &(0..parts.lanes()).map(|lane| part(lane * size)).collect::<Vec<_>>());
         if old.ty().is_pointer() { session.bits_as(bits, old.ty()) } else { session.bitcast(bits, old.ty()) }
     }
 
@@ -141,7 +166,8 @@ impl<'c> Elements<'_, 'c> {
         let (session, place) = (self.session, self.locate(old.address(), old.alignment()));
         let (parts, piece) = self.cut(accessed_type(old), &place);
         let size = parts.bits() / 8;
-        for (lane, part) in (0..).zip(session.lanes(session.bitcast(session.to_bits(old.operand(0)), parts))) {
+        for (lane, part) in (0..).zip(session.lanes(session.bitcast(session.to_bits(old.operand(0)), parts)))
+        {
             for offset in (0..size).step_by(piece as usize) {
                 let bits = session.zext_or_trunc(session.lshr_by(part, 8 * offset), session.int(8 * piece));
                 let (address, shift) = self.reach(&place, lane * size + offset);
@@ -152,7 +178,10 @@ impl<'c> Elements<'_, 'c> {
                     continue;
                 } else {
                     let others = session.not(session.shl(self.word.mask(0..8 * piece), shift));
-                    session.or(session.and(self.read(address, old), others), session.shl(session.zext_or_trunc(bits, self.word), shift))
+                    session.or(
+                        session.and(self.read(address, old), others),
+                        session.shl(session.zext_or_trunc(bits, self.word), shift),
+                    )
                 };
                 session.store(contents, address, self.bytes).set_volatile(old.is_volatile());
             }

@@ -30,10 +30,16 @@ impl Start {
 
     pub(super) fn build<'c>(&self, session: &Session<'c>) -> Value<'c> {
         let Array { fixed_bytes, granule, bytes_per_item, ref arguments, .. } = self.0;
-        let slots = (bytes_per_item != 0).then(|| session.mul(session.group_items(), session.i32(bytes_per_item)));
-        let sizes = arguments.iter().map(|&position| session.vulkan(Call::LocalBytes, session.int(32), &[position], &[]));
+        let slots =
+            (bytes_per_item != 0).then(|| session.mul(session.group_items(), session.i32(bytes_per_item)));
+        let sizes = arguments
+            .iter()
+            .map(|&position| session.vulkan(Call::LocalBytes, session.int(32), &[position], &[]));
         slots.into_iter().chain(sizes).fold(session.i32(fixed_bytes), |sum, bytes| {
-            session.add(sum, session.and(session.add(bytes, session.i32(granule - 1)), session.i32(!(granule - 1))))
+            session.add(
+                sum,
+                session.and(session.add(bytes, session.i32(granule - 1)), session.i32(!(granule - 1))),
+            )
         })
     }
 }
@@ -56,14 +62,21 @@ pub(super) fn place<'c>(
     element_bytes: u32,
     depths: &FxHashMap<Function<'c>, u32>,
 ) -> Result<Placed<'c>, Diagnostic> {
-    let is_per_item = |variable: &Value<'c>| variable.as_global().is_some_and(|own| own.variable_string(PER_ITEM).is_some());
-    let (varying, mut fixed): (Vec<Value<'c>>, Vec<_>) = class.variables.iter().partition(|own| own.as_parameter().is_some() || is_per_item(own));
+    let is_per_item = |variable: &Value<'c>| {
+        variable.as_global().is_some_and(|own| own.variable_string(PER_ITEM).is_some())
+    };
+    let (varying, mut fixed): (Vec<Value<'c>>, Vec<_>) =
+        class.variables.iter().partition(|own| own.as_parameter().is_some() || is_per_item(own));
     let stated = |argument: &Value<'c>| {
         let (kernel, position) = argument.as_parameter()?;
         kernel.attribute(Slot::Parameter(position), "align").and_then(Attribute::number)
     };
-    let granule = varying.iter().filter_map(stated).fold(LEAST_GRANULE, |most, own| most.max(own.min(MOST_BYTES) as u32));
-    let mut array = Array { element_bytes, fixed_bytes: 0, granule, bytes_per_item: 0, arguments: Vec::new() };
+    let granule = varying
+        .iter()
+        .filter_map(stated)
+        .fold(LEAST_GRANULE, |most, own| most.max(own.min(MOST_BYTES) as u32));
+    let mut array =
+        Array { element_bytes, fixed_bytes: 0, granule, bytes_per_item: 0, arguments: Vec::new() };
     let owner = |variable: &Value<'c>| variable.as_instruction().map(Instruction::function);
     let depth = |variable: &Value<'c>| owner(variable).map(|function| depths[&function]);
     fixed.sort_by_key(depth);
@@ -76,7 +89,13 @@ pub(super) fn place<'c>(
             let start = end.next_multiple_of(alignment.max(element_bytes).into());
             *end = start.saturating_add(bytes.max(1));
             if *end > MOST_BYTES {
-                return Err(located(Diagnostic::error(ErrorKind::Limit, "variables that share an array are past the limit of 1 GiB"), *variable));
+                return Err(located(
+                    Diagnostic::error(
+                        ErrorKind::Limit,
+                        "variables that share an array are past the limit of 1 GiB",
+                    ),
+                    *variable,
+                ));
             }
             starts.insert(*variable, Start(Array { fixed_bytes: start as u32, ..array.clone() }));
             array.fixed_bytes = array.fixed_bytes.max(*end as u32);
@@ -89,7 +108,9 @@ pub(super) fn place<'c>(
     for variable in varying {
         starts.insert(variable, Start(array.clone()));
         match variable.as_parameter() {
-            Some((kernel, _)) => array.arguments.extend((0..).zip(super::local_arguments(kernel)).find(|own| own.1 == variable).map(|own| own.0)),
+            Some((kernel, _)) => array.arguments.extend(
+                (0..).zip(super::local_arguments(kernel)).find(|own| own.1 == variable).map(|own| own.0),
+            ),
             // Its address goes nowhere, so it is alone in its class.
             None => array.bytes_per_item = extent(session, variable)?.0 as u32,
         }
@@ -104,14 +125,22 @@ fn extent<'c>(session: &Session<'c>, variable: Value<'c>) -> Result<(u64, u32), 
             let ty = global.value_type();
             Ok((session.layout.size(ty), global.alignment().unwrap_or(session.layout.alignment(ty))))
         }
-        (_, Some(alloca)) if alloca.operand(0).is_constant() => Ok((session.layout.size(alloca.allocated_type()), alloca.alignment())),
+        (_, Some(alloca)) if alloca.operand(0).is_constant() => {
+            Ok((session.layout.size(alloca.allocated_type()), alloca.alignment()))
+        }
         _ => {
-            let fault = Diagnostic::unsupported("on Vulkan the length of a private array cannot be a specialization constant");
+            let fault = Diagnostic::unsupported(
+                "on Vulkan the length of a private array cannot be a specialization constant",
+            );
             Err(located(fault.with_help("give it the largest length that it can have"), variable))
         }
     }
 }
 
 fn located(fault: Diagnostic, variable: Value<'_>) -> Diagnostic {
-    fault.at(variable.as_instruction().map(place_of).or(variable.as_global().map(place_of_global)).unwrap_or_default())
+    fault.at(variable
+        .as_instruction()
+        .map(place_of)
+        .or(variable.as_global().map(place_of_global))
+        .unwrap_or_default())
 }

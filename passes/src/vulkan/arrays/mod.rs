@@ -43,7 +43,8 @@ pub(crate) const PASS: Pass = Pass {
 };
 
 fn needs_array(site: &Site<'_, '_>) -> bool {
-    address_of(site.analyses, site.instruction).is_some_and(|address| is_in(address, PRIVATE) || is_in(address, LOCAL))
+    address_of(site.analyses, site.instruction)
+        .is_some_and(|address| is_in(address, PRIVATE) || is_in(address, LOCAL))
 }
 
 fn local_arguments(function: Function<'_>) -> impl Iterator<Item = Value<'_>> {
@@ -56,7 +57,9 @@ fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
     }
     for variable in session.module.variables().into_iter().filter(|variable| variable.ty().space() == LOCAL) {
         if variable.is_referenced() {
-            let fault = Diagnostic::unsupported("on Vulkan the address of a local variable cannot be in an initializer");
+            let fault = Diagnostic::unsupported(
+                "on Vulkan the address of a local variable cannot be in an initializer",
+            );
             return Err(fault.with_help("store it in a kernel").at(place_of_global(variable)).into());
         }
         session.module.erase_global(variable);
@@ -70,10 +73,12 @@ fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
 /// scarce, so a kernel must not pay for the variables of another.
 fn separate_kernels<'c>(session: &Session<'c>) -> Vec<Vec<Function<'c>>> {
     let all = session.module.functions();
-    let mentions = |user: &Instruction<'c>| is_in(**user, LOCAL) || user.operands().any(|operand| is_in(operand, LOCAL));
+    let mentions =
+        |user: &Instruction<'c>| is_in(**user, LOCAL) || user.operands().any(|operand| is_in(operand, LOCAL));
     let users: Vec<_> = all.iter().filter_map(|function| function.instructions().find(mentions)).collect();
     let mut involved = FxHashSet::from_iter(functions_reaching(session.module, &users));
-    let kernels: Vec<_> = all.into_iter().filter(|own| is_entry_point(*own) && involved.contains(own)).collect();
+    let kernels: Vec<_> =
+        all.into_iter().filter(|own| is_entry_point(*own) && involved.contains(own)).collect();
     let mut taken = FxHashSet::default();
     let mut separate = |kernel| {
         let mut own = FxHashMap::default();
@@ -81,7 +86,9 @@ fn separate_kernels<'c>(session: &Session<'c>) -> Vec<Vec<Function<'c>>> {
             let mut callees = Vec::new();
             for call in caller.instructions() {
                 let Some(callee) = call.callee().filter(|callee| involved.contains(callee)) else { continue };
-                let copy = *own.entry(callee).or_insert_with(|| if taken.contains(&callee) { session.duplicate(callee) } else { callee });
+                let copy = *own.entry(callee).or_insert_with(|| {
+                    if taken.contains(&callee) { session.duplicate(callee) } else { callee }
+                });
                 taken.insert(copy);
                 involved.insert(copy);
                 call.set_operand(call.operand_count() - 1, copy.value());
@@ -99,21 +106,29 @@ fn lower<'c>(session: &Session<'c>, functions: &[Function<'c>], space: u32) -> R
     if widen_atomics(session, &found)? {
         found = Classes::find(session, functions, space);
     }
-    let (mut addresses, depths) = (FxHashMap::default(), layout::depths(functions));
-    for (number, class) in (1..).zip(&found.classes) {
+    let (mut arrays, mut places, depths) = (Vec::new(), FxHashMap::default(), layout::depths(functions));
+    for (number, class) in (1u64..).zip(&found.classes) {
         let placed = layout::place(session, class, element_bytes(session, class, space), &depths)?;
-        elements::rewrite(session, &placed, space, &class.accesses);
-        addresses.extend(placed.starts.into_iter().map(|(variable, start)| (variable, (number, start))));
+        arrays.push(placed.array);
+        places.extend(placed.starts.into_iter().map(|(variable, start)| (variable, (number, start))));
     }
-    let mut built = FxHashMap::default();
-    for &(user, position, variable) in found.mentions.iter().filter(|mention| !mention.0.is_erased()) {
-        let address = built.entry((variable, user.function())).or_insert_with(|| {
-            let (number, start) = &addresses[&variable];
+    // Each function gets one instruction for the address of each variable that it mentions.
+    let (mut addresses, mut starts) = (FxHashMap::default(), FxHashMap::default());
+    for &(user, position, variable) in &found.mentions {
+        let (number, start) = &places[&variable];
+        let address = *addresses.entry((variable, user.function())).or_insert_with(|| {
             session.position_at_start(user.function());
-            let address = session.add(session.size(number << 32), session.zext_or_trunc(start.build(session), session.int(64)));
+            let address = session.add(
+                session.size(number << 32),
+                session.zext_or_trunc(start.build(session), session.int(64)),
+            );
             session.materialize(session.bits_as(address, variable.ty()))
         });
-        user.set_operand(position, *address);
+        starts.insert(address, start);
+        user.set_operand(position, address);
+    }
+    for (array, class) in arrays.iter().zip(&found.classes) {
+        elements::rewrite(session, array, &starts, space, &class.accesses);
     }
     for variable in found.classes.iter().flat_map(|class| &class.variables) {
         variable.as_instruction().inspect(|&alloca| session.module.erase(alloca));
@@ -149,7 +164,11 @@ fn widen_atomics<'c>(session: &Session<'c>, found: &Classes<'c>) -> Result<bool,
     for class in &found.classes {
         let word = session.int(8 * element_bytes(session, class, LOCAL));
         for &call in &class.accesses {
-            let Some(Callee::Friendly(Friendly::Core { form, .. }, _)) = session.analyses.callees.called_by(call) else { continue };
+            let Some(Callee::Friendly(Friendly::Core { form, .. }, _)) =
+                session.analyses.callees.called_by(call)
+            else {
+                continue;
+            };
             if atomics::called_type(call) != word {
                 session.position_before(call);
                 match atomics::rewrite_call(session, form, call, Some(word))? {

@@ -4,7 +4,9 @@ use builtins::opencl::images::{FUNCTIONS, Function as ImageFunction, Sampler};
 use builtins::vulkan::{CHANNEL_ORDER, CHANNEL_TYPE, Call, LITERAL_SAMPLER};
 use ir::{Function, Instruction, List, Opcode, Type, Value};
 use module::Diagnostic;
-use module::spirv::{AccessQualifier, Dim, GlslStd450Op as Glsl, ImageOperands, Op, SamplerAddressingMode, SamplerFilterMode};
+use module::spirv::{
+    AccessQualifier, Dim, GlslStd450Op as Glsl, ImageOperands, Op, SamplerAddressingMode, SamplerFilterMode,
+};
 
 use crate::session::Session;
 
@@ -19,9 +21,16 @@ struct Image {
 
 impl Image {
     fn of(ty: Type<'_>) -> Option<Self> {
-        let &[dim, _, arrayed, multisampled, _, _, ref access @ ..] = &ty.integer_parameters()[..] else { return None };
+        let &[dim, _, arrayed, multisampled, _, _, ref access @ ..] = &ty.integer_parameters()[..] else {
+            return None;
+        };
         let is_storage = access.first().is_some_and(|&access| access != AccessQualifier::ReadOnly as u32);
-        Some(Self { dim: Dim::from_u32(dim)?, is_arrayed: arrayed != 0, is_multisampled: multisampled != 0, is_storage })
+        Some(Self {
+            dim: Dim::from_u32(dim)?,
+            is_arrayed: arrayed != 0,
+            is_multisampled: multisampled != 0,
+            is_storage,
+        })
     }
 
     fn dimensions(self) -> u32 {
@@ -71,12 +80,24 @@ pub(super) struct Access<'a, 'c> {
 }
 
 impl<'a, 'c> Access<'a, 'c> {
-    pub(super) fn new(session: &'a Session<'c>, old: Instruction<'c>, op: Op, operands: &'a [Value<'c>], samplers: Samplers) -> Result<Self, Diagnostic> {
-        let unfit = || Diagnostic::unsupported(format!("Vulkan has no Op{op:?} for this image and these operands"));
+    pub(super) fn new(
+        session: &'a Session<'c>,
+        old: Instruction<'c>,
+        op: Op,
+        operands: &'a [Value<'c>],
+        samplers: Samplers,
+    ) -> Result<Self, Diagnostic> {
+        let unfit =
+            || Diagnostic::unsupported(format!("Vulkan has no Op{op:?} for this image and these operands"));
         let image = Image::of(old.operand(0).ty()).ok_or_else(unfit)?;
         let lanes = image.dimensions() + u32::from(image.is_arrayed);
         let has_place = operands.first().is_some_and(|place| place.ty().lanes() >= lanes);
-        let has_level = |at: usize| operands.get(at).and_then(|mask| mask.as_uint()).is_some_and(|mask| mask as u32 & ImageOperands::LOD.bits() != 0);
+        let has_level = |at: usize| {
+            operands
+                .get(at)
+                .and_then(|mask| mask.as_uint())
+                .is_some_and(|mask| mask as u32 & ImageOperands::LOD.bits() != 0)
+        };
         let fits = match op {
             Op::ImageSampleExplicitLod => has_place && operands.len() > 2 && image.has_levels(),
             Op::ImageRead => has_place && (image.has_levels() || !has_level(1)),
@@ -90,8 +111,11 @@ impl<'a, 'c> Access<'a, 'c> {
     /// For the image with this ordinal.
     pub(super) fn build(&self, image: u32, sampler: u32) -> Value<'c> {
         let (session, given) = (self.session, self.operands);
-        let call = |op: Op, sampler, result, operands: &[Value<'c>]| session.vulkan(Call::Image, result, &[op as u32, image, sampler], operands);
-        let texel = |ty: Type<'c>| if ty.is_float() { session.context.float(32) } else { session.int(32) }.vector(4);
+        let call = |op: Op, sampler, result, operands: &[Value<'c>]| {
+            session.vulkan(Call::Image, result, &[op as u32, image, sampler], operands)
+        };
+        let texel =
+            |ty: Type<'c>| if ty.is_float() { session.context.float(32) } else { session.int(32) }.vector(4);
         match self.op {
             Op::ImageQueryOrder | Op::ImageQueryFormat => {
                 let offset = if self.op == Op::ImageQueryOrder { CHANNEL_ORDER } else { CHANNEL_TYPE };
@@ -102,9 +126,8 @@ impl<'a, 'c> Access<'a, 'c> {
                 let number = session.vulkan(Call::Argument, session.int(32), &[image, offset], &[]);
                 session.zext_or_trunc(session.sub(number, session.i32(bias.unwrap_or(0))), self.ty)
             }
-            Op::ImageQuerySize | Op::ImageQuerySizeLod => {
-                session.zext_or_trunc(self.size(image, given.first().copied().unwrap_or(session.i32(0))), self.ty)
-            }
+            Op::ImageQuerySize | Op::ImageQuerySizeLod => session
+                .zext_or_trunc(self.size(image, given.first().copied().unwrap_or(session.i32(0))), self.ty),
             Op::ImageWrite => {
                 let value = self.converted(given[1], texel(given[1].ty()));
                 call(self.op, 0, self.ty, &[&[self.place()], &[value], &given[2..]].concat())
@@ -118,11 +141,17 @@ impl<'a, 'c> Access<'a, 'c> {
                     rest.insert(0, session.i32(0));
                 }
                 let mask = session.i32(mask | if adds_level { ImageOperands::LOD.bits() } else { 0 });
-                self.converted(call(op, 0, texel(self.ty), &[&[self.place(), mask], &rest[..]].concat()), self.ty)
+                self.converted(
+                    call(op, 0, texel(self.ty), &[&[self.place(), mask], &rest[..]].concat()),
+                    self.ty,
+                )
             }
             Op::ImageSampleExplicitLod => {
                 let (place, sampler) = self.sampled_place(image, sampler);
-                self.converted(call(self.op, sampler, texel(self.ty), &[&[place], &given[1..]].concat()), self.ty)
+                self.converted(
+                    call(self.op, sampler, texel(self.ty), &[&[place], &given[1..]].concat()),
+                    self.ty,
+                )
             }
             _ => session.zext_or_trunc(call(self.op, 0, session.int(32), &[]), self.ty),
         }
@@ -134,7 +163,8 @@ impl<'a, 'c> Access<'a, 'c> {
 
     fn size(&self, image: u32, level: Value<'c>) -> Value<'c> {
         let op = if self.image.has_levels() { Op::ImageQuerySizeLod } else { Op::ImageQuerySize };
-        let (ty, level) = (self.session.int(32).vector_or_scalar(self.lanes()), self.image.has_levels().then_some(level));
+        let (ty, level) =
+            (self.session.int(32).vector_or_scalar(self.lanes()), self.image.has_levels().then_some(level));
         self.session.vulkan(Call::Image, ty, &[op as u32, image, 0], level.as_slice())
     }
 
@@ -144,7 +174,10 @@ impl<'a, 'c> Access<'a, 'c> {
         if given.ty().lanes() == lanes {
             return given;
         }
-        self.session.join_lanes(given.ty().scalar().vector_or_scalar(lanes), &self.session.lanes(given)[..lanes as usize])
+        self.session.join_lanes(
+            given.ty().scalar().vector_or_scalar(lanes),
+            &self.session.lanes(given)[..lanes as usize],
+        )
     }
 
     /// Vulkan's texels have four channels of 32 bits, also for half and for depth.
@@ -169,8 +202,14 @@ impl<'a, 'c> Access<'a, 'c> {
     fn sampled_place(&self, image: u32, sampler: u32) -> (Value<'c>, u32) {
         let (session, given, float) = (self.session, self.place(), self.session.context.float(32));
         let ty = given.ty().with_scalar(float);
-        let mut lanes = session.lanes(if given.ty().is_float() { given } else { session.cast(Opcode::SIToFP, given, ty) });
-        let flag = |is_normalized, filter| Sampler { addressing: SamplerAddressingMode::None, is_normalized, filter }.flags();
+        let mut lanes = session.lanes(if given.ty().is_float() {
+            given
+        } else {
+            session.cast(Opcode::SIToFP, given, ty)
+        });
+        let flag = |is_normalized, filter| {
+            Sampler { addressing: SamplerAddressingMode::None, is_normalized, filter }.flags()
+        };
         let nearest = flag(false, SamplerFilterMode::Nearest);
         let normalized = flag(true, SamplerFilterMode::Nearest) ^ nearest;
         let is_literal = sampler & LITERAL_SAMPLER != 0;
@@ -178,7 +217,9 @@ impl<'a, 'c> Access<'a, 'c> {
             _ if is_literal && self.image.needs_normalized_coordinates() && sampler & normalized == 0 => {
                 (session.i32(sampler), sampler | normalized)
             }
-            Samplers::Normalized if !is_literal => (session.vulkan(Call::Argument, session.int(32), &[sampler, 0], &[]), sampler),
+            Samplers::Normalized if !is_literal => {
+                (session.vulkan(Call::Argument, session.int(32), &[sampler, 0], &[]), sampler)
+            }
             _ => return (session.join_lanes(ty, &lanes), sampler),
         };
         let has = |flag| session.is_not_zero(session.and(flags, session.i32(flag)));
@@ -186,7 +227,8 @@ impl<'a, 'c> Access<'a, 'c> {
         for (lane, size) in lanes.iter_mut().zip(sizes).take(self.image.dimensions() as usize) {
             // From the middle of a texel, the error of the division cannot lead to its neighbour.
             let middle = session.fadd(session.glsl(Glsl::Floor, &[*lane]), float.real(0.5));
-            let scaled = session.fdiv(session.select(has(nearest), middle, *lane), session.cast(Opcode::UIToFP, size, float));
+            let scaled = session
+                .fdiv(session.select(has(nearest), middle, *lane), session.cast(Opcode::UIToFP, size, float));
             scaled.as_instruction().inspect(|division| division.add_fast_math(ir::FastMath::RECIPROCAL));
             *lane = session.select(has(normalized), *lane, scaled);
         }

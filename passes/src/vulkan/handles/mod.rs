@@ -40,14 +40,20 @@ const SAMPLER_SHIFT: u32 = 32;
 fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
     let holders = functions_of(session.module, work);
     let users: Vec<_> = work.iter().copied().filter(|&user| image_op(session, user).is_some()).collect();
-    let (kernels, helpers): (Vec<_>, Vec<_>) = functions_reaching(session.module, &users).into_iter().partition(|own| own.is_kernel());
+    let (kernels, helpers): (Vec<_>, Vec<_>) =
+        functions_reaching(session.module, &users).into_iter().partition(|own| own.is_kernel());
     let (helpers, mut samplers) = (FxHashSet::from_iter(helpers), FxHashMap::default());
     for &kernel in &kernels {
         inline_all(session, kernel, &helpers)?;
         samplers.insert(kernel, images::Samplers::of(session, kernel));
     }
     drop_unreached(session, &[]);
-    let literals = session.module.functions().into_iter().flat_map(Function::instructions).filter_map(|call| literal(session, call));
+    let literals = session
+        .module
+        .functions()
+        .into_iter()
+        .flat_map(Function::instructions)
+        .filter_map(|call| literal(session, call));
     let mut literals: Vec<_> = literals.collect();
     literals.sort_unstable();
     literals.dedup();
@@ -57,7 +63,9 @@ fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error>
 }
 
 fn image_op<'c>(session: &Session<'c>, call: Instruction<'c>) -> Option<Op> {
-    let Callee::Friendly(Friendly::Core { form, .. }, _) = session.analyses.callees.called_by(call)? else { return None };
+    let Callee::Friendly(Friendly::Core { form, .. }, _) = session.analyses.callees.called_by(call)? else {
+        return None;
+    };
     form.op.filter(|_| form.row.class == Class::Image)
 }
 
@@ -67,9 +75,16 @@ fn literal<'c>(session: &Session<'c>, call: Instruction<'c>) -> Option<u32> {
     Some(LITERAL_SAMPLER | Sampler::from_flags(call.arguments().first()?.as_uint()? as u32)?.flags())
 }
 
-fn inline_all<'c>(session: &Session<'c>, kernel: Function<'c>, helpers: &FxHashSet<Function<'c>>) -> Result<(), Diagnostic> {
+fn inline_all<'c>(
+    session: &Session<'c>,
+    kernel: Function<'c>,
+    helpers: &FxHashSet<Function<'c>>,
+) -> Result<(), Diagnostic> {
     loop {
-        let calls: Vec<_> = kernel.instructions().filter(|call| call.callee().is_some_and(|own| helpers.contains(&own))).collect();
+        let calls: Vec<_> = kernel
+            .instructions()
+            .filter(|call| call.callee().is_some_and(|own| helpers.contains(&own)))
+            .collect();
         if calls.is_empty() {
             session.remove_unreachable_blocks(kernel);
             kernel.instructions().for_each(|copied| session.record(copied));
@@ -78,7 +93,10 @@ fn inline_all<'c>(session: &Session<'c>, kernel: Function<'c>, helpers: &FxHashS
         for call in calls {
             let place = place_of(call);
             if !session.inline(call) {
-                return Err(Diagnostic::unsupported("on Vulkan a function that uses images must be inlined, and this cannot be").at(place));
+                return Err(Diagnostic::unsupported(
+                    "on Vulkan a function that uses images must be inlined, and this cannot be",
+                )
+                .at(place));
             }
         }
     }
@@ -116,8 +134,12 @@ impl<'c> Retyping<'c> for Numbers<'_, 'c> {
         Ok(Some(match (session.analyses.callees.called_by(old), image_op(session, old)) {
             (None | Some(Callee::Ordinary), _) if old.opcode() != Opcode::Store => return Ok(None),
             (None, _) => *session.store(operands[0], operands[1], old.alignment()),
-            (Some(Callee::SamplerInitializer), _) if let Some(number) = literal(session, old) => to.uint(number.into()),
-            (_, Some(Op::SampledImage)) => session.or(operands[0], session.shl_by(operands[1], SAMPLER_SHIFT)),
+            (Some(Callee::SamplerInitializer), _) if let Some(number) = literal(session, old) => {
+                to.uint(number.into())
+            }
+            (_, Some(Op::SampledImage)) => {
+                session.or(operands[0], session.shl_by(operands[1], SAMPLER_SHIFT))
+            }
             (_, Some(Op::Image)) => session.and(operands[0], to.mask(0..SAMPLER_SHIFT)),
             (_, Some(op)) => self.on_descriptors(old, op, operands)?,
             (Some(Callee::Friendly(Friendly::Core { form, .. }, _)), _) => {
@@ -133,21 +155,43 @@ impl<'c> Retyping<'c> for Numbers<'_, 'c> {
 }
 
 impl<'c> Numbers<'_, 'c> {
-    fn on_descriptors(&self, old: Instruction<'c>, op: Op, operands: &[Value<'c>]) -> Result<Value<'c>, Diagnostic> {
+    fn on_descriptors(
+        &self,
+        old: Instruction<'c>,
+        op: Op,
+        operands: &[Value<'c>],
+    ) -> Result<Value<'c>, Diagnostic> {
         let (session, kernel, ty) = (self.session, old.function(), old.operand(0).ty());
-        let arguments = |fits: &dyn Fn(Type<'c>) -> bool| (0..).zip(kernel.parameters()).filter(|own| fits(own.1.ty())).map(|own| own.0).collect::<Vec<u32>>();
-        let images = arguments(&|own| own.kind() == TypeKind::TargetExtension && own.integer_parameters() == ty.integer_parameters());
+        let arguments = |fits: &dyn Fn(Type<'c>) -> bool| {
+            (0..)
+                .zip(kernel.parameters())
+                .filter(|own| fits(own.1.ty()))
+                .map(|own| own.0)
+                .collect::<Vec<u32>>()
+        };
+        let images = arguments(&|own| {
+            own.kind() == TypeKind::TargetExtension && own.integer_parameters() == ty.integer_parameters()
+        });
         let samplers = match op {
-            Op::ImageSampleExplicitLod => [arguments(&|own| own.kind() == TypeKind::TargetExtension && own.name() == "spirv.Sampler"), self.literals.clone()].concat(),
+            Op::ImageSampleExplicitLod => [
+                arguments(&|own| own.kind() == TypeKind::TargetExtension && own.name() == "spirv.Sampler"),
+                self.literals.clone(),
+            ]
+            .concat(),
             _ => vec![0],
         };
         if images.is_empty() || samplers.is_empty() {
-            return Err(Diagnostic::unsupported("on Vulkan an image or a sampler must come from the kernel's arguments"));
+            return Err(Diagnostic::unsupported(
+                "on Vulkan an image or a sampler must come from the kernel's arguments",
+            ));
         }
         let access = images::Access::new(session, old, op, &operands[1..], self.samplers[&kernel])?;
-        let [image, sampler] = [0, SAMPLER_SHIFT].map(|shift| session.zext_or_trunc(session.lshr_by(operands[0], shift), session.int(32)));
+        let [image, sampler] = [0, SAMPLER_SHIFT]
+            .map(|shift| session.zext_or_trunc(session.lshr_by(operands[0], shift), session.int(32)));
         let result = self.branch(old, image, &images, &|before, image| {
-            self.branch(before, sampler, &samplers, &|_, sampler| Some(access.build(image, sampler)).filter(|_| !old.ty().is_void()))
+            self.branch(before, sampler, &samplers, &|_, sampler| {
+                Some(access.build(image, sampler)).filter(|_| !old.ty().is_void())
+            })
         });
         Ok(result.unwrap_or(*old))
     }
@@ -167,7 +211,12 @@ impl<'c> Numbers<'_, 'c> {
             (None, _) => {
                 let (lower, upper) = choices.split_at(choices.len() / 2);
                 let is_lower = session.icmp(IntPredicate::Ult, number, session.i32(upper[0]));
-                session.choose(before, is_lower, |end| self.branch(end, number, lower, each), |end| self.branch(end, number, upper, each))
+                session.choose(
+                    before,
+                    is_lower,
+                    |end| self.branch(end, number, lower, each),
+                    |end| self.branch(end, number, upper, each),
+                )
             }
         }
     }

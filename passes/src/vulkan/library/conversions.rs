@@ -8,15 +8,25 @@ use crate::session::Session;
 use crate::support::floats::Format;
 use crate::values::half_arithmetic::Halves;
 
-pub(super) fn convert<'c>(session: &Session<'c>, op: Op, asked: Conversion, value: Value<'c>, to: Type<'c>) -> Option<Value<'c>> {
+pub(super) fn convert<'c>(
+    session: &Session<'c>,
+    op: Op,
+    asked: Conversion,
+    value: Value<'c>,
+    to: Type<'c>,
+) -> Option<Value<'c>> {
     let (from, is_signed) = (value.ty(), matches!(op, Op::ConvertFToS | Op::ConvertSToF | Op::SConvert));
     Some(match (op, from.is_float(), to.is_float()) {
         _ if from.lanes() != to.lanes() => return None,
         (Op::ConvertFToS | Op::ConvertFToU, true, false) => to_integer(session, asked, value, to, is_signed),
-        (Op::ConvertSToF | Op::ConvertUToF, false, true) => to_float(session, asked.rounding, value, to, is_signed),
+        (Op::ConvertSToF | Op::ConvertUToF, false, true) => {
+            to_float(session, asked.rounding, value, to, is_signed)
+        }
         (Op::FConvert, true, true) if from.bits() <= to.bits() => session.cast(Opcode::FPExt, value, to),
         (Op::FConvert, true, true) => Halves { session, ty: to }.round(value, asked.rounding),
-        (Op::SConvert | Op::UConvert, false, false) if asked.saturated => clamped(session, value, to, [is_signed; 2]),
+        (Op::SConvert | Op::UConvert, false, false) if asked.saturated => {
+            clamped(session, value, to, [is_signed; 2])
+        }
         (Op::SConvert | Op::UConvert, false, false) => session.resize(value, to, is_signed),
         (Op::SatConvertSToU, false, false) => clamped(session, value, to, [true, false]),
         (Op::SatConvertUToS, false, false) => clamped(session, value, to, [false, true]),
@@ -25,9 +35,15 @@ pub(super) fn convert<'c>(session: &Session<'c>, op: Op, asked: Conversion, valu
 }
 
 /// The integer of type `to` that is nearest to `value`. The flags say which of the two are signed.
-pub(super) fn clamped<'c>(session: &Session<'c>, mut value: Value<'c>, to: Type<'c>, [is_signed, gets_sign]: [bool; 2]) -> Value<'c> {
+pub(super) fn clamped<'c>(
+    session: &Session<'c>,
+    mut value: Value<'c>,
+    to: Type<'c>,
+    [is_signed, gets_sign]: [bool; 2],
+) -> Value<'c> {
     let (from, digits) = (value.ty(), to.bits() - u32::from(gets_sign));
-    let mut bound = |is_past, limit| value = session.select(session.icmp(is_past, value, limit), limit, value);
+    let mut bound =
+        |is_past, limit| value = session.select(session.icmp(is_past, value, limit), limit, value);
     if is_signed && !gets_sign {
         bound(IntPredicate::Slt, from.zero());
     } else if is_signed && to.bits() < from.bits() {
@@ -39,7 +55,13 @@ pub(super) fn clamped<'c>(session: &Session<'c>, mut value: Value<'c>, to: Type<
     session.resize(value, to, is_signed)
 }
 
-fn to_integer<'c>(session: &Session<'c>, asked: Conversion, value: Value<'c>, to: Type<'c>, is_signed: bool) -> Value<'c> {
+fn to_integer<'c>(
+    session: &Session<'c>,
+    asked: Conversion,
+    value: Value<'c>,
+    to: Type<'c>,
+    is_signed: bool,
+) -> Value<'c> {
     let whole = match asked.rounding {
         Some(Mode::RTE) => session.extended(Std::rint, &[value]),
         Some(Mode::RTP) => session.extended(Std::ceil, &[value]),
@@ -55,7 +77,13 @@ fn to_integer<'c>(session: &Session<'c>, asked: Conversion, value: Value<'c>, to
 }
 
 /// Converts the digits that fit, which is exact, and then steps to the next float if the mode says so.
-fn to_float<'c>(session: &Session<'c>, mode: Option<Mode>, value: Value<'c>, to: Type<'c>, is_signed: bool) -> Value<'c> {
+fn to_float<'c>(
+    session: &Session<'c>,
+    mode: Option<Mode>,
+    value: Value<'c>,
+    to: Type<'c>,
+    is_signed: bool,
+) -> Value<'c> {
     let (from, format, bits) = (value.ty(), Format::of(to), to.as_int());
     if matches!(mode, None | Some(Mode::RTE)) || from.bits() <= format.fraction_bits + 1 {
         return session.cast(if is_signed { Opcode::SIToFP } else { Opcode::UIToFP }, value, to);

@@ -42,7 +42,9 @@ const APPROXIMATIONS: [(Std, Glsl); 10] = [
 ];
 
 pub(in crate::vulkan) fn is_approximated(function: Std, call: Instruction<'_>) -> bool {
-    call.fast_math().contains(FastMath::APPROXIMATE) && call.ty().bits() <= 32 && APPROXIMATIONS.iter().any(|row| row.0 == function)
+    call.fast_math().contains(FastMath::APPROXIMATE)
+        && call.ty().bits() <= 32
+        && APPROXIMATIONS.iter().any(|row| row.0 == function)
 }
 
 pub(super) fn core<'c>(session: &Session<'c>, op: Op, given: &[Value<'c>]) -> Option<Value<'c>> {
@@ -56,7 +58,11 @@ pub(super) fn core<'c>(session: &Session<'c>, op: Op, given: &[Value<'c>]) -> Op
         Op::IsFinite => session.icmp(IntPredicate::Ult, floats.magnitude(value), number(format.infinity())),
         Op::IsNormal => {
             let least = 1 << format.fraction_bits;
-            session.icmp(IntPredicate::Ult, session.sub(floats.magnitude(value), number(least)), number(format.infinity() - least))
+            session.icmp(
+                IntPredicate::Ult,
+                session.sub(floats.magnitude(value), number(least)),
+                number(format.infinity() - least),
+            )
         }
         Op::SignBitSet => session.is_negative(session.to_bits(value)),
         Op::LessOrGreater => compared(One)?,
@@ -77,11 +83,14 @@ pub(super) fn extended<'c>(session: &Session<'c>, function: Std, call: Instructi
         return floats.loose(rest, prefix == "native", &given);
     }
     let is_loose = ty.bits() <= 32 || call.fast_math().contains(FastMath::APPROXIMATE);
-    let choose = |predicate, left, right, yes, no| session.select(session.fcmp(predicate, left, right), yes, no);
+    let choose =
+        |predicate, left, right, yes, no| session.select(session.fcmp(predicate, left, right), yes, no);
     let (zero, one, abs) = (ty.zero(), ty.real(1.0), |value| session.glsl(Glsl::FAbs, &[value]));
     Some(match (function, &given[..]) {
         (Std::sqrt | Std::rsqrt, _) if is_loose => floats.loose(&name, true, &given)?,
-        (Std::sqrt, _) if !session.config.target.has_quirk(Quirk::InexactDoubleDivision) => session.glsl(Glsl::Sqrt, &given),
+        (Std::sqrt, _) if !session.config.target.has_quirk(Quirk::InexactDoubleDivision) => {
+            session.glsl(Glsl::Sqrt, &given)
+        }
         (Std::sqrt, _) => session.llvm("sqrt", &given),
         (Std::rsqrt, _) => session.fdiv(one, session.llvm("sqrt", &given)),
         (Std::fma, &[_, _, _]) => floats.fused(call, &given),
@@ -92,14 +101,18 @@ pub(super) fn extended<'c>(session: &Session<'c>, function: Std, call: Instructi
             let step = choose(Oge, abs(session.fsub(value, whole)), ty.real(0.5), one, zero);
             floats.with_sign(session.fadd(abs(whole), step), value)
         }
-        (Std::fdim, &[left, right]) => choose(ir::FloatPredicate::Ole, left, right, zero, session.fsub(left, right)),
+        (Std::fdim, &[left, right]) => {
+            choose(ir::FloatPredicate::Ole, left, right, zero, session.fsub(left, right))
+        }
         (Std::maxmag | Std::minmag, &[left, right]) => {
             let (wins, tie) = if function == Std::maxmag { (Ogt, Glsl::NMax) } else { (Olt, Glsl::NMin) };
             let otherwise = choose(wins, abs(right), abs(left), right, session.glsl(tie, &given));
             choose(wins, abs(left), abs(right), left, otherwise)
         }
         (Std::nextafter, &[from, to]) => floats.next_after(from, to),
-        (Std::sign, &[value]) => choose(One, value, zero, floats.with_sign(one, value), choose(Uno, value, value, zero, value)),
+        (Std::sign, &[value]) => {
+            choose(One, value, zero, floats.with_sign(one, value), choose(Uno, value, value, zero, value))
+        }
         (Std::step, &[edge, value]) => choose(Olt, value, edge, zero, one),
         (Std::degrees, &[angle]) => session.fmul(angle, ty.real(180.0 / PI)),
         (Std::radians, &[angle]) => session.fmul(angle, ty.real(PI / 180.0)),
@@ -107,10 +120,12 @@ pub(super) fn extended<'c>(session: &Session<'c>, function: Std, call: Instructi
         (Std::smoothstep, &[from, to, value]) => {
             let ratio = floats.quotient(session.fsub(value, from), session.fsub(to, from));
             let part = session.glsl(Glsl::NClamp, &[ratio, zero, one]);
-            session.fmul(session.fmul(part, part), session.glsl(Glsl::Fma, &[part, ty.real(-2.0), ty.real(3.0)]))
+            session
+                .fmul(session.fmul(part, part), session.glsl(Glsl::Fma, &[part, ty.real(-2.0), ty.real(3.0)]))
         }
         (Std::fract | Std::modf, &[value, pointer]) => {
-            let whole = session.extended(if function == Std::fract { Std::floor } else { Std::trunc }, &[value]);
+            let whole =
+                session.extended(if function == Std::fract { Std::floor } else { Std::trunc }, &[value]);
             session.store(whole, pointer, session.layout.alignment(ty));
             // Subtracting would turn an infinity into a NaN.
             let rest = choose(Oeq, value, whole, zero, session.fsub(value, whole));
@@ -159,7 +174,9 @@ impl<'c> Floats<'_, 'c> {
             _ if !is_native || ty.bits() == 64 => session.extended(extended_named(name)?, given),
             ("exp10", &[power]) => session.glsl(Glsl::Exp2, &[session.fmul(power, ty.real(LOG2_10))]),
             ("log10", _) => session.fmul(session.glsl(Glsl::Log2, given), ty.real(LOG10_2)),
-            _ => session.glsl(APPROXIMATIONS.iter().find(|row| Some(row.0) == extended_named(name))?.1, given),
+            _ => {
+                session.glsl(APPROXIMATIONS.iter().find(|row| Some(row.0) == extended_named(name))?.1, given)
+            }
         })
     }
 
@@ -168,7 +185,9 @@ impl<'c> Floats<'_, 'c> {
         match ty.bits() {
             16 if target.has_quirk(Quirk::UnfusedFma) => Halves { session, ty }.fused(given),
             32 if target.has(extension::FMA) => session.spirv(Op::FmaKHR, ty, given),
-            bits if bits == 32 && target.has_quirk(Quirk::UnfusedFloatFma) && !call.fast_math().contains(FastMath::APPROXIMATE)
+            bits if bits == 32
+                && target.has_quirk(Quirk::UnfusedFloatFma)
+                && !call.fast_math().contains(FastMath::APPROXIMATE)
                 || bits == 64 && target.has_quirk(Quirk::UnfusedDoubleFma) =>
             {
                 let helper = super::fused::helper(session, ty.scalar());
@@ -186,11 +205,14 @@ impl<'c> Floats<'_, 'c> {
             let magnitude = self.magnitude(value);
             session.select(session.is_negative(session.to_bits(value)), session.neg(magnitude), magnitude)
         };
-        let (bits, is_rising) = (session.to_bits(from), session.icmp(IntPredicate::Slt, rank(from), rank(to)));
-        let step = session.select(session.xor(is_rising, session.is_negative(bits)), int.uint(1), int.int(-1));
+        let (bits, is_rising) =
+            (session.to_bits(from), session.icmp(IntPredicate::Slt, rank(from), rank(to)));
+        let step =
+            session.select(session.xor(is_rising, session.is_negative(bits)), int.uint(1), int.int(-1));
         let least = session.or(session.xor(session.to_bits(to), self.magnitude(to)), int.uint(1));
         let moved = session.select(session.is_zero(self.magnitude(from)), least, session.add(bits, step));
-        let ordered = session.select(session.icmp(IntPredicate::Eq, rank(from), rank(to)), session.to_bits(to), moved);
+        let ordered =
+            session.select(session.icmp(IntPredicate::Eq, rank(from), rank(to)), session.to_bits(to), moved);
         let nan = session.to_bits(self.ty.real(f64::NAN));
         session.bitcast(session.select(session.fcmp(Uno, from, to), nan, ordered), self.ty)
     }

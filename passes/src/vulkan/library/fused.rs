@@ -38,18 +38,31 @@ struct Fused<'a, 'c> {
 impl<'c> Fused<'_, 'c> {
     fn build(&self, [left, right, addend]: [Value<'c>; 3]) -> Value<'c> {
         let (session, fraction) = (self.session, self.format.fraction_bits as i64);
-        let ([a, b, c], top) = ([left, right, addend].map(|value| self.parts(value)), self.wide.bits() as i64 - 3);
+        let ([a, b, c], top) =
+            ([left, right, addend].map(|value| self.parts(value)), self.wide.bits() as i64 - 3);
         let product = Term {
             is_negative: session.xor(a.is_negative, b.is_negative),
             digits: session.mul(a.digits, b.digits),
-            exponent: self.moved(session.add(a.exponent, b.exponent), top - 2 * fraction - self.format.bias() as i64),
+            exponent: self
+                .moved(session.add(a.exponent, b.exponent), top - 2 * fraction - self.format.bias() as i64),
         };
         let addend_term = Term { exponent: self.moved(c.exponent, top - fraction), ..c };
         let ordinary = self.rounded(self.sum([product, addend_term].map(|term| self.normalized(term, 2))));
         // Where a factor is zero or not finite the product is exact, and a finite one does not change an infinity.
-        let is_finite = |value| session.icmp(IntPredicate::Ult, self.magnitude(value), self.ty.as_int().uint(self.format.infinity()));
-        let has_digits = session.and(session.and(is_finite(left), is_finite(right)), session.is_not_zero(product.digits));
-        session.select(has_digits, session.select(is_finite(addend), ordinary, addend), session.fadd(session.fmul(left, right), addend))
+        let is_finite = |value| {
+            session.icmp(
+                IntPredicate::Ult,
+                self.magnitude(value),
+                self.ty.as_int().uint(self.format.infinity()),
+            )
+        };
+        let has_digits =
+            session.and(session.and(is_finite(left), is_finite(right)), session.is_not_zero(product.digits));
+        session.select(
+            has_digits,
+            session.select(is_finite(addend), ordinary, addend),
+            session.fadd(session.fmul(left, right), addend),
+        )
     }
 
     fn magnitude(&self, value: Value<'c>) -> Value<'c> {
@@ -76,17 +89,27 @@ impl<'c> Fused<'_, 'c> {
     fn normalized(&self, term: Term<'c>, room: i64) -> Term<'c> {
         const BELOW_ALL: i64 = -1 << 16;
         let session = self.session;
-        let shift = self.moved(session.zext_or_trunc(session.leading_zeros(term.digits), session.int(32)), -room);
-        let exponent = session.select(session.is_zero(term.digits), shift.ty().int(BELOW_ALL), session.sub(term.exponent, shift));
+        let shift =
+            self.moved(session.zext_or_trunc(session.leading_zeros(term.digits), session.int(32)), -room);
+        let exponent = session.select(
+            session.is_zero(term.digits),
+            shift.ty().int(BELOW_ALL),
+            session.sub(term.exponent, shift),
+        );
         Term { digits: session.shl(term.digits, session.zext_or_trunc(shift, self.wide)), exponent, ..term }
     }
 
     /// The lowest bit of the result stands for all that were dropped.
     fn shifted_down(&self, digits: Value<'c>, amount: Value<'c>) -> Value<'c> {
         let session = self.session;
-        let amount = session.zext_or_trunc(session.llvm("umin", &[amount, session.i32(self.wide.bits() - 1)]), self.wide);
+        let amount = session
+            .zext_or_trunc(session.llvm("umin", &[amount, session.i32(self.wide.bits() - 1)]), self.wide);
         let kept = session.lshr(digits, amount);
-        session.or(kept, session.zext_or_trunc(session.icmp(IntPredicate::Ne, session.shl(kept, amount), digits), self.wide))
+        session.or(
+            kept,
+            session
+                .zext_or_trunc(session.icmp(IntPredicate::Ne, session.shl(kept, amount), digits), self.wide),
+        )
     }
 
     fn sum(&self, terms: [Term<'c>; 2]) -> Term<'c> {
@@ -106,11 +129,14 @@ impl<'c> Fused<'_, 'c> {
         // One place higher, the exponent is one less than the biased one. Adding the leading one makes up for that.
         let Term { digits, exponent, .. } = self.normalized(sum, 1);
         let field = session.llvm("smax", &[exponent, session.i32(0)]);
-        let (digits, dropped) = (self.shifted_down(digits, session.sub(field, exponent)), wide.bits() - 2 - fraction);
+        let (digits, dropped) =
+            (self.shifted_down(digits, session.sub(field, exponent)), wide.bits() - 2 - fraction);
         let is_odd = session.and(session.lshr_by(digits, dropped), wide.uint(1));
-        let kept = session.lshr_by(session.add(session.add(digits, wide.mask(0..dropped - 1)), is_odd), dropped);
+        let kept =
+            session.lshr_by(session.add(session.add(digits, wide.mask(0..dropped - 1)), is_odd), dropped);
         let (bits, infinity) = (self.ty.as_int(), self.format.infinity());
-        let field = session.zext_or_trunc(session.llvm("umin", &[field, session.i32((infinity >> fraction) as u32)]), bits);
+        let field = session
+            .zext_or_trunc(session.llvm("umin", &[field, session.i32((infinity >> fraction) as u32)]), bits);
         let magnitude = session.add(session.shl_by(field, fraction), session.zext_or_trunc(kept, bits));
         let sign = session.shl_by(session.zext_or_trunc(sum.is_negative, bits), self.format.bits - 1);
         session.bitcast(session.or(session.llvm("umin", &[magnitude, bits.uint(infinity)]), sign), self.ty)

@@ -17,17 +17,24 @@ pub(super) fn applies(op: Op, call: Instruction<'_>) -> bool {
 
 pub(super) fn core<'c>(session: &Session<'c>, op: Op, call: Instruction<'c>) -> Option<Rewrite<'c>> {
     let (given, word, void) = (call.arguments(), session.int(32), session.context.void());
-    let with = |op, cell, result, more: &[Value<'c>]| Some(session.spirv_on(op, cell, result, &[given.get(..3)?, more].concat()));
+    let with = |op, cell, result, more: &[Value<'c>]| {
+        Some(session.spirv_on(op, cell, result, &[given.get(..3)?, more].concat()))
+    };
     Some(match (op, &given[..]) {
         (Op::LifetimeStart | Op::LifetimeStop, _) => Rewrite::Erase,
         (Op::PtrEqual, &[left, right]) => session.try_icmp(IntPredicate::Eq, left, right)?.into(),
         (Op::PtrNotEqual, &[left, right]) => session.try_icmp(IntPredicate::Ne, left, right)?.into(),
-        (Op::AtomicFlagTestAndSet, _) => session.is_not_zero(with(Op::AtomicExchange, word, word, &[word.uint(1)])?).into(),
+        (Op::AtomicFlagTestAndSet, _) => {
+            session.is_not_zero(with(Op::AtomicExchange, word, word, &[word.uint(1)])?).into()
+        }
         (Op::AtomicFlagClear, _) => with(Op::AtomicStore, word, void, &[word.zero()])?.into(),
-        (Op::AtomicCompareExchangeWeak, _) => with(Op::AtomicCompareExchange, call.ty(), call.ty(), given.get(3..)?)?.into(),
+        (Op::AtomicCompareExchangeWeak, _) => {
+            with(Op::AtomicCompareExchange, call.ty(), call.ty(), given.get(3..)?)?.into()
+        }
         // Atomics on floats need a feature, and those on their bits do the same.
         _ => {
-            let (bits, stored) = (called_type(call).as_int(), given.get(3).map(|&value| session.to_bits(value)));
+            let (bits, stored) =
+                (called_type(call).as_int(), given.get(3).map(|&value| session.to_bits(value)));
             match call.ty().is_void() {
                 true => with(op, bits, void, stored.as_slice())?.into(),
                 false => session.bitcast(with(op, bits, bits, stored.as_slice())?, call.ty()).into(),
@@ -36,7 +43,11 @@ pub(super) fn core<'c>(session: &Session<'c>, op: Op, call: Instruction<'c>) -> 
     })
 }
 
-pub(super) fn extended<'c>(session: &Session<'c>, function: Std, call: Instruction<'c>) -> Option<Rewrite<'c>> {
+pub(super) fn extended<'c>(
+    session: &Session<'c>,
+    function: Std,
+    call: Instruction<'c>,
+) -> Option<Rewrite<'c>> {
     let place = |ty: Type<'c>, index: Value<'c>, base| {
         let first = session.mul(index, index.ty().uint(ty.lanes().into()));
         (session.gep(ty.scalar(), base, &[first], false), session.layout.alignment(ty.scalar()))

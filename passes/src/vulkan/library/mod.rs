@@ -38,9 +38,14 @@ fn applies(site: &Site<'_, '_>, meaning: Friendly) -> bool {
     let call = site.instruction;
     match meaning {
         // Long vectors are split first, since that pass knows no GLSL.
-        Friendly::Extended(function) if table::is_lanewise(function) && site.held.contains(Facts::ODD_VECTOR) => false,
+        Friendly::Extended(function)
+            if table::is_lanewise(function) && site.held.contains(Facts::ODD_VECTOR) =>
+        {
+            false
+        }
         Friendly::Extended(function) => {
-            !super::math::applies(function, call) && !matches!(pointer_operand(function), Some((_, Pointee::Half | Pointee::Char)))
+            !super::math::applies(function, call)
+                && !matches!(pointer_operand(function), Some((_, Pointee::Half | Pointee::Char)))
         }
         Friendly::Core { form, conversion, .. } => form.op.is_some_and(|op| match op {
             Op::SatConvertSToU | Op::SatConvertUToS | Op::Dot | Op::SRem | Op::FRem => true,
@@ -67,7 +72,9 @@ fn rewrite<'c>(session: &Session<'c>, call: Instruction<'c>) -> Outcome<'c> {
             .or_else(|| integers::extended(session, function, call.ty(), &given).map(Rewrite::from))
             .or_else(|| floats::extended(session, function, call).map(Rewrite::from)),
         Friendly::Core { form, conversion, .. } => form.op.and_then(|op| match form.row.class {
-            Class::Conversion => conversions::convert(session, op, conversion, *given.first()?, call.ty()).map(Rewrite::from),
+            Class::Conversion => {
+                conversions::convert(session, op, conversion, *given.first()?, call.ty()).map(Rewrite::from)
+            }
             Class::Atomic | Class::Hint | Class::Memory => memory::core(session, op, call),
             _ => (vectors::core(session, op, &given))
                 .or_else(|| integers::core(session, op, call.ty(), &given))

@@ -26,15 +26,25 @@ impl<'c> Shader<'_, 'c> {
                 Requirements::check_form(form, self.body.emitter.target)?;
                 match form.row.class {
                     Class::Atomic | Class::Barrier => self.ordered(form, call),
-                    _ if call.operands().chain([*call]).any(|value| value != function.value() && value.ty().is_pointer()) => {
+                    _ if call
+                        .operands()
+                        .chain([*call])
+                        .any(|value| value != function.value() && value.ty().is_pointer()) =>
+                    {
                         Err(Diagnostic::unsupported(format!("Vulkan has no Op{} on pointers", form.name)))
                     }
                     _ => self.body.call(call),
                 }
             }
-            Callee::Ordinary if function.is_declaration() => Err(Diagnostic::unsupported(format!("Vulkan cannot import {}", function.name()))),
+            Callee::Ordinary if function.is_declaration() => {
+                Err(Diagnostic::unsupported(format!("Vulkan cannot import {}", function.name())))
+            }
             Callee::Ordinary => {
-                self.resources.depths.entry(function).and_modify(|most| *most = self.depth.max(*most)).or_insert(self.depth);
+                self.resources
+                    .depths
+                    .entry(function)
+                    .and_modify(|most| *most = self.depth.max(*most))
+                    .or_insert(self.depth);
                 self.body.summary.callees.push(function);
                 self.body.call(call)
             }
@@ -64,24 +74,38 @@ impl<'c> Shader<'_, 'c> {
                 self.load_cell(*cell.ok_or_else(unknown)?)
             }
             Call::Input => {
-                let (built_in, lane) = (BuiltIn::from_u32(number(call, 0)?).ok_or_else(unknown)?, number(call, 1)?);
+                let (built_in, lane) =
+                    (BuiltIn::from_u32(number(call, 0)?).ok_or_else(unknown)?, number(call, 1)?);
                 match (built_in, interface.global_offset, interface.dimensions_id) {
-                    (BuiltIn::GlobalOffset, Some(first), _) => self.launched(Launched { offset: first + 4 * lane, bits: 32 }),
-                    (BuiltIn::WorkDim, _, Some(key)) => Ok(Typed { id: self.resources.specialized(self.body.emitter, key)?, ty }),
+                    (BuiltIn::GlobalOffset, Some(first), _) => {
+                        self.launched(Launched { offset: first + 4 * lane, bits: 32 })
+                    }
+                    (BuiltIn::WorkDim, _, Some(key)) => {
+                        Ok(Typed { id: self.resources.specialized(self.body.emitter, key)?, ty })
+                    }
                     (BuiltIn::WorkgroupSize, ..) => {
                         let size = self.resources.work_group_size(self.body.emitter)?;
                         Ok(Typed { id: *size.get(lane as usize).ok_or_else(unknown)?, ty })
                     }
-                    _ => self.resources.input(self.body.emitter, built_in, lane).and_then(|cell| self.load_cell(cell)),
+                    _ => self
+                        .resources
+                        .input(self.body.emitter, built_in, lane)
+                        .and_then(|cell| self.load_cell(cell)),
                 }
             }
             Call::LocalBytes => {
                 let key = self.resources.plan.local_size_id(number(call, 0)?);
                 Ok(Typed { id: self.resources.specialized(self.body.emitter, key)?, ty })
             }
-            Call::PrintingBuffer => self.launched(Launched { offset: interface.printing.as_ref().ok_or_else(unknown)?.offset, bits: 64 }),
+            Call::PrintingBuffer => self.launched(Launched {
+                offset: interface.printing.as_ref().ok_or_else(unknown)?.offset,
+                bits: 64,
+            }),
             Call::Element => {
-                let (array, index) = (self.resources.array(self.body.emitter, declaration)?, self.body.value(call.operand(0))?);
+                let (array, index) = (
+                    self.resources.array(self.body.emitter, declaration)?,
+                    self.body.value(call.operand(0))?,
+                );
                 Ok(Typed { id: self.cell_address(array, Some(index.id))?, ty })
             }
             Call::Glsl => {

@@ -39,7 +39,9 @@ impl<'c> Shader<'_, 'c> {
         // The one return of most functions needs no variable.
         let is_return = |step: &Step<'c>| matches!(step, Step::Edge { to: None, .. });
         let (steps, returned) = match steps {
-            [rest @ .., Step::Edge { from, to: None, .. }] if !rest.iter().any(is_return) => (rest, Some(from.terminator())),
+            [rest @ .., Step::Edge { from, to: None, .. }] if !rest.iter().any(is_return) => {
+                (rest, Some(from.terminator()))
+            }
             _ => (steps, None),
         };
         let entry = self.body.emitter.out.id();
@@ -58,7 +60,11 @@ impl<'c> Shader<'_, 'c> {
             (Some(value), _) => Some(self.fetched(value)?),
             (None, variable) => variable.map(|variable| IdRef(self.read(variable).id)),
         };
-        self.body.code.push(if value.is_some() { Op::ReturnValue } else { Op::Return }, &[], value.as_slice());
+        self.body.code.push(
+            if value.is_some() { Op::ReturnValue } else { Op::Return },
+            &[],
+            value.as_slice(),
+        );
         Ok(())
     }
 
@@ -78,19 +84,28 @@ impl<'c> Shader<'_, 'c> {
                     nested.last_mut().into_iter().for_each(|own| own.push(*block));
                 }
                 Step::Arm(_) | Step::End => {
-                    nested.pop().into_iter().flatten().for_each(|block| _ = spans.entry(block).and_modify(|span| span.end = at));
+                    nested
+                        .pop()
+                        .into_iter()
+                        .flatten()
+                        .for_each(|block| _ = spans.entry(block).and_modify(|span| span.end = at));
                 }
                 Step::Edge { number: Some(_), .. } if self.variables.next.is_none() => {
                     self.variables.next = Some(self.body.emitter.word_type(32).map(|ty| self.variable(ty))?);
                 }
                 _ => {}
             }
-            if matches!(step, Step::Select(_) | Step::Arm(_) | Step::If(_) | Step::Unless(_) | Step::Loop(_)) {
+            if matches!(step, Step::Select(_) | Step::Arm(_) | Step::If(_) | Step::Unless(_) | Step::Loop(_))
+            {
                 nested.push(Vec::new());
             }
         }
         let mut globals = Vec::new();
-        for user in steps.iter().filter_map(|step| if let Step::Code(block, _) = step { Some(block) } else { None }).flat_map(|block| block.instructions()) {
+        for user in steps
+            .iter()
+            .filter_map(|step| if let Step::Code(block, _) = step { Some(block) } else { None })
+            .flat_map(|block| block.instructions())
+        {
             let (is_phi, home) = (user.opcode() == Opcode::Phi, user.block());
             if is_phi {
                 let variable = self.body.emitter.ty(user.ty()).map(|ty| self.variable(ty))?;
@@ -104,7 +119,10 @@ impl<'c> Shader<'_, 'c> {
                 globals.extend(operand.as_global().filter(|own| own.kind() == ValueKind::Variable));
                 let Some(source) = operand.as_instruction().map(Instruction::block) else { continue };
                 let place = if is_phi { user.incoming_block(position) } else { home };
-                if source != place && !spans[&source].contains(&spans[&place].start) && !self.variables.kept.contains_key(&operand) {
+                if source != place
+                    && !spans[&source].contains(&spans[&place].start)
+                    && !self.variables.kept.contains_key(&operand)
+                {
                     let variable = self.body.emitter.ty(operand.ty()).map(|ty| self.variable(ty))?;
                     self.variables.kept.insert(operand, variable);
                 }
@@ -159,7 +177,10 @@ impl<'c> Shader<'_, 'c> {
         match step {
             Step::Code(block, depth) => {
                 self.depth = *depth;
-                block.instructions().filter(|own| !own.is_terminator()).try_for_each(|own| self.instruction(own))?;
+                block
+                    .instructions()
+                    .filter(|own| !own.is_terminator())
+                    .try_for_each(|own| self.instruction(own))?;
             }
             &Step::Edge { from, to, number } => self.edge(from, to, number)?,
             Step::Select(block) => open.push(self.select(block.terminator())?),
@@ -207,7 +228,8 @@ impl<'c> Shader<'_, 'c> {
     fn select(&mut self, terminator: Instruction<'c>) -> Result<Open<'c>> {
         let mut operands = vec![self.fetched(terminator.operand(0))?];
         let mut selection = self.open_selection();
-        let mut label = |target| IdRef(*selection.arms.entry(target).or_insert_with(|| self.body.emitter.out.id()));
+        let mut label =
+            |target| IdRef(*selection.arms.entry(target).or_insert_with(|| self.body.emitter.out.id()));
         let is_switch = terminator.opcode() == Opcode::Switch;
         operands.extend(terminator.successors().take(if is_switch { 1 } else { 2 }).map(&mut label));
         for (value, target) in if is_switch { terminator.cases() } else { Vec::new() } {
@@ -218,8 +240,11 @@ impl<'c> Shader<'_, 'c> {
     }
 
     fn guard(&mut self, step: &Step<'c>) -> Result<Open<'c>> {
-        let (next, ty) = (self.read(self.variables.next.expect("an edge that sets it")), self.body.emitter.word_type(1)?);
-        let mut apply = |op, ty, left: Typed, right| self.body.emitter.word(right).map(|it| self.body.push(op, ty, &[IdRef(left.id), IdRef(it)]));
+        let (next, ty) =
+            (self.read(self.variables.next.expect("an edge that sets it")), self.body.emitter.word_type(1)?);
+        let mut apply = |op, ty, left: Typed, right| {
+            self.body.emitter.word(right).map(|it| self.body.push(op, ty, &[IdRef(left.id), IdRef(it)]))
+        };
         let holds = match *step {
             Step::Unless(ref numbers) => {
                 let distance = apply(Op::ISub, next.ty, next, numbers.start)?;
@@ -236,12 +261,20 @@ impl<'c> Shader<'_, 'c> {
 
     fn repeat(&mut self, latches: &[Block<'c>]) -> Open<'c> {
         let [header, inside, onward, merge] = [(); 4].map(|()| self.body.emitter.out.id());
-        let (hints, no_arrays) = (latches.iter().find_map(|latch| latch.terminator().metadata("llvm.loop")), FxHashMap::default());
-        let stated = hints.map(|list| controls(list, self.body.emitter.target, &|| &no_arrays)).unwrap_or_default();
-        let unrolling = [LoopControl::UNROLL, LoopControl::DONT_UNROLL].into_iter().find(|own| stated.contains_key(&own.bits()));
+        let (hints, no_arrays) =
+            (latches.iter().find_map(|latch| latch.terminator().metadata("llvm.loop")), FxHashMap::default());
+        let stated =
+            hints.map(|list| controls(list, self.body.emitter.target, &|| &no_arrays)).unwrap_or_default();
+        let unrolling = [LoopControl::UNROLL, LoopControl::DONT_UNROLL]
+            .into_iter()
+            .find(|own| stated.contains_key(&own.bits()));
         self.jump(header);
         self.label(header);
-        self.body.code.push(Op::LoopMerge, &[merge, onward], &[LiteralBit32(unrolling.map_or(0, |own| own.bits()))]);
+        self.body.code.push(
+            Op::LoopMerge,
+            &[merge, onward],
+            &[LiteralBit32(unrolling.map_or(0, |own| own.bits()))],
+        );
         self.jump(inside);
         self.label(inside);
         Open { merge, repeat: Some((header, onward)), arms: FxHashMap::default() }

@@ -23,7 +23,10 @@ impl<'c> Shader<'_, 'c> {
         for &variable in globals {
             if !self.body.values.contains_key(&*variable) {
                 let (buffer, offset) = self.resources.plan.places[&variable];
-                let start = self.launched(Launched { offset: self.resources.plan.interface.buffers[buffer].offset, bits: 64 })?;
+                let start = self.launched(Launched {
+                    offset: self.resources.plan.interface.buffers[buffer].offset,
+                    bits: 64,
+                })?;
                 let address = self.with_constant(Op::IAdd, start, offset.into())?;
                 self.body.values.insert(*variable, address);
             }
@@ -35,7 +38,8 @@ impl<'c> Shader<'_, 'c> {
     pub(super) fn cell_address(&mut self, cell: Cell, index: Option<Id>) -> Result<Id> {
         let listed = &mut self.body.summary.inputs;
         listed.extend((listed.last() != Some(&cell.variable)).then_some(cell.variable));
-        let Some(index) = index.or(cell.member.map(|member| self.body.emitter.word(member)).transpose()?) else {
+        let Some(index) = index.or(cell.member.map(|member| self.body.emitter.word(member)).transpose()?)
+        else {
             return Ok(cell.variable);
         };
         let ty = self.body.emitter.pointer_in(cell.class, cell.ty);
@@ -83,7 +87,8 @@ impl<'c> Shader<'_, 'c> {
     }
 
     fn is_element(&self, address: Value<'c>) -> bool {
-        let source = address.as_instruction().and_then(|call| self.body.emitter.analyses.callees.called_by(call));
+        let source =
+            address.as_instruction().and_then(|call| self.body.emitter.analyses.callees.called_by(call));
         matches!(source, Some(Callee::Vulkan(Call::Element)))
     }
 
@@ -98,13 +103,17 @@ impl<'c> Shader<'_, 'c> {
     }
 
     pub(super) fn access(&mut self, access: Instruction<'c>) -> Result<Typed> {
-        let (address, stored) = (access.address(), (access.opcode() == Opcode::Store).then(|| access.operand(0)));
+        let (address, stored) =
+            (access.address(), (access.opcode() == Opcode::Store).then(|| access.operand(0)));
         let ty = self.body.emitter.ty(stored.map_or(access.ty(), Value::ty))?;
         let mut mask = MemoryAccess::NONE;
         mask.set(MemoryAccess::VOLATILE, access.is_volatile());
         mask.set(MemoryAccess::ALIGNED, !self.is_element(address));
         // In Vulkan's memory model, barriers and atomics order only the accesses that say so.
-        mask.set(MemoryAccess::NON_PRIVATE_POINTER, self.resources.synchronizes && !matches!(address.ty().space(), PRIVATE | CONSTANT));
+        mask.set(
+            MemoryAccess::NON_PRIVATE_POINTER,
+            self.resources.synchronizes && !matches!(address.ty().space(), PRIVATE | CONSTANT),
+        );
         let mut operands = ir::List::from_iter([IdRef(self.pointer(address, ty)?)]);
         operands.extend(stored.map(|value| self.body.operand(value)).transpose()?);
         operands.extend((!mask.is_empty()).then(|| mask.into()));

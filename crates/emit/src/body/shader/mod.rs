@@ -39,12 +39,25 @@ pub(crate) fn write<'c>(
     function: Function<'c>,
     parameters: FxHashMap<Value<'c>, Typed>,
 ) -> Result<Summary<'c>> {
-    let (blocks, depth) = (function.reverse_post_order(), resources.depths.get(&function).copied().unwrap_or(0));
+    let (blocks, depth) =
+        (function.reverse_post_order(), resources.depths.get(&function).copied().unwrap_or(0));
     let steps = passes::analysis::structure::arrange(&blocks, depth)?;
     let (passed, marks) = (resources.passed_to(emitter, function)?, debug::Marks::of(emitter, &blocks));
     let (result_type, pointees) = (emitter.functions[&function].types[0], &Pointees::default());
     let (flow, loops, entry_casts, block_casts, summary) = Default::default();
-    let body = Body { emitter, code, pointees, result_type, values: parameters, flow, loops, entry_casts, block_casts, summary, marks };
+    let body = Body {
+        emitter,
+        code,
+        pointees,
+        result_type,
+        values: parameters,
+        flow,
+        loops,
+        entry_casts,
+        block_casts,
+        summary,
+        marks,
+    };
     let mut shader = Shader { body, resources, passed, variables: flow::Variables::default(), depth };
     shader.function(function, &steps)?;
     Ok(shader.body.summary)
@@ -77,7 +90,9 @@ impl<'c> Shader<'_, 'c> {
             GetElementPtr => self.address(instruction),
             PtrToInt | PtrToAddr | IntToPtr | AddrSpaceCast => self.pointer_cast(instruction),
             Call => self.call(instruction),
-            ICmp if instruction.operand(0).ty().is_pointer() => body.push_like(super::arithmetic::comparison(instruction), instruction),
+            ICmp if instruction.operand(0).ty().is_pointer() => {
+                body.push_like(super::arithmetic::comparison(instruction), instruction)
+            }
             ICmp => body.compare_integers(instruction),
             FCmp => self.compare_floats(instruction),
             Select => body.select(instruction),
@@ -99,10 +114,16 @@ impl<'c> Shader<'_, 'c> {
             return body.compare_floats(comparison);
         }
         let ty = body.emitter.ty(comparison.ty())?;
-        let mut is_nan = |at| body.operand(comparison.operand(at)).map(|value| IdRef(body.push(Op::IsNan, ty, &[value]).id));
+        let mut is_nan = |at| {
+            body.operand(comparison.operand(at)).map(|value| IdRef(body.push(Op::IsNan, ty, &[value]).id))
+        };
         let either = [is_nan(0)?, is_nan(1)?];
         let unordered = body.push(Op::LogicalOr, ty, &either);
-        Ok(if predicate == FloatPredicate::Uno { unordered } else { body.push(Op::LogicalNot, ty, &[IdRef(unordered.id)]) })
+        Ok(if predicate == FloatPredicate::Uno {
+            unordered
+        } else {
+            body.push(Op::LogicalNot, ty, &[IdRef(unordered.id)])
+        })
     }
 
     /// Without NoContraction a driver may also reassociate. So what may only be fused is fused here.
@@ -117,16 +138,23 @@ impl<'c> Shader<'_, 'c> {
         }
         let product = |at: u32| {
             let own = operation.operand(at).as_instruction()?;
-            (own.opcode() == Opcode::FMul && own.block() == operation.block() && may_fuse(own)).then_some((own, at))
+            (own.opcode() == Opcode::FMul && own.block() == operation.block() && may_fuse(own))
+                .then_some((own, at))
         };
-        let fused = (matches!(opcode, Opcode::FAdd | Opcode::FSub) && may_fuse(operation)).then(|| product(0).or(product(1))).flatten();
+        let fused = (matches!(opcode, Opcode::FAdd | Opcode::FSub) && may_fuse(operation))
+            .then(|| product(0).or(product(1)))
+            .flatten();
         let Some((product, at)) = fused else {
             let result = self.body.float_arithmetic(operation, opcode)?;
             self.body.emitter.decorate(result.id, Decoration::NoContraction, &[]);
             return Ok(result);
         };
         let (body, ty) = (&mut self.body, operation.ty());
-        let mut operands = [body.operand(product.operand(0))?, body.operand(product.operand(1))?, body.operand(operation.operand(1 - at))?];
+        let mut operands = [
+            body.operand(product.operand(0))?,
+            body.operand(product.operand(1))?,
+            body.operand(operation.operand(1 - at))?,
+        ];
         let ty = body.emitter.ty(ty)?;
         if opcode == Opcode::FSub {
             let subtracted = &mut operands[if at == 0 { 2 } else { 0 }];

@@ -14,8 +14,17 @@ use crate::{Result, Typed};
 impl<'c> Shader<'_, 'c> {
     pub(super) fn ordered(&mut self, form: &Form, call: Instruction<'c>) -> Result<Typed> {
         let (given, mut operands) = (call.arguments(), Vec::new());
-        let cell = if call.ty().is_void() { given.last().map_or(call.ty(), |stored| stored.ty()) } else { call.ty() };
-        let unfit = || Diagnostic::invalid(format!("these are not the operands of Op{}, or its scope is not constant", form.name));
+        let cell = if call.ty().is_void() {
+            given.last().map_or(call.ty(), |stored| stored.ty())
+        } else {
+            call.ty()
+        };
+        let unfit = || {
+            Diagnostic::invalid(format!(
+                "these are not the operands of Op{}, or its scope is not constant",
+                form.name
+            ))
+        };
         if given.len() != form.operands.len() {
             return Err(unfit());
         }
@@ -23,7 +32,8 @@ impl<'c> Shader<'_, 'c> {
             let stated = || value.as_uint().map(|number| number as u32).ok_or_else(unfit);
             operands.push(IdRef(match expected.kind {
                 OperandKind::IdScope if form.opcode == Op::ControlBarrier && position == 0 => {
-                    let waits = if stated()? == Scope::Subgroup as u32 { Scope::Subgroup } else { Scope::Workgroup };
+                    let waits =
+                        if stated()? == Scope::Subgroup as u32 { Scope::Subgroup } else { Scope::Workgroup };
                     self.body.emitter.word(waits as u32)?
                 }
                 OperandKind::IdScope => self.body.emitter.word(memory_scope(stated()?) as u32)?,
@@ -34,7 +44,9 @@ impl<'c> Shader<'_, 'c> {
                     }
                     self.body.emitter.word(semantics.bits())?
                 }
-                _ if value.ty().is_pointer() => self.body.emitter.ty(cell).and_then(|cell| self.pointer(value, cell))?,
+                _ if value.ty().is_pointer() => {
+                    self.body.emitter.ty(cell).and_then(|cell| self.pointer(value, cell))?
+                }
                 _ => self.body.value(value)?.id,
             }));
         }
@@ -62,13 +74,17 @@ fn semantics(form: &Form, position: usize, stated: Semantics) -> Semantics {
     if form.row.class == Class::Atomic && memories.is_empty() {
         memories = Semantics::UNIFORM_MEMORY | Semantics::WORKGROUP_MEMORY;
     }
-    let does_both = stated.intersects(Semantics::ACQUIRE_RELEASE | Semantics::SEQUENTIALLY_CONSISTENT) || form.opcode == Op::ControlBarrier;
-    let only_loads = form.opcode == Op::AtomicLoad || form.opcode == Op::AtomicCompareExchange && position == 3;
+    let does_both = stated.intersects(Semantics::ACQUIRE_RELEASE | Semantics::SEQUENTIALLY_CONSISTENT)
+        || form.opcode == Op::ControlBarrier;
+    let only_loads =
+        form.opcode == Op::AtomicLoad || form.opcode == Op::AtomicCompareExchange && position == 3;
     let acquires = (does_both || stated.contains(Semantics::ACQUIRE)) && form.opcode != Op::AtomicStore;
     let releases = (does_both || stated.contains(Semantics::RELEASE)) && !only_loads;
     match (acquires, releases) {
         _ if memories.is_empty() => Semantics::empty(),
-        (true, true) => memories | Semantics::ACQUIRE_RELEASE | Semantics::MAKE_VISIBLE | Semantics::MAKE_AVAILABLE,
+        (true, true) => {
+            memories | Semantics::ACQUIRE_RELEASE | Semantics::MAKE_VISIBLE | Semantics::MAKE_AVAILABLE
+        }
         (true, false) => memories | Semantics::ACQUIRE | Semantics::MAKE_VISIBLE,
         (false, true) => memories | Semantics::RELEASE | Semantics::MAKE_AVAILABLE,
         (false, false) => Semantics::empty(),
