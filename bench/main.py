@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md."""
+"""Prints the tables of docs/reference/performance.md."""
 
 from __future__ import annotations
 

@@ -55,7 +55,7 @@ def run(inputs: Path, translator: str, scratch: Path) -> list[Comparison]:
     for suite, every in SUITES.items():
         sources = sorted((inputs / suite).glob("*.bc"))[::every]
         if not sources:
-            raise SystemExit(f"{inputs / suite} holds no bitcode; docs/performance.md says how to make it")
+            raise SystemExit(f"{inputs / suite} holds no bitcode; docs/reference/performance.md says how to make it")
         peers = {"llc": LLC, "Khronos": [translator]} | ({"reading and verifying": FLOOR} if suite == "hashcat" else {})
         found += compare(f"{suite}, to SPIR-V", sources, COMPILE, peers, scratch / "out.spv")
         if suite == "hashcat":

@@ -97,10 +97,11 @@ def broken_links(page: Path) -> Iterator[str]:
 
 def main() -> int:
     prefix, chosen = Path(sys.argv[1]).resolve(), [Path(name) for name in sys.argv[2:]]
-    readme, manual = CHECKOUT / "README.md", sorted((CHECKOUT / "docs").glob("*.md"))
+    readme, manual = CHECKOUT / "README.md", sorted((CHECKOUT / "docs").rglob("*.md"))
     replacements = stand_ins()
     unused = set() if chosen else set(replacements)
-    faults = [f"README.md does not list {page.name}" for page in manual if f"docs/{page.name}" not in readme.read_text()]
+    names = [str(page.relative_to(CHECKOUT)) for page in manual]
+    faults = [f"README.md does not list {name}" for name in names if name not in readme.read_text()]
     total = replaced = 0
     for page in chosen or [readme, *manual]:
         script = []

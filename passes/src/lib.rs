@@ -2,7 +2,7 @@
 //!
 //! Each pass describes itself, as `pass` says how, and `list` has them in order. The `manager` walks the module once,
 //! hands each instruction to the passes that want it, and runs them until no work is left. IR in which it finds no
-//! work is legal, which is what [`check`] tests. docs/passes.md describes that subset.
+//! work is legal, which is what [`check`] tests. docs/internals/passes.md describes that subset.
 
 pub mod analysis;
 mod builtin_calls;

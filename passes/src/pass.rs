@@ -1,5 +1,5 @@
 //! How a pass describes itself. The survey, the check for legal IR, `--explain`, `--list-passes` and the table in
-//! docs/passes.md all follow from that.
+//! docs/internals/passes.md all follow from that.
 
 use builtins::friendly::Friendly;
 use builtins::opencl::Builtin;

@@ -57,7 +57,7 @@ fn the_docs_say_what_the_passes_say_of_themselves() {
         let first = parts.next().unwrap();
         parts.fold(first, |text, part| text + part.split_once(')').unwrap().1)
     };
-    let page = in_repository("docs/passes.md");
+    let page = in_repository("docs/internals/passes.md");
     let listed: Vec<_> =
         page.lines().filter(|line| line.starts_with("| `spirv-")).map(without_links).collect();
     let rows: Vec<_> = PASSES.iter().map(|pass| format!("| `{}` | {} |", pass.name, pass.rewrites)).collect();

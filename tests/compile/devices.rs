@@ -233,8 +233,8 @@ fn the_tool_says_when_there_is_no_driver() {
 
 #[test]
 fn the_docs_list_every_device_and_quirk() {
-    let page = include_str!("../../docs/devices.md");
+    let page = include_str!("../../docs/reference/devices.md");
     for name in Device::names().chain(module::Quirk::all().map(module::Quirk::name)) {
-        assert!(page.contains(&format!("| `{name}` |")), "docs/devices.md has no row for {name}");
+        assert!(page.contains(&format!("| `{name}` |")), "docs/reference/devices.md has no row for {name}");
     }
 }

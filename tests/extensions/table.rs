@@ -1,8 +1,8 @@
-//! Holds docs/extensions.md against the samples, and against the names that `--spirv-ext` accepts.
+//! Holds docs/reference/extensions.md against the samples, and against the names that `--spirv-ext` accepts.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-const PAGE: &str = include_str!("../../docs/extensions.md");
+const PAGE: &str = include_str!("../../docs/reference/extensions.md");
 
 /// By name, the columns Written, Read and While off.
 fn rows() -> BTreeMap<String, Vec<&'static str>> {

@@ -34,8 +34,8 @@ uint32_t spirvpasses_llvm_version(void);
 spirvpasses_options *spirvpasses_options_new(void);
 void spirvpasses_options_free(spirvpasses_options *options);
 
-/* Sets an option, such as "spirv-max-version" to "1.2"; c-api.md lists them. After a wrong name or value, every
- * translation with these options fails and says why. */
+/* Sets an option, such as "spirv-max-version" to "1.2"; docs/reference/c-api.md lists them. After a wrong name or
+ * value, every translation with these options fails and says why. */
 void spirvpasses_options_set(spirvpasses_options *options, const char *name, const char *value);
 
 /* Whether this library has an option of that name. */

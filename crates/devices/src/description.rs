@@ -1,4 +1,4 @@
-//! A device's description as JSON. It is a stored format, which docs/devices.md specifies.
+//! A device's description as JSON. It is a stored format, which docs/reference/devices.md specifies.
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -183,7 +183,8 @@ fn wrong(cause: String) -> Diagnostic {
 
 /// Messages call the bytes `source`.
 fn read(bytes: &[u8], source: &str) -> Result<Device, Diagnostic> {
-    const HELP: &str = "spirv-device writes such a description, and devices.md lists its fields";
+    const HELP: &str =
+        "spirv-device writes such a description, and docs/reference/devices.md lists its fields";
     let unfit = |cause: &str| wrong(format!("{source} {cause}")).with_help(HELP);
     let unparsable = |error: serde_json::Error| {
         let (text, line, column) = (error.to_string(), error.line(), error.column().max(1));

@@ -1,4 +1,4 @@
-//! Bounds on input, past which it is refused. docs/limits.md lists those of every direction.
+//! Bounds on input, past which it is refused. docs/reference/limits.md lists those of every direction.
 
 use crate::{Diagnostic, ErrorKind};
 

@@ -1,4 +1,4 @@
-//! Bounds that keep time, memory and recursion in proportion to the input. docs/limits.md lists them.
+//! Bounds that keep time, memory and recursion in proportion to the input. docs/reference/limits.md lists them.
 //!
 //! The driver applies them before any pass looks into a type or a constant, so passes may recurse over both.
 

@@ -1,4 +1,4 @@
-//! Messages for tools: one object a line, whose `type` says what it is. docs/diagnostics.md lists the fields.
+//! Messages for tools: one object a line, whose `type` says what it is. docs/reference/diagnostics.md lists the fields.
 
 use module::{Diagnostic, Place, Reason, Severity};
 use serde_json::{Value, json};

@@ -2,7 +2,7 @@
 //!
 //! The output has two judges that disagree with the specifications, and with each other: `spirv-val`, and the
 //! Khronos reader inside OpenCL drivers. What either refuses is said another way or left out, except in the legacy
-//! set, which only the second reads. docs/debug-info.md lists the cases.
+//! set, which only the second reads. docs/reference/debug-info.md lists the cases.
 
 mod arrays;
 mod auxiliary;

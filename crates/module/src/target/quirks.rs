@@ -1,4 +1,4 @@
-//! What drivers do with a valid module that its writer must work around. docs/devices.md lists them.
+//! What drivers do with a valid module that its writer must work around. docs/reference/devices.md lists them.
 
 macro_rules! quirks {
     ($($variant:ident, $name:literal, $assumed:expr, $sentence:literal;)*) => {
