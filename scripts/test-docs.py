@@ -4,6 +4,7 @@
 PREFIX holds an unpacked package. Each page runs as one script, in a new folder that is also its home, with
 kernel.{cl,ll,bc,spv,spvasm}, the plugin, and links to the checkout's folders. Its commands are the lines of `sh`
 blocks, and the spans of code that run a tool on one of those kernels. A `c` block is a program, which is built and run.
+In a `console` block, each command follows `$ `, and must print the lines below it; `...` stands for what is left out.
 tests/doc-commands.txt says what runs in the place of a command that is too slow, or would run this script.
 """
 
@@ -29,6 +30,13 @@ PRELUDE = """
 set -euo pipefail
 trap 'echo "failed: $BASH_COMMAND" >&2' ERR
 run_by() { grep -qF -e "$2" "$CHECKOUT/$1"; }
+shows() {
+  local printed part
+  printed=$(eval "$1" 2>&1) || true
+  for part in "${@:2}"; do
+    [[ $printed == *"$part"* ]] || { printf '%s\\n' "$1 does not print: $part" "$printed" >&2; return 1; }
+  done
+}
 ln -s "$CHECKOUT"/{scripts,examples,docs,tests,llc-tests} "$PREFIX/lib/libspirvpasses.so" .
 ln -s "${CARGO_TARGET_DIR:-$CHECKOUT/target}" target
 cp examples/saxpy.cl kernel.cl
@@ -50,6 +58,10 @@ def commands(page: str) -> Iterator[str]:
         if found["language"] == "sh":
             lines = found["block"].replace("\\\n", " ").splitlines()
             yield from (re.sub(r"\s+# .*", "", line) for line in lines)
+        elif found["language"] == "console":
+            for step in re.split(r"^\$ ", found["block"], flags=re.MULTILINE)[1:]:
+                typed, *shown = (part.strip() for part in re.split(r"\n|\.\.\.", step) if part.strip())
+                yield shlex.join(["shows", typed, *shown]) if shown else typed
         elif found["language"] == "c":
             build = "cc -Wall -Werror -xc - $(pkg-config --cflags --libs spirvpasses) -o from-page"
             yield f"{build} <<<{shlex.quote(found['block'])}; ./from-page"
