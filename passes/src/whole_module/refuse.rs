@@ -1,6 +1,6 @@
 //! Reports everything that a kernel cannot express, all at once, before other passes meet it.
 //!
-//! It changes nothing. docs/internals/passes.md lists what is refused.
+//! It changes nothing. docs/reference/lowerings.md lists what is refused.
 
 use ir::{Global, Instruction, Linkage, Module, Opcode, Type, TypeKind, Value, ValueKind};
 use module::{Diagnostic, Error};
