@@ -1,4 +1,4 @@
-//! Differential testing with generated programs. docs/internals/testing.md describes the method.
+//! Differential testing with generated programs. docs/internals/generated-programs.md describes the method.
 //!
 //! A [`Recipe`] grows into a [`Program`], many of which make a [`Batch`]. Each [`Route`] runs the batch, and
 //! must leave the memory that the host leaves. A [`Campaign`] finds the programs that differ and shrinks them.
