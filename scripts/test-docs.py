@@ -112,8 +112,9 @@ def main() -> int:
     readme, manual = CHECKOUT / "README.md", sorted((CHECKOUT / "docs").rglob("*.md"))
     replacements = stand_ins()
     unused = set() if chosen else set(replacements)
-    names = [str(page.relative_to(CHECKOUT)) for page in manual]
-    faults = [f"README.md does not list {name}" for name in names if name not in readme.read_text()]
+    index = CHECKOUT / "docs/README.md"
+    names = [page.relative_to(index.parent) for page in manual if page != index]
+    faults = [f"docs/README.md does not list {name}" for name in names if f"]({name})" not in index.read_text()]
     total = replaced = 0
     for page in chosen or [readme, *manual]:
         script = []
