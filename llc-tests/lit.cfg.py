@@ -51,3 +51,14 @@ if not soname.is_symlink():
     soname.symlink_to(Path("..") / c_library.name)
 c_flags = f'-Wall -Werror -DLLVM_MAJOR={major} -I"{root}/crates/capi/include" -Wl,-rpath,"{soname.parent}"'
 config.substitutions.append(("%cc-with-api", f'cc {c_flags} -Wl,--no-as-needed "{c_library}"'))
+
+config.substitutions += [
+    ("%layer", f'"{build}/libspirvpasses_layer.so"'),
+    ("%cc-with-opencl", "cc -Wall -Werror -pthread -Wl,--no-as-needed -lOpenCL"),
+]
+config.environment.update({name: os.environ[name] for name in ["HOME", "SPIRVPASSES_TOOLS"] if name in os.environ})
+if all(subprocess.call([root / "scripts/with-driver", name, "true"]) == 0 for name in ["oclgrind", "pocl"]):
+    config.available_features.add("layer-drivers")
+else:
+    report = globals()["lit_config"].fatal if "SPIRVPASSES_ALL_TESTS" in os.environ else globals()["lit_config"].note
+    report("LEFT OUT: the tests of the layer, which need Oclgrind and PoCL")

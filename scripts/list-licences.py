@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-SHIPPED = ["spirvpasses", "spirvpasses-plugin", "spirvpasses-capi"]
+SHIPPED = ["spirvpasses", "spirvpasses-plugin", "spirvpasses-capi", "spirvpasses-layer"]
 
 
 def cargo(*arguments: str) -> str:

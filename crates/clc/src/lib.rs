@@ -14,6 +14,7 @@ mod dialect;
 mod folding;
 mod function;
 mod instructions;
+mod interface;
 mod kernel;
 mod limits;
 mod names;
@@ -26,6 +27,7 @@ mod types;
 use module::{Diagnostic, Module};
 
 pub use dialect::ClStd;
+pub use interface::Interface;
 
 use dialect::Dialect;
 use program::Program;
