@@ -16,6 +16,8 @@
 pub mod clc;
 #[cfg(feature = "llvm")]
 pub mod lift;
+#[doc(hidden)]
+pub mod opencl;
 
 pub use module::{Diagnostic, Error, ErrorKind, Explanation, Place, Reason, Severity, Topic, Version};
 

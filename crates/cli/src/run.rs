@@ -1,6 +1,6 @@
 //! The course of every tool: read the command line, answer or work, report, and end with a status.
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use module::{Diagnostic, Error};
 
@@ -41,13 +41,14 @@ pub struct Compiler {
     pub list_passes: fn() -> String,
 }
 
-/// All of `main`. `work` gets a command line that has no mistake.
+/// All of `main`, from its `arguments` after the program's name to its status. `work` gets a command line that has no mistake.
 pub fn run(
     tool: &'static Tool,
     compiler: Option<Compiler>,
+    arguments: Vec<OsString>,
     work: impl FnOnce(&CommandLine, &mut Reporter) -> Result<(), Failure>,
-) -> ExitCode {
-    let line = CommandLine::parse(tool, std::env::args_os().skip(1));
+) -> u8 {
+    let line = CommandLine::parse(tool, arguments.into_iter());
     let mut reporter = Reporter::start(&line);
     let outcome = match (&line.answer, &line.fault) {
         (Some(answer), _) => files::print(&text_of(answer, tool, compiler)).map_err(Failure::from),
@@ -56,7 +57,7 @@ pub fn run(
     };
     let outcome = outcome.inspect_err(|failure| reporter.report(failure.error.diagnostics()));
     reporter.finish();
-    outcome.map_or_else(|failure| failure.status.into(), |()| ExitCode::SUCCESS)
+    outcome.map_or_else(|failure| failure.status, |()| 0)
 }
 
 fn text_of(answer: &Answer, tool: &Tool, compiler: Option<Compiler>) -> String {

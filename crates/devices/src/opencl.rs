@@ -105,12 +105,21 @@ impl OpenClReport {
 
     /// `None` if the device reads no SPIR-V.
     pub fn device(&self) -> Option<Device> {
-        let mut device = Device::new(&self.name, self.version()?, self.limits, self.quirks());
+        self.version().map(|version| self.reading(version))
+    }
+
+    /// What to compile for if the module reaches the device as OpenCL C, which any version can become.
+    pub fn device_for_source(&self) -> Device {
+        self.reading(Version::LATEST)
+    }
+
+    fn reading(&self, version: Version) -> Device {
+        let mut device = Device::new(&self.name, version, self.limits, self.quirks());
         device.address_bits = Some(self.address_bits).filter(|bits| [32, 64].contains(bits));
         self.capabilities().into_iter().for_each(|capability| device.add_with_extension(capability));
         let extensions = EXTENSIONS.iter().filter(|row| self.has(row.0));
         extensions.for_each(|row| device.extensions.allow(row.1));
-        Some(device)
+        device
     }
 
     fn has(&self, extension: &str) -> bool {

@@ -2,6 +2,7 @@
 
 mod command;
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -11,7 +12,12 @@ use module::FileKind;
 use spirvpasses::{Diagnostic, Version, clc};
 
 fn main() -> ExitCode {
-    cli::run(&cli::tools::CLC, None, translate)
+    start(std::env::args_os().skip(1).collect()).into()
+}
+
+/// The Python package starts here too.
+pub(crate) fn start(arguments: Vec<OsString>) -> u8 {
+    cli::run(&cli::tools::CLC, None, arguments, translate)
 }
 
 fn translate(line: &CommandLine, reporter: &mut Reporter) -> Result<(), Failure> {

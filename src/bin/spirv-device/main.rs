@@ -2,6 +2,7 @@
 
 mod query;
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -10,7 +11,12 @@ use devices::OpenClReport;
 use module::{Device, Diagnostic, Error, ErrorKind};
 
 fn main() -> ExitCode {
-    cli::run(&cli::tools::DEVICE, None, answer)
+    start(std::env::args_os().skip(1).collect()).into()
+}
+
+/// The Python package starts here too.
+pub(crate) fn start(arguments: Vec<OsString>) -> u8 {
+    cli::run(&cli::tools::DEVICE, None, arguments, answer)
 }
 
 fn answer(line: &CommandLine, _: &mut Reporter) -> Result<(), Failure> {

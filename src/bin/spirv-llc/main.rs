@@ -6,6 +6,7 @@ mod compiling;
 #[path = "../shared/crashes.rs"]
 mod crashes;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use cli::{CommandLine, Failure, Reporter};
@@ -14,7 +15,12 @@ use module::FileKind;
 use spirvpasses::Input;
 
 fn main() -> ExitCode {
-    cli::run(&cli::tools::LLC, Some(compiling::compiler()), compile)
+    start(std::env::args_os().skip(1).collect()).into()
+}
+
+/// The Python package starts here too.
+pub(crate) fn start(arguments: Vec<OsString>) -> u8 {
+    cli::run(&cli::tools::LLC, Some(compiling::compiler()), arguments, compile)
 }
 
 fn compile(line: &CommandLine, reporter: &mut Reporter) -> Result<(), Failure> {

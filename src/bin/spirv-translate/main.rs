@@ -10,6 +10,7 @@ mod specialization;
 mod status;
 mod variants;
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -20,7 +21,12 @@ use spirvpasses::lift;
 use command::{Command, Mode};
 
 fn main() -> ExitCode {
-    cli::run(&cli::tools::TRANSLATE, Some(compiling::compiler()), translate)
+    start(std::env::args_os().skip(1).collect()).into()
+}
+
+/// The Python package starts here too.
+pub(crate) fn start(arguments: Vec<OsString>) -> u8 {
+    cli::run(&cli::tools::TRANSLATE, Some(compiling::compiler()), arguments, translate)
 }
 
 fn translate(line: &CommandLine, reporter: &mut Reporter) -> Result<(), Failure> {

@@ -1,0 +1,3 @@
+fn main() {
+    llvm_config::Llvm::find().set_run_path();
+}
