@@ -1,8 +1,8 @@
 //! Ordinary IR that some driver gets wrong unless a quirk is worked around.
 
-use testkit::Argument;
+use testkit::{Argument, Launch};
 
-use crate::support::{assert_leaves, assert_values};
+use crate::support::{assert_leaves, assert_values, build};
 
 /// Mesa sees through `$(…)`, so what must be unknown to it is loaded from the buffer.
 #[track_caller]
@@ -234,4 +234,42 @@ fn a_struct_with_a_byte_is_returned() {
                 %more = add i8 %byte, 1
                 store i8 %more, ptr addrspace(1) %at1";
     assert_words(callee, body, &[7, 0], &[7, 8]);
+}
+
+/// Intel's CPU driver 2026.2 drops the call of `@construct` when it vectorizes `@outer` for several work-items.
+#[test]
+fn a_callee_only_stores_to_its_callers_variable() {
+    for (attributes, parameter) in [("noinline optnone", ""), ("noinline", "writeonly")] {
+        let ir = format!(
+            "declare spir_func i64 @_Z13get_global_idj(i32)
+             define internal void @construct(ptr {parameter} %object) {attributes} {{
+                 store i32 5, ptr %object
+                 ret void
+             }}
+             define internal i32 @read(ptr %object, ptr addrspace(1) %cell) {attributes} {{
+                 %member = load i32, ptr %object
+                 %old = load volatile i32, ptr addrspace(1) %cell
+                 %sum = add i32 %member, %old
+                 ret i32 %sum
+             }}
+             define internal i32 @outer(ptr addrspace(1) %cell) {attributes} {{
+                 %object = alloca i32
+                 call void @construct(ptr %object)
+                 %sum = call i32 @read(ptr %object, ptr addrspace(1) %cell)
+                 ret i32 %sum
+             }}
+             define spir_kernel void @test(ptr addrspace(1) %out) {{
+                 %id = call spir_func i64 @_Z13get_global_idj(i32 0)
+                 %cell = getelementptr i32, ptr addrspace(1) %out, i64 %id
+                 %sum = call i32 @outer(ptr addrspace(1) %cell)
+                 store i32 %sum, ptr addrspace(1) %cell
+                 ret void
+             }}"
+        );
+        for program in build(&ir, &Default::default()) {
+            let launch = Launch { global: &[32], local: &[16] };
+            let after = program.run("test", launch, &[Argument::buffer(&[1u32; 32])]);
+            assert_eq!(testkit::from_bytes::<u32>(&after[0]), [6; 32], "{attributes}");
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 use builtins::hints::spellings::{self, Row, Spelling};
 use builtins::hints::{Decorated, allows, float_controls};
+use builtins::space;
 use ir::{Attribute, Function, Global, Linkage, Metadata, Slot, Type, Value};
 use module::grammar::{Enumerant, OperandKind};
 use module::requirements::Requirements;
@@ -62,17 +63,32 @@ pub(super) fn float_control(function: Function<'_>) -> Option<u32> {
     function.string_attribute(Slot::Function, float_controls::ATTRIBUTE)?.parse().ok()
 }
 
+/// Whether a driver's optimizer may find that `function` only writes to a variable of its caller's, as a constructor
+/// does. Optimized IR says so. In other IR any such parameter counts, and there `optnone` has brought the `noinline`.
+fn may_only_store(function: Function<'_>) -> bool {
+    let is_unoptimized = function.has_attribute(Slot::Function, "optnone");
+    (0..).zip(function.parameters()).any(|(position, parameter)| {
+        let has = |name| function.has_attribute(Slot::Parameter(position), name);
+        parameter.ty().is_pointer()
+            && [space::PRIVATE, space::GENERIC].contains(&parameter.ty().space())
+            && (is_unoptimized || has("writeonly") || has("sret"))
+    })
+}
+
 impl<'c> Emitter<'c> {
     pub(crate) fn function_control(&self, function: Function<'c>) -> FunctionControl {
         let has = |name| function.has_attribute(Slot::Function, name);
         let mut control = FunctionControl::NONE;
         control.set(FunctionControl::INLINE, has("alwaysinline"));
-        control.set(FunctionControl::DONT_INLINE, has("noinline"));
         let unoptimized = FunctionControl::OPT_NONE_EXT;
         control.set(
             unoptimized,
             has("optnone") && allows(self.target, OperandKind::FunctionControl, unoptimized.bits()),
         );
+        let must_be_inlined = self.target.has_quirk(module::Quirk::DropsStoringCalls)
+            && !control.contains(unoptimized)
+            && may_only_store(function);
+        control.set(FunctionControl::DONT_INLINE, has("noinline") && !must_be_inlined);
         control
     }
 

@@ -148,7 +148,7 @@ const ROWS: &[Row] = &[
         extensions: &[LINK_ONCE_ODR],
         limits: UNKNOWN,
         is_any_driver: false,
-        quirks: &[Quirk::OneReturn],
+        quirks: &[Quirk::OneReturn, Quirk::DropsStoringCalls],
     },
     // PoCL 7.1 on a CPU.
     Row {

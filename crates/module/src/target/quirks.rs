@@ -41,6 +41,8 @@ quirks! {
         "A loop with several entries never ends.";
     OneReturn, "one-return", ASSUMED,
         "A kernel that is not optimized and has several returns runs one work-item of each group.";
+    DropsStoringCalls, "drops-storing-calls", ASSUMED,
+        "Between functions that are not inlined, a call that only stores to the caller's variable can be lost.";
     NoAllDevicesScope, "no-all-devices-scope", ASSUMED,
         "Atomics cannot have the scope CrossDevice.";
     AlignedLocalCopies, "aligned-local-copies", ASSUMED,
