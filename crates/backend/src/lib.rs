@@ -46,7 +46,10 @@ impl Request {
         };
         passes::data_layout::settle(module, &module.layout_string(), triple.pointer_bits)?;
         let mut extensions = self.options.extensions.clone();
-        self.options.device.iter().for_each(|device| extensions.start_from(&device.extensions));
+        let vendor = self.vendor(module);
+        extensions.start_from(self.options.device.as_ref().map_or(&vendor.extensions(), |it| &it.extensions));
+        let mut foreign_intrinsics = self.options.foreign_intrinsics.clone();
+        foreign_intrinsics.extend(vendor.intrinsics().map(String::from));
         passes::analysis::insist_on_needed_types(module, &mut extensions);
         let target = Target {
             environment: self.options.device.as_ref().map(|device| device.environment).unwrap_or_default(),
@@ -57,7 +60,7 @@ impl Request {
             extensions,
             avoided: self.options.avoided.clone(),
             device: self.options.device.clone(),
-            foreign_intrinsics: self.options.foreign_intrinsics.clone(),
+            foreign_intrinsics,
             pointer_bits: triple.pointer_bits,
         };
         let (emulated, program) = (self.emulated_for(&target)?, self.options.program.clone());
@@ -74,14 +77,21 @@ impl Request {
         Ok(emulated)
     }
 
+    /// A device that is named says what the driver has, whatever the triple's vendor.
+    fn vendor(&self, module: Module<'_>) -> module::Vendor {
+        let triple = self.options.triple.clone().unwrap_or_else(|| module.triple());
+        if self.options.device.is_some() { module::Vendor::Other } else { module::Vendor::of(&triple) }
+    }
+
     /// Compiles a verified module, which is left legalized.
     pub fn compile(&self, module: Module<'_>) -> Result<Output, Error> {
-        let config = self.configure(module)?;
+        let (config, vendor) = (self.configure(module)?, self.vendor(module));
         let (mut warnings, emulations) =
             passes::legalize(module, &config, &self.watch, self.options.explains)
                 .map_err(|error| self.completed(module, error))?;
         let mut output = emit::emit(module, &config.target, &self.options)
             .map_err(|error| self.completed(module, error))?;
+        output.words[2] = vendor.generator().unwrap_or(output.words[2]);
         let reasons = &mut output.explanation.reasons;
         if self.options.explains && reasons.first().is_none_or(|first| first.topic != Topic::Version) {
             let version = Version::from_word(output.words[1]).unwrap_or(config.target.version);

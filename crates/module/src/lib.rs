@@ -36,7 +36,7 @@ pub use operands::literal_string;
 pub use place::{Place, demangle};
 pub use rspirv::dr::Operand;
 pub use spelling::closest;
-pub use target::{Avoided, Device, Environment, Limits, Quirk, Quirks, Target, Triple, Version};
+pub use target::{Avoided, Device, Environment, Limits, Quirk, Quirks, Target, Triple, Vendor, Version};
 
 /// The number that names a result within one module.
 pub type Id = u32;

@@ -7,6 +7,7 @@ mod device;
 mod named;
 mod quirks;
 mod triple;
+mod vendor;
 mod version;
 
 pub use avoided::Avoided;
@@ -14,6 +15,7 @@ pub(crate) use avoided::capability_name;
 pub use device::{Device, Limits};
 pub use quirks::{Quirk, Quirks};
 pub use triple::Triple;
+pub use vendor::Vendor;
 pub use version::Version;
 
 use crate::grammar::{Enumerant, OperandKind};

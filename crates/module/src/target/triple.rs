@@ -43,6 +43,8 @@ impl Triple {
             .unwrap_or((architecture, 64));
         let version = match rest {
             "" => triple.ends_with("amdhsa").then_some(Version::V1_6),
+            // SYCL's compilers name the device that the module is then compiled for ahead of time.
+            "_x86_64" | "_gen" | "_fpga" if Self::is_spirv(triple) => None,
             _ if Self::is_spirv(triple) => Some(rest.strip_prefix('v').unwrap_or(rest).parse()?),
             _ => return Err(refuse(format!("'{triple}' is not a SPIR-V triple"))),
         };
