@@ -20,7 +20,7 @@ def main() -> None:
     tree = cargo("tree", "--edges=normal,no-proc-macro", "--prefix=none", *packages)
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
     host = subprocess.check_output(["rustc", "--print=host-tuple"], text=True).strip()
-    print("The tools and the C library hold parts of LLVM, whose licence is that of the file LICENSE,")
+    print("The tools and the C library hold parts of LLVM and its libclc, whose licence is that of the file LICENSE,")
     print("of Rust's standard library (MIT OR Apache-2.0), and of these crates.")
     printed: dict[str, str] = {}
     for crate in json.loads(cargo("metadata", "--format-version=1", f"--filter-platform={host}"))["packages"]:

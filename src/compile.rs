@@ -186,6 +186,12 @@ impl Options {
         self
     }
 
+    /// Whether the options alone ask for Vulkan.
+    #[doc(hidden)]
+    pub fn is_for_vulkan(&self) -> bool {
+        self.request.is_for_vulkan()
+    }
+
     /// Never frees the IR, which saves time in a process that is about to end.
     #[doc(hidden)]
     pub fn leak_ir(mut self) -> Self {
@@ -212,6 +218,25 @@ impl Compiled {
     /// The module as assembly, in the form that llc writes.
     pub fn assembly(&self) -> Result<String, Error> {
         Error::catch(|| self.0.assembly())
+    }
+
+    /// For a module for Vulkan: how to launch its kernels, and what the device must have.
+    ///
+    /// ```
+    /// use spirvpasses::{Options, compile, vulkan::Passing};
+    ///
+    /// let ir = "define spir_kernel void @fill(ptr addrspace(1) %out, i32 %value) {
+    ///               store i32 %value, ptr addrspace(1) %out
+    ///               ret void
+    ///           }";
+    /// let compiled = compile(ir.as_bytes(), &Options::new().triple("spirv64-unknown-vulkan1.3"))?;
+    /// let interface = compiled.interface().unwrap();
+    /// assert_eq!(interface.features, ["bufferDeviceAddress", "shaderInt64"]);
+    /// assert_eq!(interface.kernels[0].arguments[1].passing, Passing::Value { offset: 8, bytes: 4 });
+    /// # Ok::<(), spirvpasses::Error>(())
+    /// ```
+    pub fn interface(&self) -> Option<&crate::vulkan::Interface> {
+        self.0.interface.as_ref()
     }
 
     /// What was done otherwise than might be expected.

@@ -18,7 +18,13 @@ pub(crate) fn read_ir<'c>(
     alias_types: AliasTypes,
 ) -> Result<Module<'c>, Error> {
     let program = &request.options.program;
-    read(context, bytes, request, alias_types, request.is_whole_program().then_some(&program.kernels))
+    read(
+        context,
+        bytes,
+        request,
+        alias_types,
+        (program.is_whole() || request.is_for_vulkan()).then_some(&program.kernels),
+    )
 }
 
 /// One of several inputs, of which any function may be needed.

@@ -19,6 +19,14 @@ pub mod lift;
 #[doc(hidden)]
 pub mod opencl;
 
+/// What a Vulkan host must do to launch the kernels of a module.
+pub mod vulkan {
+    pub use interface::{
+        Argument, ArgumentBuffer, DataBuffer, Descriptor, Interface, Kernel, LiteralSampler, Passing,
+        PrintedText, Printing, Relocation,
+    };
+}
+
 pub use module::{Diagnostic, Error, ErrorKind, Explanation, Place, Reason, Severity, Topic, Version};
 
 #[cfg(feature = "llvm")]

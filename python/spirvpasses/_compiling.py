@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from . import _native
 from ._diagnostics import Diagnostic, Place, call, diagnostics_from
@@ -33,6 +35,8 @@ class Compiled:
     warnings: tuple[Diagnostic, ...]
     explanation: tuple[Reason, ...]
     """Empty without the option `explain`."""
+    interface: dict[str, Any] | None = field(default=None, repr=False, hash=False)
+    """For Vulkan, how to launch the kernels: the object that `--interface` writes as JSON."""
 
     def __bytes__(self) -> bytes:
         return self._binary
@@ -67,4 +71,5 @@ def _printable(name: str) -> str:
 
 def _compiled(fields: _native._Compiled) -> Compiled:
     reasons = tuple(Reason(topic, name, cause, Place(**place)) for topic, name, cause, place in fields["reasons"])
-    return Compiled(fields["binary"], tuple(fields["kernels"]), diagnostics_from(fields["warnings"]), reasons)
+    warnings, interface = diagnostics_from(fields["warnings"]), json.loads(fields["interface"] or "null")
+    return Compiled(fields["binary"], tuple(fields["kernels"]), warnings, reasons, interface)

@@ -41,6 +41,7 @@ class _Row(TypedDict):
 class _Compiled(TypedDict):
     binary: bytes
     kernels: list[str]
+    interface: str | None
     warnings: list[_Fields]
     reasons: list[tuple[str, str, str, _Fields]]
 

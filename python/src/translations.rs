@@ -19,6 +19,8 @@ pub(crate) struct CompiledFields {
     binary: Vec<u8>,
     kernels: Vec<String>,
     warnings: Vec<DiagnosticFields>,
+    /// As JSON.
+    interface: Option<String>,
     /// The topic, the name, the cause and the place.
     reasons: Vec<(&'static str, String, String, PlaceFields)>,
 }
@@ -33,7 +35,14 @@ fn compiled_fields(compiled: &Compiled) -> Result<CompiledFields, Error> {
     let reasons = compiled.explanation().reasons.iter();
     let reasons =
         reasons.map(|it| (it.topic.name(), it.name.clone(), it.cause.clone(), place_fields(&it.place)));
-    Ok(CompiledFields { binary, kernels, warnings: fields(compiled.warnings()), reasons: reasons.collect() })
+    let interface = compiled.interface().map(spirvpasses::vulkan::Interface::to_json);
+    Ok(CompiledFields {
+        binary,
+        kernels,
+        interface,
+        warnings: fields(compiled.warnings()),
+        reasons: reasons.collect(),
+    })
 }
 
 #[pyfunction]

@@ -42,6 +42,8 @@ fn built(ir: impl AsRef<[u8]>, options: &Options) -> Vec<Built> {
     build_everywhere(|name| {
         let device = name.map(|name| spirvpasses::Device::named(name).unwrap());
         let options = device.into_iter().fold(options.clone(), Options::device);
+        let options =
+            if options.is_for_vulkan() { options.version(spirvpasses::Version::V1_6) } else { options };
         spirvpasses::compile(ir.as_ref(), &options)
             .map(|module| module.binary())
             .map_err(|error| error.to_string())

@@ -22,6 +22,8 @@ pub fn build(ir: &str, options: &Options) -> Vec<Built> {
     build_everywhere(|name| {
         let device = name.map(|name| spirvpasses::Device::named(name).unwrap());
         let options = device.into_iter().fold(options.clone(), Options::device);
+        let options =
+            if options.is_for_vulkan() { options.version(spirvpasses::Version::V1_6) } else { options };
         compile(ir.as_bytes(), &options).map(|module| module.binary()).map_err(|error| error.to_string())
     })
 }

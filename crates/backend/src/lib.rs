@@ -82,11 +82,10 @@ impl Request {
         Ok(Config { target, program, emulated, is_portable: self.options.is_portable })
     }
 
-    /// Whether it is known without the module that nothing will be linked to it.
-    pub fn is_whole_program(&self) -> bool {
+    /// Whether that is known without the module.
+    pub fn is_for_vulkan(&self) -> bool {
         let triple = Triple::parse(self.options.triple.as_deref().unwrap_or_default());
-        self.options.program.is_whole()
-            || triple.and_then(|triple| self.environment(triple)).is_ok_and(|it| !it.has_linker())
+        triple.and_then(|triple| self.environment(triple)) == Ok(Environment::Vulkan)
     }
 
     /// Either the triple or the device can ask for Vulkan.

@@ -143,7 +143,28 @@ enum {
   SPIRVPASSES_REASON_NAME = 502,
   SPIRVPASSES_REASON_CAUSE = 503,
   SPIRVPASSES_REASON_FUNCTION = 504,
-  SPIRVPASSES_REASON_INSTRUCTION = 505
+  SPIRVPASSES_REASON_INSTRUCTION = 505,
+
+  /* From spirvpasses_compile for Vulkan: how to launch the kernels. Only the JSON has the module's own buffers,
+   * printf, literal samplers and required sizes. An offset is in the push constants, or in the argument buffer. */
+  SPIRVPASSES_INTERFACE = 600,             /* one text: all of it, as JSON */
+  SPIRVPASSES_DEVICE_FEATURE = 601,        /* to be enabled, such as "shaderInt64" */
+  SPIRVPASSES_DEVICE_EXTENSION = 602,      /* to be enabled */
+  SPIRVPASSES_DEVICE_PROPERTY = 603,       /* the device must report it */
+  SPIRVPASSES_GLOBAL_OFFSET = 604,         /* at most one number: the offset of its three words */
+  SPIRVPASSES_WORK_GROUP_SIZE_ID = 605,    /* three numbers of specialization constants, or none */
+  SPIRVPASSES_DIMENSIONS_ID = 606,         /* at most one such number */
+  SPIRVPASSES_LAUNCHED_KERNEL = 610,       /* its name; a group with the next two */
+  SPIRVPASSES_PUSH_CONSTANT_BYTES = 611,
+  SPIRVPASSES_ARGUMENT_BUFFER_BYTES = 612, /* absent if the arguments are pushed */
+  SPIRVPASSES_ARGUMENT_KERNEL = 620,       /* a number: its kernel's index; a group with the rest */
+  SPIRVPASSES_ARGUMENT_NAME = 621,
+  SPIRVPASSES_ARGUMENT_KIND = 622,         /* "address", "value", "local", "image" or "sampler" */
+  SPIRVPASSES_ARGUMENT_OFFSET = 623,
+  SPIRVPASSES_ARGUMENT_BYTES = 624,
+  SPIRVPASSES_ARGUMENT_SIZE_ID = 625,      /* the specialization constant for local memory */
+  SPIRVPASSES_ARGUMENT_SET = 626,
+  SPIRVPASSES_ARGUMENT_BINDING = 627
 };
 
 size_t spirvpasses_result_count(const spirvpasses_result *result, spirvpasses_field field);

@@ -4,6 +4,7 @@
 
 #[allow(unsafe_code)]
 mod exports;
+mod launching;
 mod options;
 mod outcome;
 mod translations;

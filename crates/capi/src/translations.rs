@@ -17,7 +17,11 @@ fn of_compiled(compiled: &spirvpasses::Compiled, options: &Options) -> Result<Ou
     let output = if options.is_text { compiled.assembly()?.into_bytes() } else { compiled.binary() };
     let reasons = || compiled.explanation().reasons.iter();
     let optional = |text: &Option<String>| text.as_ref().map_or(Item::Absent, Item::text);
-    Ok(Outcome::success(&output, compiled.warnings())
+    let outcome = Outcome::success(&output, compiled.warnings());
+    Ok(compiled
+        .interface()
+        .into_iter()
+        .fold(outcome, crate::launching::with_interface)
         .with(Field::Explanation, [Item::text(compiled.explanation())])
         .with(Field::ReasonTopic, reasons().map(|reason| Item::text(reason.topic.name())))
         .with(Field::ReasonName, reasons().map(|reason| Item::text(&reason.name)))

@@ -16,7 +16,7 @@ pub fn assemble(text: &[u8], version: Version) -> Result<Vec<u8>, Diagnostic> {
     let comments = lines.map_while(|line| str::from_utf8(line.strip_prefix(b";")?).ok());
     let stated = comments.filter_map(|comment| comment.trim().strip_prefix("Version: ")?.parse().ok()).next();
     let flags = ["--preserve-numeric-ids", "-o", "-"];
-    run("spirv-as", "assembly", stated.unwrap_or(version), &flags, text)
+    run("spirv-as", "assembly", &format!("spv{}", stated.unwrap_or(version)), &flags, text)
 }
 
 /// Has `spirv-val` check a binary by the rules of the version in its header.
@@ -26,7 +26,21 @@ pub fn validate(spirv: &[u8]) -> Result<(), Diagnostic> {
         let word = u32::from_le_bytes(word.try_into().ok()?);
         Version::from_word(word).or(Version::from_word(word.swap_bytes()))
     });
-    run("spirv-val", "--validate", stated.unwrap_or(Version::LATEST), &[], spirv).map(drop)
+    let version = stated.unwrap_or(Version::LATEST);
+    let is_shader =
+        module::Module::decode(spirv).is_ok_and(|module| module.instructions().any(is_for_vulkan));
+    let environment = match version {
+        _ if !is_shader => format!("spv{version}"),
+        Version::V1_6 => "vulkan1.3".into(),
+        _ => "vulkan1.2".into(),
+    };
+    run("spirv-val", "--validate", &environment, &[], spirv).map(drop)
+}
+
+fn is_for_vulkan(instruction: module::Instruction<'_>) -> bool {
+    use module::spirv::{AddressingModel, Op};
+    instruction.opcode() == Op::MemoryModel
+        && instruction.operands.first() == Some(&(AddressingModel::PhysicalStorageBuffer64 as u32))
 }
 
 /// Likewise for a module that was written here.
@@ -42,12 +56,12 @@ pub fn validate_output(spirv: &[u8]) -> Result<(), Diagnostic> {
 fn run(
     program: &str,
     purpose: &str,
-    version: Version,
+    environment: &str,
     flags: &[&str],
     input: &[u8],
 ) -> Result<Vec<u8>, Diagnostic> {
     let mut command = Command::new(program);
-    command.arg("--target-env").arg(format!("spv{version}")).args(flags).arg("-");
+    command.arg("--target-env").arg(environment).args(flags).arg("-");
     let finished = feed(&mut command, input).map_err(|cause| {
         Diagnostic::error(
             ErrorKind::InvalidOption,

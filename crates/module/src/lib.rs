@@ -36,7 +36,9 @@ pub use operands::literal_string;
 pub use place::{Place, demangle};
 pub use rspirv::dr::Operand;
 pub use spelling::closest;
-pub use target::{Avoided, Device, Environment, Limits, Quirk, Quirks, Target, Triple, Vendor, Version, vulkan};
+pub use target::{
+    Avoided, Device, Environment, Limits, Quirk, Quirks, Target, Triple, Vendor, Version, vulkan,
+};
 
 /// The number that names a result within one module.
 pub type Id = u32;

@@ -87,7 +87,7 @@ pub static SETTINGS: &[Setting] = &[
         row: flag(
             "spirv-device",
             Device,
-            "rusticl, intel-gpu, intel-cpu, pocl, opencl1.2, opencl3.0, or a file from spirv-device",
+            "rusticl, intel-gpu, intel-cpu, pocl, opencl1.2, opencl3.0, lavapipe, or a file from spirv-device",
         ),
         section: Section::Target,
         parameter: Some("device"),

@@ -43,6 +43,10 @@ pub enum Argument {
         channel_type: u32,
         texels: Vec<u8>,
     },
+    /// Only for Vulkan: a 3D image of four floats, by its width, height and depth.
+    Volume([usize; 3], Vec<u8>),
+    /// Only for Vulkan: a sampler, by its `CLK_` flags.
+    Sampler(u32),
 }
 
 impl Argument {

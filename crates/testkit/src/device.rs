@@ -158,6 +158,7 @@ impl Program<'_> {
                     set_kernel_arg(kernel.get(), index, bytes.len(), bytes.as_ptr().cast())?;
                     (bytes, Bound::Nothing)
                 }
+                Argument::Volume(..) | Argument::Sampler(_) => panic!("only the Vulkan host passes that"),
                 Argument::Local(size) => {
                     kernel.set_arg_local_buffer(index, size)?;
                     (Vec::new(), Bound::Nothing)

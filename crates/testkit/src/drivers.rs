@@ -24,6 +24,8 @@ pub enum Driver {
     Unvectorized,
     Rusticl,
     RusticlUnstable,
+    /// Mesa's Vulkan driver. Whatever its validation layer says is a failure.
+    Lavapipe,
     /// Intel's GPU compiler, which only builds.
     Igc,
 }
@@ -35,6 +37,7 @@ impl Driver {
             Self::Default | Self::Unvectorized => "default",
             Self::Rusticl => "rusticl",
             Self::RusticlUnstable => "rusticl-unstable",
+            Self::Lavapipe => "lavapipe",
             Self::Igc => "igc",
         }
     }
@@ -44,6 +47,7 @@ impl Driver {
         match self {
             Self::Default | Self::Unvectorized | Self::Igc => None,
             Self::Rusticl | Self::RusticlUnstable => Some("rusticl"),
+            Self::Lavapipe => Some("lavapipe"),
         }
     }
 
@@ -113,7 +117,8 @@ impl Driver {
         };
         let mut command = Command::new(launcher);
         // Mesa says why it refuses a module only if it is asked, and its backtraces have no names.
-        command.args(arguments).arg(program).env("RUSTICL_DEBUG", "program").env_remove("RUST_BACKTRACE");
+        command.args(arguments).arg(program).args((self == Self::Lavapipe).then_some("vulkan"));
+        command.env("RUSTICL_DEBUG", "program").env_remove("RUST_BACKTRACE");
         command
     }
 
@@ -151,8 +156,19 @@ impl Built {
         launch: Launch<'_>,
         arguments: &[Argument],
     ) -> Result<Vec<Vec<u8>>, String> {
+        self.run_from(&[], kernel, launch, arguments)
+    }
+
+    /// Likewise with a global offset, which only the Vulkan host passes.
+    pub fn run_from(
+        &self,
+        offset: &[usize],
+        kernel: &str,
+        launch: Launch<'_>,
+        arguments: &[Argument],
+    ) -> Result<Vec<Vec<u8>>, String> {
         let mut request = vec![b"run".into(), kernel.into()];
-        request.extend([launch.global, launch.local].map(wire::pack_sizes));
+        request.extend([launch.global, launch.local, offset].map(wire::pack_sizes));
         request.extend(arguments.iter().flat_map(wire::pack_argument));
         self.ask(&request)
     }

@@ -8,8 +8,9 @@ const EXCEPTIONS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/not-o
 #[track_caller]
 pub fn build_everywhere(compile: impl Fn(Option<&str>) -> Result<Vec<u8>, String>) -> Vec<Built> {
     let mut programs = Vec::new();
-    for driver in
-        [Driver::Default, Driver::Rusticl, Driver::Igc].into_iter().filter(|&driver| is_chosen(driver))
+    for driver in [Driver::Default, Driver::Rusticl, Driver::Lavapipe, Driver::Igc]
+        .into_iter()
+        .filter(|&driver| is_chosen(driver))
     {
         let refusal = expected_refusal(driver);
         if refusal.as_deref() == Some("") || !driver.is_present() {

@@ -8,6 +8,7 @@ mod everywhere;
 mod listing;
 mod random;
 mod tools;
+mod vulkan_host;
 mod wire;
 mod worker;
 

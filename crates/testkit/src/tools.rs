@@ -77,7 +77,12 @@ fn keep_as_seed(spirv: &[u8]) {
 pub fn validate(spirv: &[u8]) {
     keep_as_seed(spirv);
     let (major, minor) = (spirv[6], spirv[5]);
-    succeed("spirv-val", &["--target-env", &format!("spv{major}.{minor}"), "-"], spirv);
+    const SHADER: [u8; 8] = [17, 0, 2, 0, 1, 0, 0, 0];
+    // Ours for Vulkan open with that capability, and those for OpenCL with Kernel.
+    let is_for_vulkan = spirv[20..].starts_with(&SHADER) && minor >= 5;
+    let environment =
+        if is_for_vulkan { format!("vulkan1.{}", minor - 3) } else { format!("spv{major}.{minor}") };
+    succeed("spirv-val", &["--target-env", &environment, "-"], spirv);
 }
 
 /// Says that the running test cannot be done on this machine. Where `SPIRVPASSES_ALL_TESTS` is set, as in CI,

@@ -42,6 +42,8 @@ pub(crate) fn pack_argument(argument: &Argument) -> [Vec<u8>; 3] {
     let (kind, sizes, contents) = match argument.clone() {
         Argument::Buffer(bytes) => ("buffer", vec![], bytes),
         Argument::Value(bytes) => ("value", vec![], bytes),
+        Argument::Volume(size, texels) => ("volume", size.into(), texels),
+        Argument::Sampler(flags) => ("sampler", vec![flags as usize], vec![]),
         Argument::Local(size) => ("local", vec![size], vec![]),
         Argument::Image { width, height, channel_type, texels } => {
             ("image", vec![width, height, channel_type as usize], texels)
@@ -54,6 +56,8 @@ pub(crate) fn unpack_argument([kind, sizes, contents]: &[Vec<u8>; 3]) -> Argumen
     match (&kind[..], &unpack_sizes(sizes)[..]) {
         (b"buffer", []) => Argument::Buffer(contents.clone()),
         (b"value", []) => Argument::Value(contents.clone()),
+        (b"volume", &[x, y, z]) => Argument::Volume([x, y, z], contents.clone()),
+        (b"sampler", &[flags]) => Argument::Sampler(flags as u32),
         (b"local", &[size]) => Argument::Local(size),
         (b"image", &[width, height, channel_type]) => {
             Argument::Image { width, height, channel_type: channel_type as u32, texels: contents.clone() }

@@ -10,7 +10,7 @@ use std::process::{Child, Command};
 use std::time::Duration;
 
 use crate::wire::{self, Message};
-use crate::{Device, Launch};
+use crate::{Argument, Device, Launch, Program};
 
 pub(crate) const SECONDS_PER_STEP: u64 = 120;
 
@@ -65,25 +65,23 @@ impl Drop for Worker {
 /// The other side. An answer starts with the error, which is empty if there is none.
 pub fn serve() -> io::Result<()> {
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let (device, mut program) = (Device::first(), None);
+    let mut host: Box<dyn Host> = match std::env::args().nth(1) {
+        Some(_) => Box::new(crate::vulkan_host::Vulkan::default()),
+        None => Box::new(OpenCl(None)),
+    };
     while let Ok(request) = wire::receive(&socket) {
         let text = |index: usize| String::from_utf8_lossy(&request[index]);
-        let answer = match (device, &*text(0)) {
-            (None, _) => Err("has no device".into()),
-            (Some(_), "greet") => Ok(Vec::new()),
-            (Some(device), form @ ("spirv" | "source")) => {
-                let built = match form {
-                    "spirv" => device.build_with(&request[1], &text(2)),
-                    _ => device.build_source(&text(1), &text(2)),
-                };
-                built.map(|built| program = Some(built)).map(|()| Vec::new()).map_err(refusal)
+        let answer = match &*text(0) {
+            "greet" => host.has_device().then(Vec::new).ok_or("has no device".into()),
+            form @ ("spirv" | "source") => {
+                host.build(&request[1], form == "source", &text(2)).map(|()| Vec::new()).map_err(refusal)
             }
-            (Some(_), _) => {
-                let (global, local) = (wire::unpack_sizes(&request[2]), wire::unpack_sizes(&request[3]));
+            _ => {
+                let [global, local, offset] = [2, 3, 4].map(|index| wire::unpack_sizes(&request[index]));
                 let arguments: Vec<_> =
-                    request[4..].as_chunks().0.iter().map(wire::unpack_argument).collect();
-                let program = program.as_ref().expect("a build before a run");
-                let after = program.try_run(&text(1), Launch { global: &global, local: &local }, &arguments);
+                    request[5..].as_chunks().0.iter().map(wire::unpack_argument).collect();
+                let after =
+                    host.run(&text(1), Launch { global: &global, local: &local }, &offset, &arguments);
                 after.map_err(|cause| format!("cannot run {}: {cause}", text(1)))
             }
         };
@@ -91,6 +89,53 @@ pub fn serve() -> io::Result<()> {
         wire::send(&socket, &answer)?;
     }
     Ok(())
+}
+
+/// An API, and the last program that was built with it.
+pub(crate) trait Host {
+    fn has_device(&self) -> bool;
+    fn build(&mut self, program: &[u8], is_source: bool, options: &str) -> Result<(), String>;
+    /// Returns each argument's contents afterwards.
+    fn run(
+        &mut self,
+        kernel: &str,
+        launch: Launch<'_>,
+        offset: &[usize],
+        arguments: &[Argument],
+    ) -> Result<Message, String>;
+}
+
+struct OpenCl(Option<Program<'static>>);
+
+impl Host for OpenCl {
+    fn has_device(&self) -> bool {
+        Device::first().is_some()
+    }
+
+    fn build(&mut self, program: &[u8], is_source: bool, options: &str) -> Result<(), String> {
+        let device = Device::first().ok_or("there is no device")?;
+        let built = if is_source {
+            device.build_source(&String::from_utf8_lossy(program), options)
+        } else {
+            device.build_with(program, options)
+        };
+        built.map(|built| self.0 = Some(built))
+    }
+
+    fn run(
+        &mut self,
+        kernel: &str,
+        launch: Launch<'_>,
+        offset: &[usize],
+        arguments: &[Argument],
+    ) -> Result<Message, String> {
+        assert!(offset.is_empty(), "only the Vulkan host passes an offset");
+        self.0
+            .as_ref()
+            .expect("a build before a run")
+            .try_run(kernel, launch, arguments)
+            .map_err(|cause| cause.to_string())
+    }
 }
 
 fn refusal(log: String) -> String {

@@ -135,12 +135,11 @@ fn redirect<'c>(session: &Session<'c>, old: Value<'c>, new: Value<'c>) {
                 }
                 Opcode::Call => session
                     .replace(user, *copies::copy(session, user, [operands[0], operands[1]], operands[2])),
-                Opcode::Store => {
-                    user.set_operand(1, new);
-                    // It may now write to constant memory.
+                opcode => {
+                    user.set_operand((opcode == Opcode::Store).into(), new);
+                    // Other rules hold in this address space: it may now write to constant memory.
                     session.record(user);
                 }
-                _ => user.set_operand(0, new),
             }
         }
     }

@@ -14,9 +14,25 @@ pub(crate) fn with_flag(options: Options, settings: &mut Settings, flag: &Flag) 
     match flag.name() {
         "print-after" => options.print_after(Some(&flag.text()), print),
         "print-after-all" if flag.is_on() => options.print_after(None, print),
-        "print-after-all" => Ok(options),
+        "print-after-all" | "interface" => Ok(options),
         _ => flag.apply(settings).map(|()| options),
     }
+}
+
+/// Writes the file that `--interface` names.
+pub(crate) fn write_interface(
+    line: &cli::CommandLine,
+    compiled: &spirvpasses::Compiled,
+) -> Result<(), Error> {
+    let Some(flag) = line.flags.iter().rfind(|flag| flag.name() == "interface") else { return Ok(()) };
+    let interface = compiled.interface().ok_or_else(|| {
+        module::Diagnostic::error(
+            module::ErrorKind::InvalidOption,
+            "only a module for Vulkan has an interface to write",
+        )
+        .with_help("pass -mtriple=spirv64-unknown-vulkan1.3, or leave out --interface")
+    })?;
+    Ok(cli::write_output(&flag.path(), interface.to_json().as_bytes())?)
 }
 
 /// Says where `--print-after` writes.

@@ -42,6 +42,7 @@ fn compile(line: &CommandLine, reporter: &mut Reporter) -> Result<(), Failure> {
     if line.validates {
         cli::validate_output(&compiled.binary())?;
     }
+    compiling::write_interface(line, &compiled)?;
     let bytes = match command.file_type {
         FileType::Assembly => compiled.assembly()?.into_bytes(),
         FileType::Object => compiled.binary(),

@@ -127,10 +127,11 @@ impl Command {
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let is_writing = matches!(self.mode, Mode::Compile | Mode::Regularize);
         let why_idle = |name: &&str| match *name {
+            "spec-const" if self.compiling.is_for_vulkan() => None,
             _ if is_writing && (READING_ONLY.contains(name) || name.starts_with("fnvar-")) => {
                 Some("without -r")
             }
-            "explain" if self.mode != Mode::Compile => Some("unless LLVM IR becomes SPIR-V"),
+            "explain" | "interface" if self.mode != Mode::Compile => Some("unless LLVM IR becomes SPIR-V"),
             _ if !is_writing && WRITING_ONLY.contains(name) => Some("on SPIR-V input"),
             _ => None,
         };

@@ -40,27 +40,54 @@ fn translate(line: &CommandLine, reporter: &mut Reporter) -> Result<(), Failure>
     }
     let output = match command.mode {
         Mode::Compile | Mode::Regularize => {
-            from_llvm(&command, &input, reporter).map_err(status::of_writing)?
+            from_llvm(line, &command, &input, reporter).map_err(status::of_writing)?
         }
         _ => from_spirv(&command, input).map_err(status::of_reading)?,
     };
     let path = command.output_path();
+    if line.output.is_none() && command.mode == Mode::Compile && path.as_ref() == Some(&line.input) {
+        let fault =
+            Diagnostic::invalid("the output would replace the input").with_help("name another file with -o");
+        return Err(Failure::new(status::USAGE, fault));
+    }
     Ok(cli::write_output(path.as_deref().unwrap_or(Path::new(STANDARD_STREAM)), &output)?)
 }
 
-fn from_llvm(command: &Command, input: &[u8], reporter: &Reporter) -> Result<Vec<u8>, Error> {
+fn from_llvm(
+    line: &CommandLine,
+    command: &Command,
+    input: &[u8],
+    reporter: &Reporter,
+) -> Result<Vec<u8>, Error> {
     if command.mode == Mode::Regularize {
         let legalized = spirvpasses::legalize(input, &command.compiling, command.ir_format)?;
         reporter.report(&legalized.warnings);
         return Ok(legalized.bytes);
     }
-    let compiled = spirvpasses::compile(input, &command.compiling)?;
+    let is_spirv = matches!(
+        module::FileKind::guess(input),
+        Some(module::FileKind::SpirvBinary | module::FileKind::SpirvAssembly)
+    );
+    let compiled = if command.compiling.is_for_vulkan() && is_spirv {
+        let reading = command
+            .lifting
+            .clone()
+            .environment(lift::Environment::SpirvFriendly)
+            .format(lift::Format::Bitcode);
+        spirvpasses::compile(
+            &lift::lift(&assembly::as_binary(input.into(), command.max_version)?, &reading)?.bytes,
+            &command.compiling,
+        )?
+    } else {
+        spirvpasses::compile(input, &command.compiling)?
+    };
     reporter.report(compiled.warnings());
     reporter.explain(compiled.explanation());
     let spirv = compiled.binary();
     if command.validates {
         cli::validate_output(&spirv)?;
     }
+    compiling::write_interface(line, &compiled)?;
     if command.writes_assembly { assembly::disassemble(&spirv) } else { Ok(spirv) }
 }
 

@@ -1,6 +1,6 @@
 //! The flags that more than one tool has.
 
-use super::Value::{Choice, Switch, Text};
+use super::Value::{Choice, File, Switch, Text};
 use super::{FlagRow, Group, Role, flag};
 
 pub(super) const SPEC_CONST: FlagRow = flag(
@@ -8,6 +8,9 @@ pub(super) const SPEC_CONST: FlagRow = flag(
     Text("\"ID:TYPE:VALUE ...\""),
     "set specialization constants, as in \"7:i32:-5 8:f32:0.5\"",
 );
+pub(super) const INTERFACE: FlagRow =
+    flag("interface", File, "for Vulkan, also write how to launch the kernels, as JSON");
+
 pub(super) const VALIDATE: FlagRow = flag("validate", Switch, "check the SPIR-V with spirv-val");
 pub(super) const HELP: FlagRow = flag("help", Switch, "print this; --help-hidden lists every flag");
 

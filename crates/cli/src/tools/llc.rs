@@ -7,7 +7,7 @@ use super::{Group, Role, Tool, common, flag, ignored};
 
 pub static LLC: Tool = Tool {
     name: "spirv-llc",
-    summary: "Compiles LLVM IR (text or bitcode) to SPIR-V for OpenCL, and links several inputs first.",
+    summary: "Compiles LLVM IR (text or bitcode) to SPIR-V for OpenCL or Vulkan, and links several inputs first.",
     usage: "[flags] [FILE...]",
     groups: &[MAIN, RARE, common::PASSES, common::DEBUG_INFO, common::MESSAGES, IGNORED],
     examples: &[
@@ -28,6 +28,7 @@ const MAIN: Group = Group {
             Choice(&["asm", "obj", "null"]),
             "assembly (the default), a binary module, or nothing",
         ),
+        common::INTERFACE,
         common::VALIDATE,
         common::HELP,
     ],

@@ -48,6 +48,7 @@ const MAIN: Group = Group {
         flag("o", File, "the output; - for standard output"),
         flag("S", Switch, "write LLVM IR as text"),
         common::SPEC_CONST,
+        common::INTERFACE,
         common::VALIDATE,
         common::HELP,
     ],

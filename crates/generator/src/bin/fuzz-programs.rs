@@ -31,7 +31,7 @@ static TOOL: Tool = Tool {
             flag(
                 "routes",
                 Text("LIST"),
-                "of legalized, driver, newest (the default three), portable, source, lifted, extended, rusticl, rusticl-unstable and igc",
+                "of legalized, driver, newest (the default three), portable, source, lifted, extended, rusticl, rusticl-unstable, vulkan and igc",
             ),
             flag(
                 "without",

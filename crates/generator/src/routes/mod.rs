@@ -45,19 +45,22 @@ pub enum Route {
     Rusticl,
     /// Likewise, on the Mesa of Debian unstable.
     RusticlUnstable,
+    /// On lavapipe, compiled for Vulkan. Batches take turns between no device and that one.
+    Vulkan,
     /// Only built, by Intel's GPU compiler.
     Igc,
 }
 
 impl Route {
     pub const USUAL: [Self; 3] = [Self::Legalized, Self::Driver, Self::Newest];
-    pub const OPTIONAL: [Self; 7] = [
+    pub const OPTIONAL: [Self; 8] = [
         Self::Portable,
         Self::Source,
         Self::Lifted,
         Self::Extended,
         Self::Rusticl,
         Self::RusticlUnstable,
+        Self::Vulkan,
         Self::Igc,
     ];
 
@@ -77,6 +80,7 @@ impl Route {
             // Debian's libclc 22 has no `fma` on float that links. And Mesa 26.2 loads through a null pointer in a
             // branch that no work-item takes.
             Self::RusticlUnstable => &[Globals, LongAtomics, Subnormals, DoubleLibrary, Fma, Nulls],
+            Self::Vulkan => &[Subnormals],
             _ => &[],
         }
     }
@@ -114,6 +118,13 @@ impl Tools {
             Route::Igc => on(Driver::Igc, compile(text.as_bytes(), OPTNONE)?),
             Route::Rusticl => on_device(Driver::Rusticl),
             Route::RusticlUnstable => on_device(Driver::RusticlUnstable),
+            Route::Vulkan => {
+                let triple = format!("-mtriple=spirv64-unknown-vulkan1.{}", 2 + batch.variant % 3);
+                let device = (batch.variant % 2 == 1).then_some("--spirv-device=lavapipe");
+                let flags = [&[&triple, "-filetype=obj"], device.as_slice()].concat();
+                // The validation layer runs spirv-val.
+                on(Driver::Lavapipe, step(self.directory.join("spirv-llc"), &flags, text.as_bytes())?)
+            }
             Route::Newest => {
                 let (version, extensions) =
                     (5 + batch.variant % 2, ["-all", "all"][batch.variant as usize / 2 % 2]);

@@ -3,7 +3,7 @@
 //! A driver's name stands for any of its devices. So it has a version or an extension only if all that were asked
 //! report it, but a core capability if any does: a kernel that uses `double` is not meant for the others.
 
-use super::{Device, Limits, Quirk, Quirks, Version};
+use super::{Device, Environment, Limits, Quirk, Quirks, Version, vulkan};
 use crate::extension::{LINK_ONCE_ODR, NO_WRAP_DECORATION};
 use crate::spirv::Capability::{self, *};
 use crate::{Diagnostic, Error, ErrorKind, Extension};
@@ -166,14 +166,39 @@ const ROWS: &[Row] = &[
     Row { name: "opencl3.0", ..MINIMAL },
 ];
 
+const LAVAPIPE: &str = "lavapipe";
+
+/// Mesa 26.2's Vulkan driver for CPUs.
+fn lavapipe() -> Device {
+    const LACKS: [Capability; 3] = [AtomicFloat64AddEXT, AtomicFloat64MinMaxEXT, FMAKHR];
+    let limits = Limits {
+        local_memory_bytes: Some(32 << 10),
+        work_group_size: Some(1024),
+        push_constant_bytes: Some(256),
+        ..UNKNOWN
+    };
+    let mut device = Device::new(LAVAPIPE, Version::V1_6, limits, vulkan::ASSUMED);
+    (device.environment, device.address_bits) = (Environment::Vulkan, Some(64));
+    [Quirk::UnfusedFloatFma, Quirk::InexactDoubleDivision]
+        .into_iter()
+        .for_each(|quirk| device.quirks.set(quirk, false));
+    let capabilities = vulkan::CAPABILITIES.iter().map(|row| row.0).filter(|own| !LACKS.contains(own));
+    capabilities.for_each(|own| device.add_with_extension(own as u32));
+    device.extensions.retain(|name| Environment::Vulkan.has_extension(name));
+    device
+}
+
 impl Device {
     /// The names that [`Self::named`] knows.
     pub fn names() -> impl Iterator<Item = &'static str> {
-        ROWS.iter().map(|row| row.name)
+        ROWS.iter().map(|row| row.name).chain([LAVAPIPE])
     }
 
     /// A driver on any of its devices, such as `rusticl`, or the least that a version of OpenCL promises.
     pub fn named(name: &str) -> Result<Self, Error> {
+        if name == LAVAPIPE {
+            return Ok(lavapipe());
+        }
         let row = ROWS.iter().find(|row| row.name == name).ok_or_else(|| {
             let names = Self::names().collect::<Vec<_>>().join(", ");
             Diagnostic::error(ErrorKind::InvalidOption, format!("unknown device '{name}'"))
