@@ -85,7 +85,7 @@ pub(super) const ESSENTIAL: &[Capability] = &[Shader, PhysicalStorageBufferAddre
 pub(super) const RULES: Quirks =
     Quirks::NONE.with(&[Quirk::NoIrreducibleLoops, Quirk::ConstantOrders, Quirk::NoAllDevicesScope]);
 
-/// What "Precision and Operation of SPIR-V Instructions" leaves to the device, and a fault of lavapipe that is cheap to avoid.
+/// What "Precision and Operation of SPIR-V Instructions" leaves to the device, and the faults of Mesa that are cheap to avoid.
 pub(super) const ASSUMED: Quirks = RULES.with(&[
     Quirk::InexactDivision,
     Quirk::InexactDoubleDivision,
@@ -93,6 +93,7 @@ pub(super) const ASSUMED: Quirks = RULES.with(&[
     Quirk::UnfusedFma,
     Quirk::UnfusedFloatFma,
     Quirk::SpeculatesLoads,
+    Quirk::NoEmptyParameters,
 ]);
 
 /// The least `maxPushConstantsSize` before Vulkan 1.4, and from then on.
