@@ -11,8 +11,9 @@ use serde::Serialize;
 /// Rises when a field of the JSON changes its meaning.
 const FORMAT: u32 = 1;
 
-/// The most bytes in one [`DataBuffer`]. Reflection spells them in hexadecimal, in a single OpString.
-pub const MOST_DATA_BYTES: u64 = 131_064;
+/// The most bytes of a [`DataBuffer`] that reflection can describe, since it spells them in a single OpString. It lists
+/// a larger one as a further argument of each kernel.
+pub const MOST_REFLECTED_BYTES: u32 = 131_064;
 
 /// How to launch the kernels of a module for Vulkan. An offset is in bytes, and in the push constants unless it
 /// says otherwise.
@@ -53,7 +54,9 @@ pub struct DataBuffer {
     pub is_writable: bool,
     /// What its address must be a multiple of.
     pub alignment: u32,
-    /// Its first contents.
+    /// Its size.
+    pub bytes: u32,
+    /// Its first contents. The bytes after these are zero.
     #[serde(serialize_with = "as_hexadecimal")]
     pub data: Vec<u8>,
     /// The addresses that the host writes into it.

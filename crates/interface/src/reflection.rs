@@ -4,7 +4,7 @@ use module::Operand::{IdRef, LiteralBit32, LiteralExtInstInteger};
 use module::spirv::Op;
 use module::{Builder, Code, Id, Section};
 
-use crate::{Descriptor, Interface, Kernel, Passing, hexadecimal};
+use crate::{DataBuffer, Descriptor, Interface, Kernel, MOST_REFLECTED_BYTES, Passing, hexadecimal};
 
 /// A host may refuse a later version than it knows, so the sixth is named only for its one instruction.
 const SETS: [&str; 2] = ["NonSemantic.ClspvReflection.5", "NonSemantic.ClspvReflection.6"];
@@ -60,7 +60,12 @@ impl Interface {
         let set = out.import(SETS[usize::from(has_flags)]);
         let mut writer = Writer { out, code: Code::default(), set };
         writer.module(self);
-        self.kernels.iter().zip(functions).for_each(|(kernel, &function)| writer.kernel(kernel, function));
+        let large: Vec<_> =
+            self.buffers.iter().filter(|buffer| buffer.bytes > MOST_REFLECTED_BYTES).collect();
+        self.kernels
+            .iter()
+            .zip(functions)
+            .for_each(|(kernel, &function)| writer.kernel(kernel, function, &large));
         writer.out.section(Section::FunctionDefinitions).append(&writer.code);
     }
 }
@@ -99,12 +104,13 @@ impl Writer<'_> {
         if let Some(offset) = interface.global_offset {
             self.fact(Fact::PushConstantGlobalOffset, &[], &[offset, 3 * WORD_BYTES], None);
         }
-        for buffer in &interface.buffers {
+        for buffer in interface.buffers.iter().filter(|buffer| buffer.bytes <= MOST_REFLECTED_BYTES) {
             let fact = match buffer.is_writable {
                 true => Fact::ProgramScopeVariablePointerPushConstant,
                 false => Fact::ConstantDataPointerPushConstant,
             };
-            let data = self.text(&hexadecimal(&buffer.data));
+            let data = self
+                .text(&(hexadecimal(&buffer.data) + &"00".repeat(buffer.bytes as usize - buffer.data.len())));
             self.fact(fact, &[], &[buffer.offset, ADDRESS_BYTES], Some(data));
             for relocation in &buffer.relocations {
                 let numbers = [relocation.target, relocation.at, ADDRESS_BYTES];
@@ -130,12 +136,13 @@ impl Writer<'_> {
         }
     }
 
-    fn kernel(&mut self, kernel: &Kernel, function: Id) {
+    fn kernel(&mut self, kernel: &Kernel, function: Id, large: &[&DataBuffer]) {
         let attributes = kernel
             .required_sub_group_size
             .map(|size| format!("__attribute__((intel_reqd_sub_group_size({size})))"));
         let (name, attributes) = (self.text(&kernel.name), self.text(&attributes.unwrap_or_default()));
-        let numbers = [kernel.arguments.len() as u32, if kernel.prints { MAY_USE_PRINTF } else { 0 }];
+        let numbers =
+            [(kernel.arguments.len() + large.len()) as u32, if kernel.prints { MAY_USE_PRINTF } else { 0 }];
         let own = [self.fact(Fact::Kernel, &[function, name], &numbers, Some(attributes))];
         if let Some(size) = kernel.required_work_group_size {
             self.fact(Fact::PropertyRequiredWorkgroupSize, &own, &size, None);
@@ -148,6 +155,17 @@ impl Writer<'_> {
             for (fact, offset) in pushed_with(argument.passing) {
                 offset.inspect(|&offset| _ = self.fact(fact, &own, &[ordinal, offset, WORD_BYTES], None));
             }
+        }
+        // A host that does not know of these stops, since an argument is missing.
+        for (ordinal, buffer) in (kernel.arguments.len() as u32..).zip(large) {
+            let name = self.text(&format!("module data of {} bytes", buffer.bytes));
+            let info = self.fact(Fact::ArgumentInfo, &[name], &[], None);
+            self.fact(
+                Fact::ArgumentPointerPushConstant,
+                &own,
+                &[ordinal, buffer.offset, ADDRESS_BYTES],
+                Some(info),
+            );
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Lays out the variables in global and constant memory, in buffers that the host allocates.
 
-use interface::{DataBuffer, MOST_DATA_BYTES, Relocation};
+use interface::{DataBuffer, MOST_REFLECTED_BYTES, Relocation};
 use ir::{Global, Layout, Module, Value, ValueKind};
 use module::{Diagnostic, ErrorKind};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,12 +12,16 @@ use crate::support::addresses::Sum;
 /// A kernel may read the whole word that holds a variable's last byte.
 const WORD_BYTES: u32 = 4;
 
+/// The least `maxMemoryAllocationSize`.
+const MOST_BYTES: u64 = 1 << 30;
+
 /// The buffers do not have their offsets yet.
 #[derive(Default)]
 pub struct Data<'c> {
     pub buffers: Vec<DataBuffer>,
     /// The position of each variable's buffer, and its offset there.
     pub places: FxHashMap<Global<'c>, (usize, u32)>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// Hosts expect one buffer of constants and one of variables, so there are more only where those are full. A host can
@@ -63,34 +67,40 @@ impl<'c> Data<'c> {
         let after = |end: u64, own: &Global<'c>| {
             end.min(u32::MAX.into()).next_multiple_of(alignment(own).into()).saturating_add(size(own))
         };
-        let end_from = |start: usize| variables.iter().fold(start as u64, after);
+        let end_from = |start: u32| variables.iter().fold(start.into(), after);
         let Some(&largest) = variables.iter().max_by_key(|own| size(own)) else { return Ok(()) };
-        if end_from(0) > MOST_DATA_BYTES {
-            let what = if variables.len() == 1 {
-                "the variable has"
-            } else {
-                "the variables that point to each other have"
-            };
-            let cause = format!(
-                "{what} {} bytes, and a module for Vulkan can describe {MOST_DATA_BYTES} to its host",
-                end_from(0)
-            );
-            let help = "pass the memory as an argument instead; for malloc, choose a smaller --heap-size";
+        let (bytes, reflected) = (end_from(0), u64::from(MOST_REFLECTED_BYTES));
+        let what = if variables.len() == 1 {
+            "the variable has"
+        } else {
+            "the variables that point to each other have"
+        };
+        if bytes > MOST_BYTES {
+            let cause = format!("{what} {bytes} bytes, and Vulkan promises buffers of only {MOST_BYTES}");
             return Err(Diagnostic::error(ErrorKind::Limit, cause)
-                .with_help(help)
+                .with_help("pass the memory as an argument instead")
                 .at(place_of_global(largest)));
         }
-        if !self.buffers.last().is_some_and(|last| {
-            last.is_writable == is_writable && end_from(last.data.len()) <= MOST_DATA_BYTES
-        }) {
+        if bytes > reflected {
+            let cause = format!(
+                "{what} {bytes} bytes, which the module's reflection cannot hold, so it lists one more argument for each kernel"
+            );
+            let help = "fill that buffer as --interface describes it";
+            self.warnings.push(Diagnostic::warning(cause).with_help(help).at(place_of_global(largest)));
+        }
+        if !self
+            .buffers
+            .last()
+            .is_some_and(|last| last.is_writable == is_writable && end_from(last.bytes) <= reflected)
+        {
             self.buffers.push(DataBuffer::default());
         }
         let position = self.buffers.len() - 1;
         let buffer = &mut self.buffers[position];
         for variable in variables {
-            let end = after(buffer.data.len() as u64, variable);
+            let end = after(buffer.bytes.into(), variable);
             self.places.insert(*variable, (position, (end - size(variable)) as u32));
-            buffer.data.resize(end.next_multiple_of(WORD_BYTES.into()) as usize, 0);
+            buffer.bytes = (end as u32).next_multiple_of(WORD_BYTES);
             (buffer.is_writable, buffer.alignment) = (is_writable, buffer.alignment.max(alignment(variable)));
         }
         Ok(())
@@ -138,7 +148,9 @@ impl<'c> Data<'c> {
                 }
             }
         };
-        self.buffers[buffer].data[offset as usize..][..bytes].copy_from_slice(&number.to_le_bytes()[..bytes]);
+        let data = &mut self.buffers[buffer].data;
+        data.resize(data.len().max(offset as usize + bytes), 0);
+        data[offset as usize..][..bytes].copy_from_slice(&number.to_le_bytes()[..bytes]);
         Ok(())
     }
 }

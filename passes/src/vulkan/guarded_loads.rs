@@ -6,7 +6,7 @@
 //!
 //! lavapipe does not branch round short code, and has no mask for a load whose address is the same for all work-items.
 //! It cannot tell that `%zero` is. Other drivers gain from such addresses, so only these get it: what comes from a
-//! pointer that is compared with null, or from an integer, as a generic pointer does.
+//! pointer that is null or compared with null, or from an integer, as a generic pointer does.
 
 use builtins::space::{LOCAL, PRIVATE};
 use builtins::vulkan::Call;
@@ -24,16 +24,29 @@ use crate::session::Session;
 pub(crate) const PASS: Pass = Pass {
     rewrites: "For Vulkan with `speculates-loads`: addresses that may be invalid, to ones that seem to differ among work-items",
     only_if: |config| config.is_for_vulkan() && config.target.has_quirk(Quirk::SpeculatesLoads),
-    looks_at: &[Trigger::Opcode(&[Opcode::ICmp, Opcode::IntToPtr, Opcode::PtrToInt], |site| {
-        suspect(site.instruction).is_some()
-    })],
+    looks_at: &[Trigger::Opcode(SIGNS, |site| suspect(site.instruction).is_some())],
     splits_values: false,
     ..Pass::new("spirv-vulkan-guarded-loads", Phase::Vulkan, Body::All(run))
 };
 
+const SIGNS: &[Opcode] = {
+    use Opcode::*;
+    &[ICmp, IntToPtr, PtrToInt, Select, Phi, GetElementPtr, Load, Call]
+};
+
 /// The address in global or constant memory that `sign` puts in doubt.
 fn suspect(sign: Instruction<'_>) -> Option<Value<'_>> {
+    let is_null = |own: &Value<'_>| {
+        own.ty().is_pointer()
+            && own.is_constant()
+            && (own.is_zero() || own.operation() == Some(Opcode::IntToPtr))
+    };
     let pointer = match sign.opcode() {
+        Opcode::Select | Opcode::Phi | Opcode::GetElementPtr => {
+            sign.operands().find(is_null).map(|_| *sign)?
+        }
+        Opcode::Load => Some(sign.address()).filter(is_null)?,
+        Opcode::Call => sign.callee()?.parameters().nth(sign.arguments().iter().position(is_null)?)?,
         Opcode::IntToPtr => *sign,
         Opcode::PtrToInt => Some(sign.operand(0))
             .filter(|_| sign.users().iter().any(|user| user.operation() == Some(Opcode::ICmp)))?,
@@ -43,7 +56,9 @@ fn suspect(sign: Instruction<'_>) -> Option<Value<'_>> {
             .map(|sides| sign.operand(sides.0))?,
     };
     Some(pointer).filter(|own| {
-        own.ty().is_pointer() && !matches!(own.ty().space(), PRIVATE | LOCAL) && !own.is_constant()
+        own.ty().is_pointer()
+            && !matches!(own.ty().space(), PRIVATE | LOCAL)
+            && (!own.is_constant() || is_null(own))
     })
 }
 
@@ -83,6 +98,9 @@ fn run<'c>(session: &Session<'c>, signs: &[Instruction<'c>]) -> Result<(), Error
 /// The pointers that are made directly from `pointer`.
 fn derived(pointer: Value<'_>) -> Vec<Value<'_>> {
     let mut found = Vec::new();
+    if pointer.is_constant() {
+        return found;
+    }
     for (user, position) in
         pointer.uses().into_iter().filter_map(|(user, at)| Some((user.as_instruction()?, at)))
     {

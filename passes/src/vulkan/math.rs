@@ -81,7 +81,23 @@ fn load<'c>(session: &Session<'c>, symbols: &[String]) -> Result<Vec<Function<'c
         .into_iter()
         .filter(|table| !table.is_declaration())
         .for_each(|table| table.set_linkage(ir::Linkage::Internal));
-    adopt(session, part, &symbols.iter().map(String::as_str).collect::<Vec<_>>())
+    let routines = adopt(session, part, &symbols.iter().map(String::as_str).collect::<Vec<_>>())?;
+    // Where the module has its functions in another address space than libclc, the linker casts its intrinsics.
+    for declaration in session.module.functions().into_iter().filter(|own| own.is_declaration()) {
+        for cast in
+            declaration.users().into_iter().filter(|user| user.operation() == Some(Opcode::AddrSpaceCast))
+        {
+            for (call, position) in
+                cast.uses().into_iter().filter_map(|(user, at)| Some((user.as_instruction()?, at)))
+            {
+                if call.opcode() == Opcode::Call && position as usize == call.arguments().len() {
+                    call.set_operand(position, declaration.value());
+                    session.record(call);
+                }
+            }
+        }
+    }
+    Ok(routines)
 }
 
 /// Half is computed as float.

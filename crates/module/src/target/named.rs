@@ -179,9 +179,7 @@ fn lavapipe() -> Device {
     };
     let mut device = Device::new(LAVAPIPE, Version::V1_6, limits, vulkan::ASSUMED);
     (device.environment, device.address_bits) = (Environment::Vulkan, Some(64));
-    [Quirk::UnfusedFloatFma, Quirk::InexactDoubleDivision]
-        .into_iter()
-        .for_each(|quirk| device.quirks.set(quirk, false));
+    device.quirks.set(Quirk::UnfusedFloatFma, false);
     let capabilities = vulkan::CAPABILITIES.iter().map(|row| row.0).filter(|own| !LACKS.contains(own));
     capabilities.for_each(|own| device.add_with_extension(own as u32));
     device.extensions.retain(|name| Environment::Vulkan.has_extension(name));

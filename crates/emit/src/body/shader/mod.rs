@@ -102,6 +102,12 @@ impl<'c> Shader<'_, 'c> {
             _ if opcode.is_int_binary() => body.integer_arithmetic(instruction, opcode),
             FNeg => body.float_arithmetic(instruction, opcode),
             _ if opcode.is_float_binary() => self.float_arithmetic(instruction, opcode),
+            FPTrunc | FPExt => {
+                // Otherwise Mesa takes a conversion and its inverse to cancel.
+                let result = body.cast(instruction, opcode)?;
+                body.emitter.decorate(result.id, Decoration::NoContraction, &[]);
+                Ok(result)
+            }
             _ if opcode.is_cast() => body.cast(instruction, opcode),
             _ => Err(Diagnostic::internal("an instruction that is not legal has reached the emitter")),
         }
@@ -126,16 +132,14 @@ impl<'c> Shader<'_, 'c> {
         })
     }
 
-    /// Without NoContraction a driver may also reassociate. So what may only be fused is fused here.
+    /// Without NoContraction a driver may also reassociate. That would spoil the exact sums of our own
+    /// routines and of libclc, so what may be fused is fused here.
     fn float_arithmetic(&mut self, operation: Instruction<'c>, opcode: Opcode) -> Result<Typed> {
         let contraction = self.body.emitter.hints.choices.contraction;
         let may_fuse = |step: Instruction<'c>| match contraction {
             Contraction::AsStated => step.fast_math().contains(FastMath::CONTRACT),
             _ => contraction == Contraction::Always,
         };
-        if may_fuse(operation) && operation.fast_math().contains(FastMath::REASSOCIATE) {
-            return self.body.float_arithmetic(operation, opcode);
-        }
         let product = |at: u32| {
             let own = operation.operand(at).as_instruction()?;
             (own.opcode() == Opcode::FMul && own.block() == operation.block() && may_fuse(own))
