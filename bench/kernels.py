@@ -19,8 +19,8 @@ def build(name: str, compiler: Command, flags: list[str], output: Path) -> Path:
     return output
 
 
-def race(label: str, first: Path, second: Path) -> list[str]:
-    timer: Command = [TOOLS / "examples/time-on-driver", first, second]
+def race(label: str, first: Path, second: Path, *driver: str) -> list[str]:
+    timer: Command = [TOOLS / "examples/time-on-driver", first, second, *driver]
     ours, other, ratio = map(float, subprocess.check_output(timer).split())
     return [label, f"{1000 * ours:.1f} ms", f"{1000 * other:.1f} ms", f"{ratio:.2f}"]
 

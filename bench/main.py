@@ -11,8 +11,9 @@ import chart
 import growth
 import kernels
 import peers
+import vulkan
 
-PARTS = ["peers", "kernels", "growth"]
+PARTS = ["peers", "kernels", "vulkan", "growth"]
 CACHE = Path.home() / ".cache/spirv-score"
 
 
@@ -28,6 +29,8 @@ def main() -> None:
     if not shutil.which("time"):
         parser.error("GNU time is needed: install the package time")
     parts = options.parts or PARTS
+    if "vulkan" in parts and not shutil.which("glslangValidator"):
+        parser.error("a compiler for GLSL is needed: install the package glslang-tools")
     with tempfile.TemporaryDirectory() as folder:
         if "peers" in parts:
             translator = options.translator or shutil.which(options.inputs / "peer/translator") or "llvm-spirv"
@@ -36,6 +39,8 @@ def main() -> None:
                 options.chart.write_text(chart.draw(comparisons))
         if "kernels" in parts:
             kernels.run(Path(folder))
+        if "vulkan" in parts:
+            vulkan.run(options.inputs, Path(folder))
         if "growth" in parts:
             growth.run(Path(folder))
 

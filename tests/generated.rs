@@ -12,7 +12,8 @@ const BATCH_SIZE: u64 = 50;
 const SMALL_BATCH_SIZE: u64 = 10;
 
 fn assert_agreement(routes: &[Route], seeds: Range<u64>) {
-    let batch_size = if matches!(routes, [Route::Rusticl]) { SMALL_BATCH_SIZE } else { BATCH_SIZE };
+    let batch_size =
+        if matches!(routes, [Route::Rusticl | Route::Vulkan]) { SMALL_BATCH_SIZE } else { BATCH_SIZE };
     let directory = Path::new(env!("CARGO_BIN_EXE_spirv-llc")).with_file_name("");
     assert!(
         directory.join("driver-worker").exists(),
@@ -47,6 +48,13 @@ fn extensions_for_odd_types_and_untyped_pointers_keep_what_programs_compute() {
 fn rusticl_computes_the_same() {
     if Driver::Rusticl.is_present() {
         assert_agreement(&[Route::Rusticl], 0..100);
+    }
+}
+
+#[test]
+fn lavapipe_computes_the_same() {
+    if Driver::Lavapipe.is_present() {
+        assert_agreement(&[Route::Vulkan], 0..120);
     }
 }
 

@@ -91,7 +91,7 @@ fn a_wrong_command_line_is_explained() {
         (&["--spirv-ext=+SPV_KHR_nothing"], "unknown SPIR-V extension 'SPV_KHR_nothing'"),
         (&["-filetype=exe"], "asm, obj or null"),
         (&["-mtriple=spirv64v1.7"], "unknown SPIR-V version '1.7'"),
-        (&["-mtriple=spirv-unknown-vulkan1.3"], "Vulkan"),
+        (&["-mtriple=spirv-unknown-vulkan1.3"], "shaders without 64-bit pointers"),
         (&["-o"], "-o needs a value"),
         (&["a.ll", "b.ll"], "a.ll: cannot read the input"),
         (&[text(&absent)], "cannot read the input"),

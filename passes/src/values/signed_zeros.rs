@@ -3,7 +3,7 @@
 //! - Mesa 25.0 makes a conversion of the condition out of a select between one and zero, and takes either zero for
 //!   the one that its rule names. Its values have no types, so integers with those bits are hit too.
 //! - llvmpipe drops the addition of a constant zero, and folds a division that has one, even where that gives a NaN.
-//! - On doubles, `rint`, `round` and `trunc` take -0.25 to 0.0.
+//! - On doubles, `rint`, `round` and `trunc` take -0.25 to 0.0, and leave numbers from 2^24 on as they are.
 //!
 //! ```text
 //! select i1 %c, float -1.0, float 0.0   →  bitcast (and (sext %c), 0xBF800000)
@@ -106,7 +106,8 @@ fn disguise<'c>(session: &Session<'c>, constant: Value<'c>) -> Value<'c> {
     session.bitcast(session.or(session.to_bits(constant), zero), constant.ty())
 }
 
-fn round<'c>(session: &Session<'c>, function: Std, value: Value<'c>) -> Value<'c> {
+/// `trunc`, `round` or `rint` of doubles, without any of the three.
+pub(crate) fn round<'c>(session: &Session<'c>, function: Std, value: Value<'c>) -> Value<'c> {
     let magnitude = session.extended(Std::fabs, &[value]);
     let ty = value.ty();
     let rounded = match function {

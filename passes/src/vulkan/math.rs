@@ -10,6 +10,7 @@
 use builtins::friendly::Friendly;
 use builtins::space::PRIVATE;
 use builtins::{Number, Signature};
+use ir::FloatPredicate::{Ogt, Olt};
 use ir::{AliasTypes, Function, Instruction, List, Opcode, Type, TypeKind, Value};
 use module::spirv::OpenclStd100Op as Std;
 use module::{Diagnostic, Error};
@@ -39,6 +40,7 @@ pub(super) fn applies(function: Std, call: Instruction<'_>) -> bool {
 /// One call, with the types that libclc has.
 struct Wanted<'c> {
     call: Instruction<'c>,
+    function: Std,
     symbol: String,
     is_lanewise: bool,
     /// The pointer that takes a second result, and one lane of that as it is stored.
@@ -113,6 +115,23 @@ fn converted<'c>(session: &Session<'c>, value: Value<'c>, to: Type<'c>) -> Value
     }
 }
 
+/// On double, libclc 22 overflows within if an exponent is huge. One at these bounds has the same result.
+fn tame<'c>(session: &Session<'c>, function: Std, operands: &mut [Value<'c>]) {
+    let [_, exponent] = operands else { return };
+    let ty = exponent.ty();
+    match function {
+        Std::ldexp => *exponent = session.extended(Std::s_clamp, &[*exponent, ty.int(-4096), ty.int(4096)]),
+        Std::pow | Std::powr => {
+            let (size, bound) = (session.extended(Std::fabs, &[*exponent]), ty.real(2f64.powi(64)));
+            let is_huge =
+                session.and(session.fcmp(Ogt, size, bound), session.fcmp(Olt, size, ty.real(f64::INFINITY)));
+            *exponent =
+                session.select(is_huge, session.extended(Std::copysign, &[bound, *exponent]), *exponent);
+        }
+        _ => {}
+    }
+}
+
 impl<'c> Wanted<'c> {
     fn of(session: &Session<'c>, call: Instruction<'c>) -> Option<Self> {
         let Callee::Friendly(Friendly::Extended(function), _) = session.analyses.callees.called_by(call)?
@@ -136,14 +155,17 @@ impl<'c> Wanted<'c> {
         };
         let symbol = Signature { name, parameters: given.iter().map(parameter).collect() }.mangle();
         let second = given.last().filter(|last| last.ty().is_pointer()).map(|&pointer| (pointer, stored));
-        Some(Self { call, symbol, is_lanewise, second })
+        Some(Self { call, function, symbol, is_lanewise, second })
     }
 
     fn build(&self, session: &Session<'c>, routine: Function<'c>) -> Value<'c> {
         let values = self.call.arguments().into_iter().filter(|value| !value.ty().is_pointer());
-        let operands: List<_> =
+        let mut operands: List<_> =
             values.map(|value| converted(session, value, widened(session, value.ty()))).collect();
         let (ty, mut offset) = (widened(session, self.call.ty()), 0);
+        if ty.bits() == 64 {
+            tame(session, self.function, &mut operands);
+        }
         let one = |lanes: &[Value<'c>]| {
             let Some((pointer, stored)) = self.second else { return *session.call(routine, lanes) };
             let (temporary, alignment) = session.temporary(widened(session, stored));
@@ -159,6 +181,10 @@ impl<'c> Wanted<'c> {
         } else {
             *session.call(routine, &operands)
         };
+        if self.function == Std::ldexp && ty.bits() == 64 {
+            // libclc 22 scales a NaN like a number.
+            return session.select(session.is_nan(operands[0]), operands[0], result);
+        }
         converted(session, result, self.call.ty())
     }
 }

@@ -67,6 +67,8 @@ pub(super) fn rearrange(w: &Writer<'_>, ty: Shape) -> Option<Value> {
             "vector.extract",
             &[&w.operand(multiple?), &Value::new(int(64), lanes * w.below(factor))],
         ),
+        // LLVM's x86 back end inserts such a part by way of memory, where it packs the lanes wrongly.
+        3 if !ty.bits().is_multiple_of(8) && !part?.lanes().is_power_of_two() => return None,
         3 => {
             let start = Value::new(int(64), part?.lanes() * w.below(factor));
             w.call(ty, "vector.insert", &[&w.operand(ty), &w.operand(part?), &start])

@@ -76,6 +76,10 @@ pub(super) fn core<'c>(session: &Session<'c>, op: Op, given: &[Value<'c>]) -> Op
 pub(super) fn extended<'c>(session: &Session<'c>, function: Std, call: Instruction<'c>) -> Option<Value<'c>> {
     let (ty, given) = (Some(call.ty()).filter(|ty| ty.is_float())?, call.arguments());
     let (floats, name) = (Floats { session, ty }, format!("{function:?}"));
+    if matches!(function, Std::trunc | Std::rint | Std::round) && ty.bits() == 64 {
+        // Those of lavapipe take every number from 2^24 on for whole.
+        return Some(crate::values::signed_zeros::round(session, function, given[0]));
+    }
     if let Some(row) = EQUIVALENTS.iter().find(|row| row.0 == function) {
         return Some(session.glsl(row.1, &given));
     }
@@ -94,6 +98,7 @@ pub(super) fn extended<'c>(session: &Session<'c>, function: Std, call: Instructi
         (Std::sqrt, _) => session.llvm("sqrt", &given),
         (Std::rsqrt, _) => session.fdiv(one, session.llvm("sqrt", &given)),
         (Std::fma, &[_, _, _]) => floats.fused(call, &given),
+        (Std::tgamma, &[value]) => super::gamma::of(session, value),
         (Std::copysign, &[value, sign]) => floats.with_sign(value, sign),
         (Std::nan, _) => ty.real(f64::NAN),
         (Std::round, &[value]) => {

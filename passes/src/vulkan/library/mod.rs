@@ -12,6 +12,7 @@
 mod conversions;
 mod floats;
 mod fused;
+mod gamma;
 mod integers;
 mod memory;
 mod vectors;

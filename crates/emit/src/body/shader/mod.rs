@@ -102,8 +102,8 @@ impl<'c> Shader<'_, 'c> {
             _ if opcode.is_int_binary() => body.integer_arithmetic(instruction, opcode),
             FNeg => body.float_arithmetic(instruction, opcode),
             _ if opcode.is_float_binary() => self.float_arithmetic(instruction, opcode),
-            FPTrunc | FPExt => {
-                // Otherwise Mesa takes a conversion and its inverse to cancel.
+            FPTrunc | FPExt | FPToSI | FPToUI | SIToFP | UIToFP => {
+                // Otherwise Mesa takes a conversion and its inverse to cancel, or to be a Trunc.
                 let result = body.cast(instruction, opcode)?;
                 body.emitter.decorate(result.id, Decoration::NoContraction, &[]);
                 Ok(result)
