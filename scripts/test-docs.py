@@ -53,6 +53,8 @@ def commands(page: str) -> Iterator[str]:
         elif found["language"] == "c":
             build = "cc -Wall -Werror -xc - $(pkg-config --cflags --libs spirvpasses) -o from-page"
             yield f"{build} <<<{shlex.quote(found['block'])}; ./from-page"
+        elif found["language"] == "python":
+            yield f"python3 -c {shlex.quote(found['block'])}"
         elif command := found["span"] or found["indented"]:
             yield command.replace(r"\|", "|")
 
