@@ -5,6 +5,7 @@
  */
 
 #define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS /* With the layer, it runs on drivers of OpenCL 1.2 too. */
 #include <CL/cl.h>
 #include <spirvpasses.h>
 #include <stdio.h>
@@ -66,8 +67,8 @@ int main(int count, char **arguments) {
   const size_t items = ITEMS;
   cl_mem buffer = clCreateBuffer(context, CL_MEM_WRITE_ONLY, sizeof values, NULL, &status);
   check(status, "clCreateBuffer");
-  cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, NULL, &status);
-  check(status, "clCreateCommandQueueWithProperties");
+  cl_command_queue queue = clCreateCommandQueue(context, device, 0, &status);
+  check(status, "clCreateCommandQueue");
   check(clSetKernelArg(kernel, 0, sizeof buffer, &buffer), "clSetKernelArg");
   check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL), "clEnqueueNDRangeKernel");
   check(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof values, values, 0, NULL, NULL), "clEnqueueReadBuffer");

@@ -1,5 +1,7 @@
 """Has Numba compile a function for one work-item, and runs it as a kernel on the first OpenCL device."""
 
+from typing import Any
+
 import numba
 import numpy as np
 import pyopencl as cl
@@ -25,7 +27,7 @@ def square(item: int) -> int:
     return item**2
 
 
-function = numba.njit("uint32(int64)")(square)
+function: Any = numba.njit("uint32(int64)")(square)
 [signature] = function.signatures
 kernel = KERNEL.format(symbol=function.overloads[signature].fndesc.mangled_name)
 module = spirvpasses.link([function.inspect_llvm(signature), kernel], triple="spirv64", whole_program=True)

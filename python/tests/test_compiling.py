@@ -3,6 +3,7 @@ import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import pytest
 
@@ -100,5 +101,5 @@ def test_python_runs_during_a_compile():
         times.append(time.monotonic())
         time.sleep(0.001)
     times.append(time.monotonic())
-    longest_wait = max(later - earlier for earlier, later in zip(times, times[1:]))
+    longest_wait = max(later - earlier for earlier, later in pairwise(times))
     assert longest_wait < (times[-1] - times[0]) / 2

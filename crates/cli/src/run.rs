@@ -48,7 +48,7 @@ pub fn run(
     arguments: Vec<OsString>,
     work: impl FnOnce(&CommandLine, &mut Reporter) -> Result<(), Failure>,
 ) -> u8 {
-    let line = CommandLine::parse(tool, arguments.into_iter());
+    let line = CommandLine::parse(tool, arguments);
     let mut reporter = Reporter::start(&line);
     let outcome = match (&line.answer, &line.fault) {
         (Some(answer), _) => files::print(&text_of(answer, tool, compiler)).map_err(Failure::from),
