@@ -47,7 +47,8 @@ impl Request {
         passes::data_layout::settle(module, &module.layout_string(), triple.pointer_bits)?;
         let mut extensions = self.options.extensions.clone();
         let vendor = self.vendor(module);
-        extensions.start_from(self.options.device.as_ref().map_or(&vendor.extensions(), |it| &it.extensions));
+        self.options.device.iter().for_each(|device| extensions.start_from(&device.extensions));
+        extensions.start_from(&vendor.extensions(self.options.program.is_whole()));
         let mut foreign_intrinsics = self.options.foreign_intrinsics.clone();
         foreign_intrinsics.extend(vendor.intrinsics().map(String::from));
         passes::analysis::insist_on_needed_types(module, &mut extensions);

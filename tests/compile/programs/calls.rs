@@ -84,7 +84,7 @@ fn an_import_stands_in_the_way_only_if_an_address_can_reach_it() {
     let compiled = compile(&with("scale(1); note(\"text\", out, &count)"), &Options::new()).unwrap();
     assert!(matches!(compiled.warnings(), [only] if only.message.ends_with("imports scale, note")));
     for (call, name) in [("run(up)", "run"), ("keep(&step)", "keep")] {
-        let said = refusal(with(call), &Options::new());
+        let said = refusal(with(call), &Options::new().extensions("-SPV_INTEL_function_pointers").unwrap());
         assert!(
             said.contains(&format!("through the import {name}")) && said.matches("help:").count() == 1,
             "{said}"

@@ -22,9 +22,11 @@ impl Vendor {
     }
 
     /// They are allowed as by `all`, so one is used only where core SPIR-V will not do.
-    pub fn extensions(self) -> Extensions {
+    pub fn extensions(self, is_whole_program: bool) -> Extensions {
         let mut extensions = Extensions::default();
         match self {
+            // No run time is linked to a whole program.
+            Self::Intel if is_whole_program => {}
             Self::Intel => extensions.allow(extension::FUNCTION_POINTERS),
             Self::Amd => {
                 // llc leaves this one out too.
