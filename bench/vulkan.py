@@ -10,7 +10,7 @@ from measure import COMPILE, Command, measure, print_table
 from peers import SUITES, WHOLE, compare
 
 VULKAN: Command = [*COMPILE, "-mtriple=spirv64-unknown-vulkan1.3"]
-GLSLANG: Command = ["glslangValidator", "--quiet", "--target-env", "vulkan1.3", "-e", "k", "--source-entrypoint", "main"]
+GLSLANG: Command = ["glslangValidator", "--quiet", "--target-env", "vulkan1.2", "-e", "k", "--source-entrypoint", "main"]
 BESIDE_GLSL = ["matrix", "reduction", "hash"]
 
 

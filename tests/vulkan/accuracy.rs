@@ -51,6 +51,7 @@ const FUNCTIONS: &[(&str, &str, [f64; 2])] = &[
     ("pown(x, n)", "powl(x, n)", [16.0, 16.0]),
     ("powr(x, y)", "power_of_positive(x, y)", [16.0, 16.0]),
     ("hypot(x, y)", "hypotl(x, y)", [4.0, 4.0]),
+    ("(remquo(x, y, &whole), whole % 8)", "isnan(remquol(x, y, &n)) ? 0 : n % 8", [0.0, 0.0]),
     ("frexp(x, &whole)", "frexpl(x, &n)", [0.0, 0.0]),
     ("ldexp(x, 7 * n)", "ldexpl(x, 7 * n)", [0.0, 0.0]),
     ("modf(x, &other)", "modfl(x, &y)", [0.0, 0.0]),
@@ -65,11 +66,11 @@ const FUNCTIONS: &[(&str, &str, [f64; 2])] = &[
     ("rsqrt(x)", "1 / sqrtl(x)", [2.0, 2.0]),
     ("degrees(x)", "x * 180 / PI", [2.0, 2.0]),
     ("radians(x)", "x * PI / 180", [2.0, 2.0]),
-    // Next to the subnormal range libclc passes through it, and lavapipe flushes. The guide to Vulkan states these limits.
+    // Just above the subnormal range libclc passes through it, and lavapipe flushes. The guide to Vulkan says so.
     ("(n == -1 && fabs(x) > 0x1p125f ? 0 : rootn(x, n))", "n == -1 && fabsl(x) > 0x1p125f ? 0 : root(x, n)", [16.0, 16.0]),
-    ("(fabs(y) < 0x1p-960 ? 0 : fmod(x, y))", "fabsl(y) < 0x1p-960 ? 0 : fmodl(x, y)", [0.0, 0.0]),
-    ("(fabs(y) < 0x1p-960 ? 0 : remainder(x, y))", "fabsl(y) < 0x1p-960 ? 0 : remainderl(x, y)", [0.0, 0.0]),
-    ("(fabs(y) < 0x1p-960 ? 0 : remquo(x, y, &whole))", "fabsl(y) < 0x1p-960 ? 0 : remainderl(x, y)", [0.0, 0.0]),
+    ("fmod(x, y)", "fmodl(x, y)", [0.0, 0.0]),
+    ("remainder(x, y)", "remainderl(x, y)", [0.0, 0.0]),
+    ("remquo(x, y, &whole)", "remainderl(x, y)", [0.0, 0.0]),
     // OpenCL sets no bound, since the function has zeros. This keeps away from them.
     ("(x > 3 ? lgamma(x) : 0)", "x > 3 ? lgammal(x) : 0", [16.0, 16.0]),
 ];

@@ -49,6 +49,17 @@ fn a_module_asks_only_for_what_it_uses() {
 }
 
 #[test]
+fn an_extension_comes_with_those_that_it_requires() {
+    let ir = "define spir_kernel void @k(ptr addrspace(1) %p) { atomicrmw fmax ptr addrspace(1) %p, float 2.0 monotonic ret void }";
+    let module = compiled(ir.as_bytes(), &crate::lavapipe());
+    assert_eq!(
+        module.interface().unwrap().extensions,
+        ["VK_EXT_shader_atomic_float", "VK_EXT_shader_atomic_float2"]
+    );
+    crate::on_driver(&module.binary());
+}
+
+#[test]
 fn arguments_past_the_push_constants_go_in_a_buffer() {
     let source = "typedef struct { char first; long longs[40]; short last; } Large;
     kernel void k(char small, Large large, global long *out) { *out = small + large.first + large.longs[small] + large.last; }";

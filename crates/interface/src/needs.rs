@@ -42,6 +42,10 @@ impl Interface {
                 _ => features.extend(feature_for_use(module, instruction)),
             }
         }
+        // The second of these extensions requires the first.
+        if extensions.contains("VK_EXT_shader_atomic_float2") {
+            extensions.insert("VK_EXT_shader_atomic_float".into());
+        }
         [self.features, self.extensions, self.properties] =
             [features, extensions, properties].map(Vec::from_iter);
     }

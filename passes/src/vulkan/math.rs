@@ -23,7 +23,7 @@ use crate::runtime::library::adopt;
 use crate::session::{Session, place_of};
 
 pub(crate) const PASS: Pass = Pass {
-    rewrites: "For Vulkan: `sin`, `exp`, `fmod` and their kind, to the functions of libclc",
+    rewrites: "For Vulkan: `sin`, `exp`, `pow` and their kind, to the functions of libclc",
     triggers: &[Trigger::Friendly(
         |site, meaning| matches!(meaning, Friendly::Extended(it) if applies(it, site.instruction)),
     )],

@@ -98,6 +98,9 @@ pub(super) fn extended<'c>(session: &Session<'c>, function: Std, call: Instructi
         (Std::sqrt, _) => session.llvm("sqrt", &given),
         (Std::rsqrt, _) => session.fdiv(one, session.llvm("sqrt", &given)),
         (Std::fma, &[_, _, _]) => floats.fused(call, &given),
+        (Std::fmod | Std::remainder, &[_, _]) | (Std::remquo, &[_, _, _]) => {
+            super::remainders::of(session, function, call)
+        }
         (Std::tgamma, &[value]) => super::gamma::of(session, value),
         (Std::copysign, &[value, sign]) => floats.with_sign(value, sign),
         (Std::nan, _) => ty.real(f64::NAN),

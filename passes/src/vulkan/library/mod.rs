@@ -15,6 +15,7 @@ mod fused;
 mod gamma;
 mod integers;
 mod memory;
+mod remainders;
 mod vectors;
 
 use builtins::friendly::Friendly;
