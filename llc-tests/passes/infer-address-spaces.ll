@@ -30,3 +30,16 @@ define spir_kernel void @k(ptr addrspace(3) %tile, ptr addrspace(1) %out, i32 %n
   store i32 9, ptr addrspace(4) %global
   ret void
 }
+
+; SYCL's specialization constants are read like this when it compiles ahead of time.
+; CHECK-LABEL: @through_bitcast(
+; CHECK-NOT: addrspace(4)
+; CHECK: ret void
+define spir_kernel void @through_bitcast(ptr addrspace(1) %constants) {
+  %generic = addrspacecast ptr addrspace(1) %constants to ptr addrspace(4)
+  %member = getelementptr i8, ptr addrspace(4) %generic, i32 8
+  %same = bitcast ptr addrspace(4) %member to ptr addrspace(4)
+  %value = load i32, ptr addrspace(4) %same
+  store i32 %value, ptr addrspace(1) %constants
+  ret void
+}

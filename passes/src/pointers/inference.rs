@@ -36,7 +36,13 @@ pub(crate) const PASS: Pass = Pass {
     ..Pass::new("spirv-infer-address-spaces", Phase::Pointers, Body::All(run))
 };
 
-fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
+    // Tools that were written for typed pointers leave these, and the analysis would lose its trail there.
+    for &cast in work.iter().filter(|cast| !cast.is_erased() && cast.opcode() == Opcode::BitCast) {
+        if cast.ty() == cast.operand(0).ty() {
+            session.replace(cast, cast.operand(0));
+        }
+    }
     copy_in_callees(session);
     let spaces = match session.config.target.can(Capability::GenericPointer) {
         true => Spaces::solve(session.module, session.analyses),
