@@ -4,12 +4,16 @@ It needs the Python package, with its extra `opencl`.
 """
 
 import sys
+import warnings
 from pathlib import Path
 
 import numpy as np
 import pyopencl as cl
 
 import spirvpasses.opencl
+
+# Some drivers write a log for every build, and pyopencl warns about each log.
+warnings.simplefilter("ignore", cl.CompilerWarning)
 
 context = cl.Context(cl.get_platforms()[0].get_devices()[:1])
 try:
