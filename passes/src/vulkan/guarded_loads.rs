@@ -6,7 +6,7 @@
 //!
 //! lavapipe does not branch round short code, and has no mask for a load whose address is the same for all work-items.
 //! It cannot tell that `%zero` is. Other drivers gain from such addresses, so only these get it: what comes from a
-//! pointer that is null or compared with null, from memory, or from an integer, as a generic pointer does.
+//! pointer that is null or compared with null, from memory or a struct, or from an integer, as a generic pointer does.
 
 use builtins::space::{LOCAL, PRIVATE};
 use builtins::vulkan::Call;
@@ -31,7 +31,7 @@ pub(crate) const PASS: Pass = Pass {
 
 const SIGNS: &[Opcode] = {
     use Opcode::*;
-    &[ICmp, IntToPtr, PtrToInt, Select, Phi, GetElementPtr, Load, Call]
+    &[ICmp, IntToPtr, PtrToInt, Select, Phi, GetElementPtr, Load, ExtractValue, Call]
 };
 
 /// The address in global or constant memory that `sign` puts in doubt.
@@ -45,6 +45,7 @@ fn suspect(sign: Instruction<'_>) -> Option<Value<'_>> {
         Opcode::Select | Opcode::Phi | Opcode::GetElementPtr => {
             sign.operands().find(is_null).map(|_| *sign)?
         }
+        Opcode::ExtractValue => *sign,
         Opcode::Load if sign.ty().is_pointer() => *sign,
         Opcode::Load => Some(sign.address()).filter(is_null)?,
         Opcode::Call => sign.callee()?.parameters().nth(sign.arguments().iter().position(is_null)?)?,
