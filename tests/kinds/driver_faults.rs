@@ -273,3 +273,14 @@ fn a_callee_only_stores_to_its_callers_variable() {
         }
     }
 }
+
+/// Mesa for Vulkan takes a maximum with -0.0 for a number without a sign.
+#[test]
+fn a_maximum_with_minus_zero_keeps_its_sign() {
+    let body = "%given = load float, ptr addrspace(1) %at0
+                %most = call float @llvm.maxnum.f32(float -0.0, float %given)
+                %bits = bitcast float %most to i32
+                %sign = lshr i32 %bits, 31
+                store i32 %sign, ptr addrspace(1) %at1";
+    assert_words("", body, &[(-3f32).to_bits(), 0], &[(-3f32).to_bits(), 1]);
+}

@@ -11,6 +11,7 @@ use module::{Quirk, extension};
 use crate::session::Session;
 use crate::support::floats::Format;
 use crate::values::half_arithmetic::Halves;
+use crate::values::signed_zeros::{disguise, round};
 
 /// Exact in GLSL.std.450, or as loose in OpenCL.
 const EQUIVALENTS: [(Std, Glsl); 11] = [
@@ -78,10 +79,14 @@ pub(super) fn extended<'c>(session: &Session<'c>, function: Std, call: Instructi
     let (floats, name) = (Floats { session, ty }, format!("{function:?}"));
     if matches!(function, Std::trunc | Std::rint | Std::round) && ty.bits() == 64 {
         // Those of lavapipe take every number from 2^24 on for whole.
-        return Some(crate::values::signed_zeros::round(session, function, given[0]));
+        return Some(round(session, function, given[0]));
     }
     if let Some(row) = EQUIVALENTS.iter().find(|row| row.0 == function) {
-        return Some(session.glsl(row.1, &given));
+        // Mesa concludes from a bound of -0.0 that the result has no sign.
+        let is_signed_zero =
+            |own: Value<'c>| own.is_constant() && session.lanes(own).contains(&ty.scalar().real(-0.0));
+        let shown = given.iter().map(|&own| if is_signed_zero(own) { disguise(session, own) } else { own });
+        return Some(session.glsl(row.1, &shown.collect::<Vec<_>>()));
     }
     if let Some((prefix @ ("native" | "half"), rest)) = name.split_once('_') {
         return floats.loose(rest, prefix == "native", &given);
