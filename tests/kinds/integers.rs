@@ -76,6 +76,8 @@ fn integers_past_128_bits() {
           bitcast i256 %square to <2 x i128>", "<2 x i128> 1 -2"),
         ("%big = shl $(i2000 3), 1000\n %product = mul i2000 %big, #(i2000 -5)\n %back = ashr i2000 %product, 1000
           trunc i2000 %back to i32", "i32 -15"),
+        ("%big = shl $(i1100 -7), 1000\n %quotient = sdiv i1100 %big, #(i1100 u0x30000000000000000)
+          %back = ashr i1100 %quotient, 926\n trunc i1100 %back to i32", "i32 -2390"),
         ("uitofp $(i200 -1) to float", "float inf"),
         ("uitofp $(i271 -1) to half", "half 0x7C00"),
         ("%most = call i192 @llvm.fptosi.sat($(double 1.0e300))\n bitcast i192 %most to <3 x i64>",
@@ -118,4 +120,67 @@ fn a_kernel_takes_odd_types_by_their_bytes() {
         pair,
     ];
     assert_leaves(ir, &arguments, &to_bytes(&[(1u128 << 100) + 16 - 1 - 3]));
+}
+
+/// `quotient` times `divisor` plus `remainder`, in twice as many words.
+fn multiplied_back(quotient: &[u64], divisor: &[u64], remainder: &[u64]) -> Vec<u64> {
+    let mut sum = [remainder, &vec![0; remainder.len()]].concat();
+    for (row, &factor) in quotient.iter().enumerate() {
+        let mut carry = 0;
+        for (word, &other) in sum[row..].iter_mut().zip(divisor.iter().chain(std::iter::repeat(&0))) {
+            let total = u128::from(factor) * u128::from(other) + u128::from(*word) + carry;
+            (*word, carry) = (total as u64, total >> 64);
+        }
+    }
+    sum
+}
+
+/// Words such as these make the guess of a digit too large, which random ones almost never do.
+#[test]
+fn wide_quotients_and_remainders_give_back_the_dividend() {
+    const EDGES: [u64; 9] = [0, 0, 1, 1 << 32, (1 << 63) - 1, 1 << 63, (1 << 63) + 1, u64::MAX - 1, u64::MAX];
+    const PAIRS: usize = 1 << 15;
+    let mut random = testkit::Random(7);
+    for count in [2, 3] {
+        let mut number = || -> Vec<u64> {
+            let mut word = || match random.below(3) {
+                0 => {
+                    ((random.below(1 << 32) as u64) << 32 | random.below(1 << 32) as u64)
+                        >> random.below(2).saturating_mul(random.below(64))
+                }
+                _ => EDGES[random.below(EDGES.len())],
+            };
+            let mut words: Vec<_> = (0..count).map(|_| word()).collect();
+            words[0] |= u64::from(words.iter().all(|&word| word == 0));
+            words
+        };
+        let given: Vec<u64> = (0..2 * PAIRS).flat_map(|_| number()).collect();
+        let ir = "declare spir_func i64 @_Z13get_global_idj(i32)
+            define spir_kernel void @test(ptr addrspace(1) %pairs) {
+              %id = call spir_func i64 @_Z13get_global_idj(i32 0)
+              %first = getelementptr [2 x [N x i64]], ptr addrspace(1) %pairs, i64 %id
+              %second = getelementptr [N x i64], ptr addrspace(1) %first, i64 1
+              %dividend = load WIDE, ptr addrspace(1) %first, align 8
+              %divisor = load WIDE, ptr addrspace(1) %second, align 8
+              %quotient = udiv WIDE %dividend, %divisor
+              %remainder = urem WIDE %dividend, %divisor
+              store WIDE %quotient, ptr addrspace(1) %first, align 8
+              store WIDE %remainder, ptr addrspace(1) %second, align 8
+              ret void
+            }";
+        let ir = ir.replace('N', &count.to_string()).replace("WIDE", &format!("i{}", 64 * count));
+        for program in crate::support::build(&ir, &Default::default()) {
+            let launch = testkit::Launch { global: &[PAIRS], local: &[32] };
+            let after = program.run("test", launch, &[testkit::Argument::buffer(&given)]);
+            for (pair, results) in
+                given.chunks(2 * count).zip(testkit::from_bytes(&after[0]).chunks(2 * count))
+            {
+                let ((dividend, divisor), (quotient, remainder)) =
+                    (pair.split_at(count), results.split_at(count));
+                assert!(remainder.iter().rev().lt(divisor.iter().rev()), "{pair:x?} gives {results:x?}");
+                let expected = [dividend, &vec![0; count]].concat();
+                assert_eq!(multiplied_back(quotient, divisor, remainder), expected, "{pair:x?}");
+            }
+        }
+    }
 }

@@ -14,6 +14,7 @@ pub(crate) mod half_arithmetic;
 pub(crate) mod half_bits;
 pub(crate) mod handles;
 pub(crate) mod lane_indices;
+mod long_division;
 pub(crate) mod long_vectors;
 pub(crate) mod narrow_saturation;
 pub(crate) mod odd_integers;

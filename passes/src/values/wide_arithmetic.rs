@@ -2,12 +2,13 @@
 //! those that can: division, conversion to and from floats, and very wide multiplication.
 //!
 //! ```text
-//! udiv i128 %a, %b          →  a call of a function that shifts and subtracts, one bit of the quotient a step
+//! udiv i128 %a, %b          →  a call of the function that `long_division` builds
 //! uitofp i128 %a to float   →  ldexp (uitofp (the top 64 bits of %a, with a sticky bit)), the bits dropped
 //! ```
 
-use ir::{Function, Instruction, IntPredicate, Linkage, Opcode, Type, Value};
+use ir::{Instruction, Opcode, Type, Value};
 
+use super::long_division::divider;
 use crate::analysis::Facts;
 use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::{Outcome, Session};
@@ -52,16 +53,17 @@ fn rewrite<'c>(session: &Session<'c>, old: Instruction<'c>) -> Outcome<'c> {
         }
         FPToUI | FPToSI => from_float(session, first, old.ty()),
         _ => {
-            let (second, divide) = (old.operand(1), divider(session, old.ty()));
+            let (second, whole_words) = (old.operand(1), session.int(old.ty().bits().next_multiple_of(64)));
+            let divide = divider(session, whole_words);
             session.position_before(old);
-            let both = *session.call(divide, &[magnitude(first), magnitude(second)]);
+            let operands = [first, second].map(|value| session.zext_or_trunc(magnitude(value), whole_words));
+            let both = *session.call(divide, &operands);
+            let result = |member| session.zext_or_trunc(session.member(both, member), old.ty());
             match opcode {
-                UDiv | SDiv => negate_if(
-                    session,
-                    session.xor(is_negative(first), is_negative(second)),
-                    session.member(both, 0),
-                ),
-                _ => negate_if(session, is_negative(first), session.member(both, 1)),
+                UDiv | SDiv => {
+                    negate_if(session, session.xor(is_negative(first), is_negative(second)), result(0))
+                }
+                _ => negate_if(session, is_negative(first), result(1)),
             }
         }
     }
@@ -80,38 +82,6 @@ fn multiply<'c>(session: &Session<'c>, old: Instruction<'c>) -> Value<'c> {
             ([session.add(sum, term), session.shl_by(left, 1), rest], session.is_not_zero(rest))
         });
     product
-}
-
-/// The function that returns the unsigned quotient and remainder for `ty`.
-fn divider<'c>(session: &Session<'c>, ty: Type<'c>) -> Function<'c> {
-    let pair = session.context.structure(&[ty, ty], false);
-    let function = session.declare(format!("spirv.divide.{ty}"), pair.function(&[ty, ty], false));
-    if !function.is_declaration() {
-        return function;
-    }
-    function.set_linkage(Linkage::Internal);
-    let parameters: Vec<_> = function.parameters().collect();
-    let (dividend, divisor) = (parameters[0], parameters[1]);
-    session.position_at_end(function.add_block("entry"));
-    let exit = session.ret(Some(pair.poison()));
-    session.position_before(exit);
-    // Lines the divisor up with the dividend's top bit, so that the loop runs once for each bit of the quotient.
-    let [dividend_zeros, divisor_zeros] =
-        [dividend, divisor].map(|value| session.zext_or_trunc(session.leading_zeros(value), session.int(32)));
-    let steps = session.llvm("usub.sat", &[divisor_zeros, dividend_zeros]);
-    let start = [ty.zero(), dividend, session.shl(divisor, session.zext_or_trunc(steps, ty)), steps];
-    let [quotient, remainder, ..] =
-        session.repeat_while(exit, start, |[quotient, remainder, subtrahend, left]| {
-            let fits = session.icmp(IntPredicate::Uge, remainder, subtrahend);
-            let quotient = session.or(session.shl_by(quotient, 1), session.zext_or_trunc(fits, ty));
-            let remainder = session.select(fits, session.sub(remainder, subtrahend), remainder);
-            (
-                [quotient, remainder, session.lshr_by(subtrahend, 1), session.sub(left, session.i32(1))],
-                session.is_not_zero(left),
-            )
-        });
-    exit.set_operand(0, session.compose(pair, &[quotient, remainder]));
-    function
 }
 
 fn to_float<'c>(session: &Session<'c>, value: Value<'c>, to: Type<'c>) -> Value<'c> {
