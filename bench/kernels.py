@@ -29,10 +29,6 @@ def run(scratch: Path) -> None:
     first, second = scratch / "first.spv", scratch / "second.spv"
     rows = [race(f"{name}; llc", build(name, COMPILE, [], first), build(name, LLC, [], second)) for name in BESIDE_LLC]
     rows.append(race(f"{BESIDE_LLC[-1]}; the same module", first, first))
-    wide, by_hand = build("wide", COMPILE, ["-DWIDE"], first), build("wide", COMPILE, [], second)
-    rows.append(race("`i128` products; `mul_hi` by hand", wide, by_hand))
     loop, native = build("sum", COMPILE, [], first), build("sum", [*COMPILE, FLOAT_ATOMICS], [], second)
     rows.append(race("float atomics as loops; the extension", loop, native))
-    checked, unchecked = build("tile", COMPILE, ["-DCHECKED"], first), build("tile", COMPILE, [], second)
-    rows.append(race("a bounds check between barriers; no check", checked, unchecked))
     print_table(["Kernel; beside", "Ours", "The other", "Our time against it"], rows)

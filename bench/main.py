@@ -10,10 +10,11 @@ from pathlib import Path
 import chart
 import growth
 import kernels
+import lowerings
 import peers
 import vulkan
 
-PARTS = ["peers", "kernels", "vulkan", "growth"]
+PARTS = ["peers", "kernels", "lowerings", "vulkan", "growth"]
 CACHE = Path.home() / ".cache/spirv-score"
 
 
@@ -39,6 +40,8 @@ def main() -> None:
                 options.chart.write_text(chart.draw(comparisons))
         if "kernels" in parts:
             kernels.run(Path(folder))
+        if "lowerings" in parts:
+            lowerings.run(Path(folder))
         if "vulkan" in parts:
             vulkan.run(options.inputs, Path(folder))
         if "growth" in parts:
