@@ -32,11 +32,12 @@ use crate::{Diagnostic, Error};
 pub struct Options {
     ceiling: ClStd,
     spec_values: ::clc::SpecValues,
+    kernels: Vec<String>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { ceiling: ClStd::V3_0, spec_values: ::clc::SpecValues::new() }
+        Self { ceiling: ClStd::V3_0, spec_values: ::clc::SpecValues::new(), kernels: Vec::new() }
     }
 }
 
@@ -49,6 +50,12 @@ impl Options {
     /// Refuses a module that needs a later version than `ceiling`.
     pub fn max_cl_std(mut self, ceiling: ClStd) -> Self {
         self.ceiling = ceiling;
+        self
+    }
+
+    /// Translates only the kernels that are named this way, and what they reach.
+    pub fn kernel(mut self, name: &str) -> Self {
+        self.kernels.push(name.into());
         self
     }
 
@@ -93,8 +100,9 @@ impl Program {
 /// Translates a binary kernel module of either byte order.
 pub fn translate(spirv: &[u8], options: &Options) -> Result<Program, Error> {
     Error::catch(|| {
+        let module = module::Module::decode_kernels(spirv, &options.kernels)?;
         let ::clc::Translation { source, cl_std, kernels, warnings } =
-            ::clc::translate(spirv, options.ceiling, &options.spec_values)?;
+            ::clc::translate(&module, options.ceiling, &options.spec_values)?;
         Ok(Program { source, cl_std, warnings, kernels })
     })
 }

@@ -111,6 +111,12 @@ impl Options {
         self
     }
 
+    /// Reads only the kernels or exported functions that are named this way, and what they reach.
+    pub fn kernel(mut self, name: &str) -> Self {
+        self.settings.kernels.push(name.into());
+        self
+    }
+
     /// Gives kernels `!kernel_arg_name`.
     pub fn argument_names(mut self, is_on: bool) -> Self {
         self.settings.writes_argument_names = is_on;
@@ -176,21 +182,31 @@ impl Parsed {
     /// Translates the module. Any number of threads may call it at once.
     pub fn lift(&self, options: &Options) -> Result<Lifted, Error> {
         Error::catch(|| {
-            let context = ir::Context::default();
-            let output = context.module("");
-            ::lift::lift(&self.0, &options.settings, output)?;
-            let bytes = options.format.write(output);
-            if options.leaks {
-                context.leak();
+            if options.settings.kernels.is_empty() {
+                return translate(&self.0, options);
             }
-            Ok(Lifted { bytes })
+            let mut part = self.0.clone();
+            part.cut_to(&options.settings.kernels)?;
+            part.check_operands()?;
+            translate(&part, options)
         })
     }
 }
 
+fn translate(module: &Module, options: &Options) -> Result<Lifted, Error> {
+    let context = ir::Context::default();
+    let output = context.module("");
+    ::lift::lift(module, &options.settings, output)?;
+    let bytes = options.format.write(output);
+    if options.leaks {
+        context.leak();
+    }
+    Ok(Lifted { bytes })
+}
+
 /// Decodes and translates a binary module.
 pub fn lift(spirv: &[u8], options: &Options) -> Result<Lifted, Error> {
-    Parsed::new(spirv)?.lift(options)
+    Error::catch(|| translate(&Module::decode_kernels(spirv, &options.settings.kernels)?, options))
 }
 
 /// Decodes a binary module, and lists the constants that [`Options::specialize`] can set.

@@ -10,6 +10,14 @@ fn choice(spirv: &[u8], shift: u32, count: usize) -> usize {
     usize::from(spirv.get(8).map_or(0, |byte| byte >> shift)) % count
 }
 
+/// Its operands are not checked, so that damaged modules are cut too.
+fn first_kernel(spirv: &[u8]) -> Option<String> {
+    let words = spirv.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+    let module = module::Module::index(words).ok()?;
+    let entry = module.instructions().find(|next| next.opcode() == module::spirv::Op::EntryPoint)?;
+    String::from_utf8(module::literal_string(entry.operands.get(2..)?)?.0).ok()
+}
+
 /// The reader verifies its own IR, and reports a failure of that as its own fault or the input's.
 pub fn lift(spirv: &[u8]) -> bool {
     let environments = [Environment::OpenCl12, Environment::OpenCl20, Environment::SpirvFriendly];
@@ -26,6 +34,9 @@ pub fn lift(spirv: &[u8]) -> bool {
     is_accepted(constants);
     is_accepted(lift::report(spirv).map(|report| report.to_string()));
     is_accepted(module::Module::decode(spirv).map(|decoded| decoded.print()).map_err(Into::into));
+    if let Some(name) = first_kernel(spirv) {
+        is_accepted(lift::lift(spirv, &options.clone().kernel(&name)));
+    }
     is_accepted(lift::lift(spirv, &options))
 }
 

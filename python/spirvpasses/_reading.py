@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import struct
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias, overload
 
@@ -54,10 +54,13 @@ def lift(spirv: Binary, /, *, text: bool = False, constants: Constants | None = 
     return ir.decode(errors="surrogateescape") if text else ir
 
 
-def to_opencl_c(spirv: Binary, /, *, cl_std: str = "CL3.0", constants: Constants | None = None) -> OpenClC:
+def to_opencl_c(
+    spirv: Binary, /, *, cl_std: str = "CL3.0", constants: Constants | None = None, kernel: str | Sequence[str] = ()
+) -> OpenClC:
     """Writes SPIR-V in the oldest OpenCL C that can express it, and fails if that is later than `cl_std`."""
     binary = binary_bytes(spirv)
-    fields = call(_native.to_opencl_c, binary, cl_std, _packed(binary, constants))
+    kernels = kernel.split(",") if isinstance(kernel, str) else list(kernel)
+    fields = call(_native.to_opencl_c, binary, cl_std, _packed(binary, constants), kernels)
     warnings = diagnostics_from(fields["warnings"])
     return OpenClC(fields["source"], fields["build_options"], dict(fields["kernels"]), warnings)
 

@@ -97,10 +97,12 @@ pub(crate) fn to_opencl_c(
     spirv: &[u8],
     cl_std: &str,
     constants: Constants,
+    kernels: Vec<String>,
 ) -> PyResult<OpenClCFields> {
     detached(python, || {
         let options = clc::Options::new().max_cl_std(cl_std.parse()?);
         let options = constants.iter().fold(options, |options, (&id, value)| options.specialize(id, value));
+        let options = kernels.iter().fold(options, |options, name| options.kernel(name));
         let program = clc::translate(spirv, &options)?;
         let kernels =
             program.entry_points().filter_map(|name| Some((name.into(), program.kernel_name(name)?.into())));

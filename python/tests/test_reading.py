@@ -22,6 +22,15 @@ def test_opencl_c_has_its_options_and_names(with_constants):
     subprocess.run(clang, input=translation.source, text=True, check=True)
 
 
+def test_one_kernel_can_be_read_alone(with_constants):
+    compiled = spirvpasses.compile(with_constants)
+    assert list(spirvpasses.to_opencl_c(compiled, kernel=["five"]).kernels) == ["five"]
+    ir = spirvpasses.lift(compiled, text=True, kernel="five")
+    assert "@five(" in ir and "sum.all" not in ir
+    with pytest.raises(spirvpasses.InvalidOptionError, match="did you mean 'five'"):
+        spirvpasses.to_opencl_c(compiled, kernel="fife")
+
+
 def test_the_version_of_opencl_c_has_a_ceiling():
     ir = """@g = addrspace(1) global i32 0
         define spir_kernel void @k() { store volatile i32 1, ptr addrspace(1) @g\n ret void }"""

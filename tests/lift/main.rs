@@ -10,6 +10,7 @@ mod instructions;
 mod kernels;
 mod library;
 mod module_level;
+mod reached;
 mod support;
 mod symbols;
 mod tool;

@@ -7,7 +7,7 @@ use spirvpasses::{Diagnostic, Error, ErrorKind, clc};
 #[derive(Default)]
 pub(crate) struct Options {
     pub(crate) settings: Settings,
-    pub(crate) clc: clc::Options,
+    clc: clc::Options,
     pub(crate) is_text: bool,
     /// The first wrong setting. It fails every translation, so that none can go unnoticed.
     fault: Option<Error>,
@@ -55,6 +55,10 @@ impl Options {
 
     pub(crate) fn compiling(&self) -> spirvpasses::Options {
         spirvpasses::Options::new().with_settings(&self.settings)
+    }
+
+    pub(crate) fn translating(&self) -> clc::Options {
+        self.settings.reading.kernels.iter().fold(self.clc.clone(), |options, name| options.kernel(name))
     }
 
     pub(crate) fn lifting(&self) -> lift::Options {

@@ -40,7 +40,7 @@ pub(crate) fn lift(spirv: &[u8], options: &Options) -> Result<Outcome, Error> {
 }
 
 pub(crate) fn to_opencl_c(spirv: &[u8], options: &Options) -> Result<Outcome, Error> {
-    let program = spirvpasses::clc::translate(spirv, &options.clc)?;
+    let program = spirvpasses::clc::translate(spirv, &options.translating())?;
     Ok(Outcome::success(program.source.as_bytes(), &program.warnings)
         .with(Field::BuildOptions, [Item::text(program.build_options())])
         .with(Field::EntryPoint, program.entry_points().map(Item::text))

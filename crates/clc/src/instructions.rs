@@ -12,19 +12,6 @@ pub fn declarations(module: &Module) -> impl Iterator<Item = Instruction<'_>> {
     module.instructions().take_while(|instruction| instruction.opcode() != Op::Function)
 }
 
-pub fn is_continuation(instruction: &Instruction<'_>) -> bool {
-    use Op::*;
-    matches!(
-        instruction.op(),
-        Some(
-            TypeStructContinuedINTEL
-                | ConstantCompositeContinuedINTEL
-                | SpecConstantCompositeContinuedINTEL
-                | CompositeConstructContinuedINTEL
-        )
-    )
-}
-
 /// The operands of `instruction`, with those of the instructions that continue it past the longest length.
 pub fn continued_operands<'m>(module: &'m Module, instruction: Instruction<'m>) -> Cow<'m, [u32]> {
     use Op::*;
@@ -32,7 +19,9 @@ pub fn continued_operands<'m>(module: &'m Module, instruction: Instruction<'m>) 
     if let Some(TypeStruct | ConstantComposite | SpecConstantComposite | CompositeConstruct) =
         instruction.op()
     {
-        for continuation in module.instructions_from(instruction.end()).take_while(is_continuation) {
+        for continuation in
+            module.instructions_from(instruction.end()).take_while(Instruction::is_continuation)
+        {
             operands.to_mut().extend(continuation.operands);
         }
     }

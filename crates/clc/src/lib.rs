@@ -46,12 +46,11 @@ pub struct Translation {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// Translates `spirv` into the oldest OpenCL C, up to `ceiling`, that can express it.
-pub fn translate(spirv: &[u8], ceiling: ClStd, spec_values: &SpecValues) -> Result<Translation> {
-    let module = Module::decode(spirv)?;
+/// Translates `module` into the oldest OpenCL C, up to `ceiling`, that can express it.
+pub fn translate(module: &Module, ceiling: ClStd, spec_values: &SpecValues) -> Result<Translation> {
     let mut floor = ClStd::V1_2;
     loop {
-        let program = Program::read(&module, Dialect::new(floor, ceiling), spec_values)?;
+        let program = Program::read(module, Dialect::new(floor, ceiling), spec_values)?;
         let translation = source::write(&program)?;
         // The atomics and fences of 1.2 have no defined order against those of 2.0, so never mix them.
         if !program.dialect.is_mixed() {

@@ -76,7 +76,9 @@ pub(crate) fn build(
 
 impl Job<'_> {
     fn run(mut self, module: &Module, spec_values: SpecValues, options: &str) -> Result<()> {
-        let translated = Error::catch(|| Ok(clc::translate(&module.spirv, ClStd::V3_0, &spec_values)?));
+        let translated = Error::catch(|| {
+            Ok(clc::translate(&::module::Module::decode(&module.spirv)?, ClStd::V3_0, &spec_values)?)
+        });
         let translation = translated.map_err(|error| {
             self.report("error", error.diagnostics());
             self.step.failure()

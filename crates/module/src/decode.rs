@@ -9,9 +9,12 @@ pub const MAX_ID: Id = 4_194_302;
 
 pub(crate) const HEADER_WORDS: usize = 5;
 
+const LONGEST_GAP: u32 = 0xffff;
+
 /// A module whose instructions are all known and lie within it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Module {
+    /// Where an [`Edit`] has left a gap, a word with a length of zero has the number of words to skip.
     words: Vec<u32>,
     version: Version,
     /// By id, the offset of its definition; zero if it has none.
@@ -53,9 +56,39 @@ impl Instruction<'_> {
             + self.operands.len()
     }
 
+    /// Whether this holds the operands of the instruction before it that are past the longest length.
+    pub fn is_continuation(&self) -> bool {
+        use Op::*;
+        const CONTINUATIONS: [Op; 4] = [
+            TypeStructContinuedINTEL,
+            ConstantCompositeContinuedINTEL,
+            SpecConstantCompositeContinuedINTEL,
+            CompositeConstructContinuedINTEL,
+        ];
+        self.op().is_some_and(|op| CONTINUATIONS.contains(&op))
+    }
+
     /// The place of an instruction whose operands cannot be printed.
     pub(crate) fn bare_place(&self) -> Place {
         place(self.offset, Some(self.form))
+    }
+}
+
+/// Puts `words` at the start of `range`, and a gap after them.
+pub(crate) struct Edit {
+    pub(crate) range: std::ops::Range<usize>,
+    words: Vec<u32>,
+}
+
+impl Edit {
+    pub(crate) fn removing(instruction: Instruction<'_>) -> Self {
+        Self { range: instruction.offset..instruction.end(), words: Vec::new() }
+    }
+
+    /// For an instruction without a result.
+    pub(crate) fn shortening(instruction: Instruction<'_>, mut operands: Vec<u32>) -> Self {
+        operands.insert(0, (1 + operands.len() as u32) << 16 | u32::from(instruction.opcode().0));
+        Self { words: operands, ..Self::removing(instruction) }
     }
 }
 
@@ -71,6 +104,11 @@ impl Module {
     /// Reads a binary of either byte order. Afterwards every instruction has the operands that its grammar
     /// asks for, and every id that is used is defined once; only [`Self::is_debug_info`] is not looked into.
     pub fn decode(bytes: &[u8]) -> Result<Self, Diagnostic> {
+        Self::decode_kernels(bytes, &[])
+    }
+
+    /// Like [`Self::decode`] and then [`Self::cut_to`], but the operands of what is cut are never looked at.
+    pub fn decode_kernels(bytes: &[u8], names: &[String]) -> Result<Self, Diagnostic> {
         crate::limits::INPUT_BYTES.check(bytes.len() as u64)?;
         let (chunks, tail) = bytes.as_chunks::<4>();
         let read = match chunks.first() {
@@ -84,7 +122,8 @@ impl Module {
                 Diagnostic::invalid("the module ends in the middle of a word").at(place(chunks.len(), None))
             );
         }
-        let module = Self::index(chunks.iter().map(|&chunk| read(chunk)).collect())?;
+        let mut module = Self::index(chunks.iter().map(|&chunk| read(chunk)).collect())?;
+        module.cut_to(names)?;
         module.check_operands()?;
         Ok(module)
     }
@@ -128,7 +167,23 @@ impl Module {
         Ok(Self { words, version, definitions, extended_sets })
     }
 
-    fn check_operands(&self) -> Result<(), Diagnostic> {
+    pub(crate) fn apply(&mut self, edits: Vec<Edit>) {
+        for Edit { range, words } in edits {
+            let (filled, gap) = self.words[range].split_at_mut(words.len());
+            filled.copy_from_slice(&words);
+            for part in gap.chunks_mut(LONGEST_GAP as usize) {
+                part.fill(0);
+                part[0] = part.len() as u32;
+            }
+        }
+        for offset in &mut self.definitions {
+            if self.words[*offset as usize] <= LONGEST_GAP {
+                *offset = 0;
+            }
+        }
+    }
+
+    pub fn check_operands(&self) -> Result<(), Diagnostic> {
         let is_defined = |id: Id| self.definitions.get(id as usize).is_some_and(|&offset| offset != 0);
         for instruction in self.instructions().filter(|&instruction| !self.is_debug_info(instruction)) {
             let mut undefined =
@@ -183,7 +238,13 @@ impl Module {
 
     /// The instruction at `offset` and all after it.
     pub fn instructions_from(&self, offset: usize) -> impl Iterator<Item = Instruction<'_>> + Clone {
-        std::iter::successors(read(&self.words, offset), |previous| read(&self.words, previous.end()))
+        let from = |mut offset: usize| {
+            while let Some(&gap @ 1..=LONGEST_GAP) = self.words.get(offset) {
+                offset += gap as usize;
+            }
+            read(&self.words, offset)
+        };
+        std::iter::successors(from(offset), move |previous| from(previous.end()))
     }
 
     #[inline]

@@ -17,6 +17,7 @@ pub mod limits;
 mod operands;
 mod place;
 mod print;
+mod reached;
 pub mod requirements;
 mod spelling;
 pub mod spirv;

@@ -37,6 +37,8 @@ pub struct Reading {
     pub extensions: Option<Extensions>,
     /// By SpecId, the value's bytes, lowest first.
     pub specializations: BTreeMap<u32, Vec<u8>>,
+    /// The only kernels or exported functions to read, if there are any.
+    pub kernels: Vec<String>,
     /// Whether functions are in address space 9, and not in 0.
     pub has_code_space: bool,
     pub writes_argument_names: bool,
@@ -58,6 +60,7 @@ impl Default for Reading {
             max_version: Version::LATEST,
             extensions: None,
             specializations: BTreeMap::new(),
+            kernels: Vec::new(),
             has_code_space: false,
             writes_argument_names: false,
             reads_argument_type_strings: false,

@@ -173,11 +173,12 @@ pub static SETTINGS: &[Setting] = &[
         },
     },
     Setting {
-        row: flag("kernel", Text("NAME,..."), "make these functions the only kernels of a whole program"),
+        row: flag("kernel", Text("NAME,..."), "keep only these functions, as kernels, and what they reach"),
         section: Section::Program,
         parameter: Some("kernel"),
         set: |it, value| {
             it.writing.program.kernels.extend(value.text().split(',').map(String::from));
+            it.reading.kernels.extend(value.text().split(',').map(String::from));
             Ok(())
         },
     },

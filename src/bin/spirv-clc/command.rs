@@ -20,6 +20,7 @@ impl Command {
         match flag.name() {
             "asm" => self.is_assembly = flag.is_on(),
             "cl-std" => self.options = self.options.max_cl_std(flag.text().parse()?),
+            "kernel" => self.options = flag.text().split(',').fold(self.options, Options::kernel),
             "spec-const" => {
                 for item in flag.text().split_whitespace() {
                     let (id, value) = cli::spec_constant(item)?;

@@ -7,7 +7,6 @@ use module::table::Class;
 
 use super::{Body, no_equivalent};
 use crate::chains::Chain;
-use crate::instructions::is_continuation;
 use crate::{Result, inexpressible};
 
 impl Body<'_, '_> {
@@ -82,7 +81,7 @@ impl Body<'_, '_> {
             | AssumeTrueKHR
             | UntypedPrefetchKHR
             | SubgroupBlockPrefetchINTEL => Ok(()),
-            _ if is_continuation(&instruction) || self.program.is_debug_info(instruction) => Ok(()),
+            _ if instruction.is_continuation() || self.program.is_debug_info(instruction) => Ok(()),
             Bitcast | PtrCastToGeneric | GenericCastToPtr | CopyObject | ExpectKHR | ArithmeticFenceEXT
             | FPGARegALTERA => self.cast(instruction, op),
             CompositeConstruct | CompositeConstructReplicateEXT => self.construct(instruction),

@@ -8,7 +8,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::linkage::is_for_the_producer;
 use super::{Home, Program};
-use crate::instructions::is_continuation;
 use crate::{Result, inexpressible};
 
 impl Program<'_> {
@@ -63,7 +62,10 @@ impl Program<'_> {
             if self.variables.contains_key(&definition.result) {
                 continue;
             }
-            let continuations = self.module.instructions_from(definition.end()).take_while(is_continuation);
+            let continuations = self
+                .module
+                .instructions_from(definition.end())
+                .take_while(module::Instruction::is_continuation);
             for part in [definition].into_iter().chain(continuations) {
                 self.budget.spend(part.operands.len())?;
                 self.visit_ids(part, |id| {

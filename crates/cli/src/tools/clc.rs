@@ -19,6 +19,7 @@ const MAIN: Group = Group {
         flag("o", File, "the output (default: standard output)"),
         flag("asm", Switch, "the input is SPIR-V assembly; spirv-as must be on the PATH"),
         flag("cl-std", Text("VERSION"), "refuse what needs more than CL1.2, CL2.0 or CL3.0"),
+        flag("kernel", Text("NAME,..."), "translate only these kernels, and what they reach"),
         common::SPEC_CONST,
         common::VALIDATE,
         common::HELP,

@@ -196,7 +196,7 @@ impl<'a> Survey<'a> {
     /// The operands of a struct or a composite, with those of the instructions that continue it.
     pub(crate) fn members(&self, first: Instruction<'a>) -> Cow<'a, [Id]> {
         let mut members = Cow::Borrowed(first.operands);
-        for next in self.input.instructions_from(first.end()).take_while(|&next| is_continuation(next)) {
+        for next in self.input.instructions_from(first.end()).take_while(Instruction::is_continuation) {
             members.to_mut().extend(next.operands);
         }
         members
@@ -207,15 +207,4 @@ impl<'a> Survey<'a> {
         let members = self.long_structs.get(&structure.result).map_or(structure.operands, Vec::as_slice);
         members.get(member as usize).copied()
     }
-}
-
-pub(crate) fn is_continuation(instruction: Instruction<'_>) -> bool {
-    use Op::*;
-    const CONTINUATIONS: [Op; 4] = [
-        TypeStructContinuedINTEL,
-        ConstantCompositeContinuedINTEL,
-        SpecConstantCompositeContinuedINTEL,
-        CompositeConstructContinuedINTEL,
-    ];
-    instruction.op().is_some_and(|op| CONTINUATIONS.contains(&op))
 }

@@ -13,7 +13,6 @@ pub(super) use constants::Constants;
 
 use crate::Result;
 use crate::lifter::Lifter;
-use crate::survey::is_continuation;
 
 impl<'a> Lifter<'a> {
     pub(crate) fn declare_all(&mut self) -> Result<()> {
@@ -89,7 +88,7 @@ impl<'a> Lifter<'a> {
         use Op::*;
         let op = instruction.op().unwrap_or(super::PREVIEW);
         match op {
-            _ if is_continuation(instruction) || self.survey.is_non_semantic(instruction) => Ok(()),
+            _ if instruction.is_continuation() || self.survey.is_non_semantic(instruction) => Ok(()),
             // These only allow optimizations.
             AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL => Ok(()),
             // Each call builds its own.
