@@ -41,11 +41,15 @@ fn is_of_julia(ty: Type<'_>) -> bool {
 fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error> {
     let module = session.module;
     let is_foreign = |ty| session.analyses.types.of(ty).contains(Facts::FOREIGN) && is_of_julia(ty);
-    if work.is_empty() && !module.globals().into_iter().any(|global| is_foreign(global.value_type())) {
+    // Elsewhere that number is a part of SYCL's global memory.
+    let is_for_amd = module.triple().starts_with("amdgcn")
+        || work.iter().any(|own| own.opcode() == Opcode::Alloca && own.ty().space() == AMD_PRIVATE);
+    if !is_for_amd
+        && work.is_empty()
+        && !module.globals().into_iter().any(|global| is_foreign(global.value_type()))
+    {
         return Ok(());
     }
-    // Elsewhere that number is a part of SYCL's global memory.
-    let is_for_amd = work.iter().any(|own| own.opcode() == Opcode::Alloca && own.ty().space() == AMD_PRIVATE);
     if is_for_amd {
         let layout = module.layout_string();
         module
