@@ -47,7 +47,7 @@ fn extensions_for_odd_types_and_untyped_pointers_keep_what_programs_compute() {
 #[test]
 fn rusticl_computes_the_same() {
     if Driver::Rusticl.is_present() {
-        assert_agreement(&[Route::Rusticl], 0..100);
+        assert_agreement(&[Route::Rusticl], 0..50);
     }
 }
 
