@@ -150,3 +150,82 @@ fn a_trap_after_the_last_barrier_costs_no_flag() {
     let text = spirvpasses::compile(ir.as_bytes(), &version(4)).unwrap().assembly().unwrap();
     assert!(text.contains("OpControlBarrier") && !text.contains("Workgroup"), "{text}");
 }
+
+/// Tiles with a check before each of two barriers, and one after the loop. `more` decides whether the loop goes on.
+fn tiles(parameter: &str, more: &str) -> String {
+    format!(
+        "declare spir_func i64 @_Z13get_global_idj(i32)
+        declare spir_func i64 @_Z14get_num_groupsj(i32)
+        declare spir_func void @_Z7barrierj(i32) convergent
+        define spir_kernel void @test(ptr addrspace(1) %counts, i64 %culprit, i32 %when, ptr addrspace(1) {parameter} %limit) {{
+        entry:
+          %id = call spir_func i64 @_Z13get_global_idj(i32 0)
+          %count = getelementptr i32, ptr addrspace(1) %counts, i64 %id
+          %is_culprit = icmp eq i64 %id, %culprit
+          %bad_step = select i1 %is_culprit, i32 %when, i32 -1
+          br label %loop
+        loop:
+          %step = phi i32 [0, %entry], [%next, %second]
+          %first_is_bad = icmp eq i32 %step, %bad_step
+          br i1 %first_is_bad, label %bad, label %first
+        first:
+          %between = add i32 %step, 1
+          store i32 %between, ptr addrspace(1) %count
+          call spir_func void @_Z7barrierj(i32 2)
+          %second_is_bad = icmp eq i32 %between, %bad_step
+          br i1 %second_is_bad, label %report, label %second
+        report:
+          store volatile i32 %between, ptr addrspace(1) %count
+          br label %bad
+        second:
+          %next = add i32 %step, 2
+          store i32 %next, ptr addrspace(1) %count
+          call spir_func void @_Z7barrierj(i32 2)
+          {more}
+          %goes_on = icmp ult i32 %next, %steps
+          br i1 %goes_on, label %loop, label %after
+        after:
+          %last_is_bad = icmp eq i32 %next, %bad_step
+          br i1 %last_is_bad, label %bad, label %end
+        bad:
+          call void @llvm.trap()
+          unreachable
+        end:
+          store i32 5, ptr addrspace(1) %count
+          ret void
+        }}"
+    )
+}
+
+#[test]
+fn barriers_stay_in_place_if_the_next_one_is_known() {
+    const LOADED: &str = "%steps = load i32, ptr addrspace(1) %limit";
+    let of_groups = "%groups = call spir_func i64 @_Z14get_num_groupsj(i32 0)
+        %narrow = trunc i64 %groups to i32\n %steps = call i32 @llvm.umax(i32 %narrow, i32 4)";
+    let of_item = "%own = trunc i64 %id to i32\n %high = lshr i32 %own, 20\n %steps = add i32 %high, 4";
+    for (parameter, more, barriers) in
+        [("", of_groups, 3), ("noalias readonly", LOADED, 3), ("readonly", LOADED, 1), ("", of_item, 1)]
+    {
+        let ir = tiles(parameter, more);
+        let text = spirvpasses::compile(ir.as_bytes(), &version(4)).unwrap().assembly().unwrap();
+        assert_eq!(text.matches("OpControlBarrier").count(), barriers, "{parameter} {more}");
+        for program in build(&ir, &version(4)) {
+            for (culprit, when) in [(0, 0), (5, 1), (31, 2), (9, 3), (17, 4), (0, 9)] {
+                let arguments = [
+                    Argument::zeros(8 * ITEMS),
+                    Argument::value(culprit as u64),
+                    Argument::value(when),
+                    Argument::buffer(&[4u32]),
+                ];
+                let launch = Launch { global: &[2 * ITEMS], local: &[ITEMS] };
+                let expected = (0..2 * ITEMS).map(|item| match item {
+                    _ if when > 4 || item >= ITEMS => 5,
+                    _ if item == culprit => when,
+                    _ => when + 1,
+                });
+                let counts = from_bytes::<u32>(&program.run("test", launch, &arguments)[0]);
+                assert_eq!(counts, Vec::from_iter(expected), "{culprit} traps at {when}; {more}");
+            }
+        }
+    }
+}

@@ -87,6 +87,13 @@ impl Variable {
         VARIABLES.iter().find(|row| row.number == number)
     }
 
+    pub fn is_same_in_work_group(&self) -> bool {
+        use BuiltIn::*;
+        [WorkgroupId, GlobalOffset, GlobalSize, WorkgroupSize, EnqueuedWorkgroupSize, NumWorkgroups, WorkDim]
+            .iter()
+            .any(|&built_in| built_in as u32 == self.number)
+    }
+
     pub fn friendly_name(&self) -> String {
         format!("{PREFIX}{}", Enumerant::find(OperandKind::BuiltIn, self.number).map_or("", Enumerant::name))
     }

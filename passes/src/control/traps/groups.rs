@@ -1,7 +1,8 @@
 //! Stops a whole group at its next barrier when one of its work-items has trapped.
 //!
 //! All work-items of a group must reach the same barrier or none, so one of them cannot just return: a driver may
-//! hang, or let it run on. Nor can it know which barrier the others reach next. So they all meet in one place:
+//! hang, or let it run on. `shortcuts` sends it to the barrier that the others reach next. Where that is not known,
+//! they all meet in one place:
 //!
 //! ```text
 //! trapped: store 1, @flags[round]          site: %next = phi …
@@ -10,23 +11,22 @@
 //! ret       →   br label %site           resume: switch %next, to what followed each barrier
 //! ```
 //!
-//! Rounds take turns between two flags, since a fast work-item may trap in the next round while a slow one still
-//! reads the flag of this one. A sub-group needs no flag, because it can vote.
+//! A sub-group needs no flag, because it can vote.
 
-use builtins::space::LOCAL;
-use ir::{Block, Function, Instruction, Linkage, Value};
-use module::spirv::{MemorySemantics, Op, Scope};
+use ir::{Block, Function, Instruction, Linkage};
+use module::spirv::{Op, Scope};
 use module::{Diagnostic, Error};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::meetings::{plain_barrier, scope_of};
+use super::flags::Flags;
+use super::meetings::scope_of;
+use super::shortcuts::{self, Rounds};
 use crate::analysis::call_graph::is_entry_point;
 use crate::analysis::call_graph::returns_of;
 use crate::analysis::call_graph::{calls_of, functions_reaching};
 use crate::analysis::dependencies::post_order;
 use crate::session::{Session, place_of_global};
 
-const FLAG_BYTES: u32 = 4;
 /// Why a work-item comes to the site. Higher numbers stand for the places where it goes on.
 const FINISHED: u32 = 0;
 const TRAPPED: u32 = 1;
@@ -79,36 +79,44 @@ pub(super) fn stop_together<'c>(session: &Session<'c>, kernel: Function<'c>, mut
         if !has_own(&meetings) {
             continue;
         }
-        let meetings = at_risk(session, kernel, trapped, meetings);
+        let rounds = split_into_rounds(session, kernel, trapped, &meetings);
+        let meetings = at_risk(&rounds, meetings);
         if has_own(&meetings) {
-            trapped = share_site(session, kernel, trapped, &meetings, scope);
+            if scope == Scope::Subgroup || !shortcuts::take(session, kernel, trapped, &rounds) {
+                trapped = share_site(session, kernel, trapped, &meetings, scope);
+            }
             session.repair_dominance(kernel);
         }
     }
 }
 
-/// The meetings that some work-items may come to while another traps. Each is left at the start of a block.
-fn at_risk<'c>(
+/// Leaves each meeting at the start of a block.
+fn split_into_rounds<'c>(
     session: &Session<'c>,
     kernel: Function<'c>,
     trapped: Block<'c>,
-    mut meetings: Vec<Instruction<'c>>,
-) -> Vec<Instruction<'c>> {
+    meetings: &[Instruction<'c>],
+) -> Rounds<'c> {
     for &meeting in meetings.iter().rev() {
         let rest = session.split_before(meeting);
         session.branch(rest);
     }
-    let starts: FxHashSet<_> = meetings.iter().map(|meeting| meeting.block()).collect();
+    let starts: FxHashMap<_, _> = meetings.iter().map(|&meeting| (meeting.block(), meeting)).collect();
     let mut predecessors: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for block in kernel.blocks() {
-        let within_round = block.terminator().successors().filter(|next| !starts.contains(next));
+        let within_round = block.terminator().successors().filter(|next| !starts.contains_key(next));
         within_round.for_each(|next| predecessors.entry(next).or_default().push(block));
     }
-    let may_trap = post_order(&[trapped], |block| predecessors.remove(&block).unwrap_or_default());
+    let may_trap = post_order(&[trapped], |block| predecessors.get(&block).cloned().unwrap_or_default());
+    Rounds { starts, may_trap, predecessors }
+}
+
+/// The meetings that some work-items may come to while another traps.
+fn at_risk<'c>(rounds: &Rounds<'c>, mut meetings: Vec<Instruction<'c>>) -> Vec<Instruction<'c>> {
     let mut reached = FxHashSet::default();
-    post_order(&may_trap, |block| {
+    post_order(&rounds.may_trap, |block| {
         let (ends, others): (Vec<_>, _) =
-            block.terminator().successors().partition(|next| starts.contains(next));
+            block.terminator().successors().partition(|next| rounds.starts.contains_key(next));
         reached.extend(ends);
         others
     });
@@ -155,7 +163,13 @@ fn share_site<'c>(
             let has_trapped = session.icmp(ir::IntPredicate::Eq, *next, session.i32(TRAPPED));
             session.spirv(Op::GroupAny, session.int(1), &[session.i32(scope as u32), has_trapped])
         }
-        _ => meet_at_barrier(session, meetings, arrivals[0], trap),
+        _ => {
+            let flags = Flags::new(session, kernel, arrivals[0]);
+            session.position_before(trap);
+            flags.raise();
+            session.position_at_end(site);
+            flags.end_round(meetings)
+        }
     };
     session.branch_if(must_stop, stopped, resume);
     session.position_at_end(resume);
@@ -165,46 +179,4 @@ fn share_site<'c>(
         session.ret(None);
     }
     stopped
-}
-
-/// Builds the one barrier, which stands in for the plain ones among `meetings`, and returns whether a work-item has
-/// trapped. `start` and `trap` are the branches to it from the kernel's entry and after a trap.
-fn meet_at_barrier<'c>(
-    session: &Session<'c>,
-    meetings: &[Instruction<'c>],
-    start: Instruction<'c>,
-    trap: Instruction<'c>,
-) -> Value<'c> {
-    let (word, site) = (session.int(32), session.block());
-    let flags = session.module.add_variable("spirv.trapped", word.array(2), LOCAL);
-    flags.set_initializer(word.array(2).undef());
-    flags.set_linkage(Linkage::Internal);
-    flags.set_alignment(FLAG_BYTES);
-    let round = session.variable(site.function(), word, FLAG_BYTES);
-    let flag = |round| session.gep(word, *flags, &[round], true);
-    let this_round = || *session.load(word, round, FLAG_BYTES);
-
-    session.position_before(start);
-    for address in [round, *flags, flag(session.i32(1))] {
-        session.store(word.zero(), address, FLAG_BYTES);
-    }
-    session.position_before(trap);
-    session.store(word.uint(1), flag(this_round()), FLAG_BYTES);
-
-    let (mut scope, mut memories) = (Scope::Workgroup, MemorySemantics::WORKGROUP_MEMORY.bits());
-    for &meeting in meetings {
-        if let Some((own_scope, semantics)) = plain_barrier(session, meeting) {
-            // Wider scopes have lower numbers, and the bits of the orders are below those of the memories.
-            scope = scope.min(own_scope);
-            memories |= semantics & !(MemorySemantics::UNIFORM_MEMORY.bits() - 1);
-            session.module.erase(meeting);
-        }
-    }
-    session.position_at_end(site);
-    let operands =
-        [Scope::Workgroup as u32, scope as u32, memories | MemorySemantics::SEQUENTIALLY_CONSISTENT.bits()];
-    session.spirv(Op::ControlBarrier, session.context.void(), &operands.map(|operand| session.i32(operand)));
-    let ended = this_round();
-    session.store(session.xor(ended, word.uint(1)), round, FLAG_BYTES);
-    session.is_not_zero(*session.load(word, flag(ended), FLAG_BYTES))
 }

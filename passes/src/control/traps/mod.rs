@@ -14,8 +14,11 @@
 //!
 //! Where the others of its group may wait for the work-item, `groups` stops them too. `meetings` says where they wait.
 
+mod flags;
 mod groups;
 mod meetings;
+mod shortcuts;
+mod uniform;
 
 use ir::{Block, Function, Instruction, Linkage, Slot, Value};
 use module::Error;
@@ -28,7 +31,7 @@ use crate::pass::{Body, Emulates, Pass, Phase, Trigger};
 use crate::session::Session;
 
 pub(crate) const PASS: Pass = Pass {
-    rewrites: "`llvm.trap`, to returns; and the barriers that may follow one, to a single barrier",
+    rewrites: "`llvm.trap`, to returns; and the barriers that may follow one, to barriers that check a flag",
     only_if: |config| !super::aborts::is_wanted(config),
     triggers: &[Trigger::Intrinsic(|_, _, lowering| matches!(lowering, Lowering::Trap))],
     emulates: Emulates::All("traps, as returns from the kernel"),
