@@ -30,7 +30,8 @@ impl Code {
     pub fn push(&mut self, opcode: impl Into<Opcode>, ids: &[Id], operands: &[Operand]) {
         let (opcode, start) = (opcode.into(), self.words.len());
         self.words.push(0);
-        self.words.extend_from_slice(ids);
+        // There are at most two, for which a call of `memcpy` is slow.
+        ids.iter().for_each(|&id| self.words.push(id));
         for operand in operands {
             match *operand {
                 Operand::IdRef(id) => self.words.push(id),

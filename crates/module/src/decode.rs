@@ -238,12 +238,7 @@ impl Module {
 
     /// The instruction at `offset` and all after it.
     pub fn instructions_from(&self, offset: usize) -> impl Iterator<Item = Instruction<'_>> + Clone {
-        let from = |mut offset: usize| {
-            while let Some(&gap @ 1..=LONGEST_GAP) = self.words.get(offset) {
-                offset += gap as usize;
-            }
-            read(&self.words, offset)
-        };
+        let from = |offset| read(&self.words, offset).or_else(|| read_after_gap(&self.words, offset));
         std::iter::successors(from(offset), move |previous| from(previous.end()))
     }
 
@@ -289,6 +284,14 @@ fn read(words: &[u32], offset: usize) -> Option<Instruction<'_>> {
     let mut next = |present: bool| if present { operands.split_off_first().copied() } else { Some(0) };
     let (result_type, result) = (next(form.has_type)?, next(form.has_result)?);
     Some(Instruction { form, result_type, result, operands, offset })
+}
+
+#[cold]
+fn read_after_gap(words: &[u32], mut offset: usize) -> Option<Instruction<'_>> {
+    while let Some(&gap @ 1..=LONGEST_GAP) = words.get(offset) {
+        offset += gap as usize;
+    }
+    read(words, offset)
 }
 
 fn why_unreadable(words: &[u32], offset: usize) -> Diagnostic {
