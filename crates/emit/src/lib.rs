@@ -16,6 +16,7 @@ mod opcodes;
 mod origins;
 mod output;
 mod pointees;
+mod shaders;
 mod signatures;
 mod symbols;
 mod types;

@@ -70,7 +70,7 @@ fn take(end: &mut u32, bytes: u32, alignment: u32) -> u32 {
     offset
 }
 
-pub(super) fn plan<'c>(emitter: &mut Emitter<'c>) -> Result<Plan<'c>> {
+pub(crate) fn plan<'c>(emitter: &mut Emitter<'c>) -> Result<Plan<'c>> {
     let data = passes::lay_out_data(emitter.module)?;
     emitter.warnings.extend(data.warnings);
     let (mut plan, mut end) = (Plan { places: data.places, ..Plan::default() }, 0);

@@ -38,7 +38,7 @@ pub(crate) struct Resources<'c> {
     /// By function, the most conditions and loops that a call of it stands in.
     pub(crate) depths: FxHashMap<Function<'c>, u32>,
     /// By array in local memory, the bytes that do not depend on the launch.
-    pub(super) local_bytes: FxHashMap<Id, u64>,
+    pub(crate) local_bytes: FxHashMap<Id, u64>,
     arrays: FxHashMap<Function<'c>, Cell>,
     launched: FxHashMap<Launched, Cell>,
     inputs: FxHashMap<BuiltIn, Cell>,
@@ -111,7 +111,7 @@ pub(crate) struct Passed {
 }
 
 impl<'c> Resources<'c> {
-    pub(super) fn new(plan: Plan<'c>, synchronizes: bool) -> Self {
+    pub(crate) fn new(plan: Plan<'c>, synchronizes: bool) -> Self {
         let (depths, local_bytes, arrays, launched, inputs, descriptors, specialized) = Default::default();
         Self {
             plan,
