@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 from kernels import build, race
-from measure import COMPILE, print_table
+from measure import COMPILE, Command, print_table
 
 WITH_DRIVER = Path(__file__).parent.parent / "scripts/with-driver"
 GPU = "bmg"
@@ -29,7 +29,7 @@ LOWERED = ["-DLOWERED", "-cl-fp32-correctly-rounded-divide-sqrt"]
 
 def on_gpu(module: Path) -> tuple[int, int]:
     """The bytes of machine code and of private memory that Intel's GPU compiler gives the module."""
-    ocloc = [WITH_DRIVER, "igc", "ocloc", "compile", "-q", "-spirv_input", "-device", GPU, "-output_no_suffix"]
+    ocloc: Command = [WITH_DRIVER, "igc", "ocloc", "compile", "-q", "-spirv_input", "-device", GPU, "-output_no_suffix"]
     binary = module.with_suffix(".bin")
     subprocess.run([*ocloc, "-file", module, "-output", binary.stem], cwd=module.parent, check=True)
     sections = subprocess.check_output(["llvm-size", "-A", binary], text=True)

@@ -96,6 +96,7 @@ fn operands(bits: u32) -> Vec<[f64; 2]> {
     pairs
 }
 
+#[allow(clippy::print_stdout)]
 fn measure(real: &str, bits: u32) {
     let cases: String =
         (0..).zip(FUNCTIONS).map(|(row, own)| format!("case {row}: return {};\n", own.1)).collect();

@@ -48,7 +48,10 @@ fn is_left_out(form: &Form) -> bool {
             form.op,
             Some(CopyLogical | CompositeConstructContinuedINTEL | MaskedGatherINTEL | MaskedScatterINTEL)
         )
-        || matches!(form.op, Some(FunctionPointerCallINTEL | VmeImageINTEL | CreatePipeFromPipeStorage))
+        || matches!(
+            form.op,
+            Some(FunctionPointerCallINTEL | VmeImageINTEL | CreatePipeFromPipeStorage | ImageFetch)
+        )
 }
 
 pub struct Search {

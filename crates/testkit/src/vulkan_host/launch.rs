@@ -30,11 +30,11 @@ pub(super) struct Program {
     /// By the offset of its address.
     data: HashMap<u32, Buffer>,
     /// By kernel and specialization constants.
-    pipelines: HashMap<
-        (String, BTreeMap<u32, u32>),
-        (vk::Pipeline, vk::PipelineLayout, Vec<vk::DescriptorSetLayout>),
-    >,
+    pipelines: HashMap<(String, BTreeMap<u32, u32>), Pipeline>,
 }
+
+type Pipeline = (vk::Pipeline, vk::PipelineLayout, Vec<vk::DescriptorSetLayout>);
+type Descriptor = (vk::DescriptorType, [vk::DescriptorImageInfo; 1], [vk::DescriptorBufferInfo; 1]);
 
 /// What a launch passes.
 #[derive(Default)]
@@ -42,10 +42,7 @@ struct Passed {
     pushed: Vec<u8>,
     specialized: BTreeMap<u32, u32>,
     /// By set and binding.
-    descriptors: BTreeMap<
-        (u32, u32),
-        (vk::DescriptorType, [vk::DescriptorImageInfo; 1], [vk::DescriptorBufferInfo; 1]),
-    >,
+    descriptors: BTreeMap<(u32, u32), Descriptor>,
     /// By argument.
     results: HashMap<usize, Mapped>,
     printed: Option<Mapped>,

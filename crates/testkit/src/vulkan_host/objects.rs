@@ -6,10 +6,12 @@ use super::Outcome;
 
 const TEXEL_BYTES: usize = 16;
 
+type End = Box<dyn FnOnce(&ash::Device)>;
+
 /// What is destroyed together, last first.
 pub(super) struct Objects {
     pub(super) device: ash::Device,
-    ends: Vec<Box<dyn FnOnce(&ash::Device)>>,
+    ends: Vec<End>,
 }
 
 /// The host's view of a buffer, or of an image with the given distances between its rows and slices.
