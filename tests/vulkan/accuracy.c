@@ -15,6 +15,7 @@ static long double reference(int row, long double x, long double y, int n);
 /* The reductions are exact, so the zeros of these functions are too. */
 static long double sine_of_turns(long double x) {
   long double turns = remainderl(x, 2);
+  if (turns == truncl(turns)) return copysignl(0, x);
   return sinl(PI * (fabsl(turns) > 0.5L ? copysignl(1, turns) - turns : turns));
 }
 
@@ -35,6 +36,7 @@ static long double error(long double found, long double exact, int precision) {
   long double rounded = precision == FLT_MANT_DIG ? (float)exact : (double)exact;
   if (isnan(exact) || isnan(found)) return isnan(exact) && isnan(found) ? 0 : INFINITY;
   if (isinf(rounded)) return found == rounded ? 0 : INFINITY;
+  if (exact == 0) return found == 0 && !signbit(found) == !signbit(exact) ? 0 : INFINITY;
   /* A device may flush subnormal numbers. */
   if (fabsl(exact) < least) return fabsl(found) <= least ? 0 : INFINITY;
   return fabsl(found - exact) / ldexpl(1, ilogbl(exact) + 1 - precision);

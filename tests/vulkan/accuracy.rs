@@ -57,8 +57,9 @@ const FUNCTIONS: &[(&str, &str, [f64; 2])] = &[
     ("modf(x, &other)", "modfl(x, &y)", [0.0, 0.0]),
     ("(isnormal(x) ? ilogb(x) : 0)", "isnormal(x) ? ilogbl(x) : 0", [0.0, 0.0]),
     ("fdim(x, y)", "fdiml(x, y)", [0.5, 0.5]),
-    ("fmin(x, y)", "fminl(x, y)", [0.0, 0.0]),
-    ("fmax(x, y)", "fmaxl(x, y)", [0.0, 0.0]),
+    // Of two zeros, these may give either.
+    ("(x == y ? x : fmin(x, y))", "x == y ? x : fminl(x, y)", [0.0, 0.0]),
+    ("(x == y ? x : fmax(x, y))", "x == y ? x : fmaxl(x, y)", [0.0, 0.0]),
     ("copysign(x, y)", "copysignl(x, y)", [0.0, 0.0]),
     ("fma(x, y, (real)n)", "fmal(x, y, n)", [0.5, 0.5]),
     ("x / y", "x / y", [2.5, 0.5]),

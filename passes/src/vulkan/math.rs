@@ -10,7 +10,7 @@
 use builtins::friendly::Friendly;
 use builtins::space::PRIVATE;
 use builtins::{Number, Signature};
-use ir::FloatPredicate::{Ogt, Olt};
+use ir::FloatPredicate::{Oeq, Ogt, Olt};
 use ir::{AliasTypes, Function, Instruction, List, Opcode, Type, TypeKind, Value};
 use module::spirv::OpenclStd100Op as Std;
 use module::{Diagnostic, Error};
@@ -132,6 +132,22 @@ fn tame<'c>(session: &Session<'c>, function: Std, operands: &mut [Value<'c>]) {
     }
 }
 
+/// Gives a zero `result` the sign that OpenCL C's "Edge Case Behavior" asks for, where libclc 22 loses it.
+fn with_signed_zero<'c>(session: &Session<'c>, function: Std, x: Value<'c>, result: Value<'c>) -> Value<'c> {
+    use Std::*;
+    let signed = match function {
+        asin | asinpi | atan | atanpi | erf | expm1 | sin | sincos | sinpi | tan => x,
+        cospi => x.ty().real(1.0),
+        tanpi => {
+            let half = session.fmul(x, x.ty().real(0.5));
+            session.select(session.fcmp(Oeq, session.extended(trunc, &[half]), half), x, session.fneg(x))
+        }
+        _ => return result,
+    };
+    let is_zero = session.fcmp(Oeq, result, result.ty().zero());
+    session.extended(copysign, &[result, session.select(is_zero, signed, result)])
+}
+
 impl<'c> Wanted<'c> {
     fn of(session: &Session<'c>, call: Instruction<'c>) -> Option<Self> {
         let Callee::Friendly(Friendly::Extended(function), _) = session.analyses.callees.called_by(call)?
@@ -185,6 +201,6 @@ impl<'c> Wanted<'c> {
             // libclc 22 scales a NaN like a number.
             return session.select(session.is_nan(operands[0]), operands[0], result);
         }
-        converted(session, result, self.call.ty())
+        converted(session, with_signed_zero(session, self.function, operands[0], result), self.call.ty())
     }
 }
