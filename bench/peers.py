@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import COMPILE, LIFT, LLC, TOOLS, Command, Cost, measure, print_table
+from measure import CLC, COMPILE, LIFT, LLC, TOOLS, Command, Cost, measure, print_table
 
 # Each folder, and every how many of its modules are taken.
 SUITES = {"hashcat": 1, "darktable": 1, "piglit": 7}
@@ -50,6 +51,17 @@ def compare(work: str, sources: list[Path], ours: Command, peers: dict[str, Comm
     ]
 
 
+def one_kernel(tool: Command, work: str, modules: list[Path], out: Path) -> Comparison:
+    """Each hashcat module's last kernel, beside all of the module."""
+    part, whole = [], []
+    for module in modules:
+        name = re.findall(rb"(?<!\w)m\d{5}_\w+", module.read_bytes())[-1].decode()
+        if (own := measure([*tool, f"--kernel={name}"], module, out)) and (every := measure(tool, module, out)):
+            part.append(own)
+            whole.append(every)
+    return Comparison(f"hashcat, one kernel to {work}", "ours, without `--kernel`", total(part), total(whole))
+
+
 def run(inputs: Path, translator: str, scratch: Path) -> list[Comparison]:
     found = []
     for suite, every in SUITES.items():
@@ -69,6 +81,8 @@ def run(inputs: Path, translator: str, scratch: Path) -> list[Comparison]:
         for source, module in zip(sources, modules, strict=True):
             measure(COMPILE, source, module)
         found += compare(f"{suite}, to LLVM IR", modules, LIFT, {"Khronos": [translator, "-r"]}, scratch / "out.bc")
+        if suite == "hashcat":
+            found += [one_kernel(tool, work, modules, scratch / "out") for tool, work in [(LIFT, "LLVM IR"), (CLC, "OpenCL C")]]
     head = ["Work", "Peer", "Ours", "Peer's", "Times as fast", "Our peak", "Peer's", "Our size against the peer's"]
     print_table(head, [row(comparison) for comparison in found])
     return found

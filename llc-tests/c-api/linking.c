@@ -25,6 +25,10 @@ int main(void) {
 
   spirvpasses_result *linked = ended(SPIRVPASSES_OK, spirvpasses_link(inputs, 2, options));
   fwrite(spirvpasses_result_data(linked), 1, spirvpasses_result_size(linked), stdout);
+  spirvpasses_result_free(ended(SPIRVPASSES_OK, spirvpasses_to_opencl_c(OUTPUT(linked), options)));
+  spirvpasses_options_set(options, "kernel", "absent");
+  spirvpasses_result_free(ended(SPIRVPASSES_INVALID_OPTION, spirvpasses_to_opencl_c(OUTPUT(linked), options)));
+  spirvpasses_result_free(ended(SPIRVPASSES_INVALID_OPTION, spirvpasses_lift(OUTPUT(linked), options)));
   spirvpasses_result_free(linked);
   spirvpasses_options_free(options);
   return 0;

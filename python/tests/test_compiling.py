@@ -103,3 +103,9 @@ def test_python_runs_during_a_compile():
     times.append(time.monotonic())
     longest_wait = max(later - earlier for earlier, later in pairwise(times))
     assert longest_wait < (times[-1] - times[0]) / 2
+
+
+def test_a_module_for_vulkan_says_how_to_launch_it(squares):
+    assert spirvpasses.compile(squares).interface is None
+    [kernel] = spirvpasses.compile(squares, triple="spirv64-unknown-vulkan1.3").interface["kernels"]
+    assert (kernel["name"], [argument["kind"] for argument in kernel["arguments"]]) == ("squares", ["address"])
