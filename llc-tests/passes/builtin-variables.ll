@@ -14,10 +14,19 @@ define i32 @by_offset() {
 }
 
 ; CHECK-LABEL: @by_index
-; CHECK: alloca
-; CHECK-COUNT-3: @_Z25__spirv_BuiltInGlobalSizei
+; CHECK-NOT: alloca
+; CHECK-COUNT-2: select
 define i64 @by_index(i64 %i) {
   %p = getelementptr i64, ptr addrspace(1) @__spirv_BuiltInGlobalSize, i64 %i
-  %n = load i64, ptr addrspace(1) %p
+  %n = load i64, ptr addrspace(1) %p, align 8
+  ret i64 %n
+}
+
+; CHECK-LABEL: @across_lanes
+; CHECK: alloca
+; CHECK-COUNT-3: @_Z25__spirv_BuiltInGlobalSizei
+define i64 @across_lanes(i64 %i) {
+  %p = getelementptr i32, ptr addrspace(1) @__spirv_BuiltInGlobalSize, i64 %i
+  %n = load i64, ptr addrspace(1) %p, align 4
   ret i64 %n
 }

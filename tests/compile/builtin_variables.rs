@@ -63,6 +63,13 @@ fn by_a_constant_index() {
 #[test]
 fn by_a_variable_index() {
     check("%p = getelementptr i64, PTR @ID, i64 %one  %r = load i64, PTR %p", |id| id[1]);
+    let byte = |step| {
+        format!(
+            "%p = getelementptr [{step} x i8], PTR @ID, i64 %one  %b = load i8, PTR %p  %r = zext i8 %b to i64"
+        )
+    };
+    check(&byte(16), |id| id[2]);
+    check(&byte(9), |id| id[1] >> 8);
 }
 
 #[test]

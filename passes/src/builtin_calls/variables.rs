@@ -5,11 +5,11 @@
 //! load i64, ptr addrspace(1) %p                    →  __spirv_BuiltInGlobalSize(2)
 //! ```
 //!
-//! A load at a varying offset, or of another type, reads a private copy. An address that goes anywhere but
-//! straight to a load is left to `variable_addresses`.
+//! An aligned integer at a varying offset is chosen from the lanes. Any other load reads a private copy. An address
+//! that goes anywhere but straight to a load is left to `variable_addresses`.
 
 use builtins::variables::{PREFIX, Variable};
-use ir::{Global, Instruction, Opcode, Type, TypeKind, Value};
+use ir::{Global, Instruction, IntPredicate, Opcode, Type, TypeKind, Value};
 use module::{Diagnostic, Error};
 use rustc_hash::FxHashMap;
 
@@ -95,6 +95,17 @@ impl<'c> Declared<'c> {
                 if lane < lanes.into() && ty.kind() == TypeKind::Int && ty.bits() <= self.lane.bits() =>
             {
                 session.zext_or_trunc(self.read(session, lane), ty)
+            }
+            _ if ty.kind() == TypeKind::Int
+                && ty.bits() <= self.lane.bits().min(load.alignment().saturating_mul(8)) =>
+            {
+                let chosen = (1..lanes.into()).fold(self.read(session, 0), |earlier, lane| {
+                    let is_past = session.icmp(IntPredicate::Uge, offset, session.size(lane * lane_bytes));
+                    session.select(is_past, self.read(session, lane), earlier)
+                });
+                let byte =
+                    session.zext_or_trunc(session.and(offset, session.size(lane_bytes - 1)), self.lane);
+                session.zext_or_trunc(session.lshr(chosen, session.shl_by(byte, 3)), ty)
             }
             _ => {
                 let copy = private_slots(session, 1);
