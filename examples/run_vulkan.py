@@ -14,6 +14,8 @@ import spirvpasses
 
 ITEMS, GROUP_SIZE = 8, 4
 COMPUTE = vk.VK_SHADER_STAGE_COMPUTE_BIT
+# The package has no names for VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT and VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT.
+BUFFER_WITH_ADDRESS, MEMORY_WITH_ADDRESS = 0x20000, 0x2
 
 try:
     compiled = spirvpasses.compile(Path(sys.argv[1]).read_bytes(), mtriple="spirv64-unknown-vulkan1.3")
@@ -37,19 +39,20 @@ wanted = vk.VkDeviceCreateInfo(pNext=second, pQueueCreateInfos=queues, pEnabledF
 device = vk.vkCreateDevice(physical, wanted, None)
 
 # A buffer that has an address, in memory that the host can map.
-usage = vk.VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT
-buffer = vk.vkCreateBuffer(device, vk.VkBufferCreateInfo(size=4 * ITEMS, usage=usage), None)
+buffer = vk.vkCreateBuffer(device, vk.VkBufferCreateInfo(size=4 * ITEMS, usage=BUFFER_WITH_ADDRESS), None)
 needs, kinds = vk.vkGetBufferMemoryRequirements(device, buffer), vk.vkGetPhysicalDeviceMemoryProperties(physical)
 kind = next(
     index
     for index, own in enumerate(kinds.memoryTypes)
     if needs.memoryTypeBits >> index & 1 and own.propertyFlags & vk.VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
 )
-flags = vk.VkMemoryAllocateFlagsInfo(flags=vk.VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT)
+flags = vk.VkMemoryAllocateFlagsInfo(flags=MEMORY_WITH_ADDRESS)
 allocation = vk.VkMemoryAllocateInfo(pNext=flags, allocationSize=needs.size, memoryTypeIndex=kind)
 memory = vk.vkAllocateMemory(device, allocation, None)
 vk.vkBindBufferMemory(device, buffer, memory, 0)
-address = vk.vkGetBufferDeviceAddress(device, vk.VkBufferDeviceAddressInfo(buffer=buffer))
+# The package's wrapper of this function drops the result.
+located = vk.VkBufferDeviceAddressInfo(buffer=buffer)
+address = vk.lib.vkGetBufferDeviceAddress(device, vk.ffi.addressof(located))
 
 # The size of a work-group is three specialization constants, each of which is 1 unless it is set.
 code = bytes(compiled)
