@@ -37,16 +37,16 @@ pub(super) fn access(w: &Writer<'_>, ty: Shape) -> Option<Value> {
     ]);
     let ordered = |orderings| format!("{scope}{}, align {bytes}", w.name(orderings));
     let (first, is_plain) = (w.operand(ty), ty.is_vector() || w.one_in(2));
-    match is_plain {
-        true => w.line(format!("store {first}, {cell}, align {bytes}")),
-        false => {
-            w.line(format!("store atomic {first}, {cell} {}", ordered("unordered monotonic release seq_cst")))
-        }
-    }
+    // It follows the operands, which may have a barrier: a group must not stop there with an address in the cell.
+    let fill = match is_plain {
+        true => format!("store {first}, {cell}, align {bytes}"),
+        false => format!("store atomic {first}, {cell} {}", ordered("unordered monotonic release seq_cst")),
+    };
     let old = if !ty.is_float() && w.one_in(4) {
         let expected = w.select(&w.operand(int(1)), &first, &w.operand(ty));
         let orderings = format!("{scope}{} {}", w.name(ORDERINGS), w.name("monotonic acquire seq_cst"));
         let text = format!("cmpxchg {cell}, {expected}, {} {orderings}, align {bytes}", w.operand(ty));
+        w.line(fill);
         let both = w.emit(Type::structure([ty, int(1)]), text);
         w.observe(&w.member(&both, 1));
         w.member(&both, 0)
@@ -57,7 +57,9 @@ pub(super) fn access(w: &Writer<'_>, ty: Shape) -> Option<Value> {
             _ if ty.is_vector() => ON_FLOATS.trim_start_matches("xchg"),
             _ => ON_FLOATS,
         });
-        w.emit(ty, format!("atomicrmw {operation} {cell}, {} {}", w.operand(ty), ordered(ORDERINGS)))
+        let text = format!("atomicrmw {operation} {cell}, {} {}", w.operand(ty), ordered(ORDERINGS));
+        w.line(fill);
+        w.emit(ty, text)
     };
     w.observe(&old);
     if w.one_in(4) {
