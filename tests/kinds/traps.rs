@@ -229,3 +229,22 @@ fn barriers_stay_in_place_if_the_next_one_is_known() {
         }
     }
 }
+
+#[test]
+fn a_function_on_local_memory_is_called_only_after_a_trap() {
+    let ir = "@tile = internal addrspace(3) global i32 undef
+        declare spir_func void @_Z7barrierj(i32) convergent
+        define internal spir_func i32 @read() noinline {
+          %word = load i32, ptr addrspace(3) @tile
+          ret i32 %word
+        }
+        define spir_kernel void @test(ptr addrspace(1) %out) {
+          store i32 1, ptr addrspace(1) %out
+          call spir_func void @_Z7barrierj(i32 1)
+          call void @llvm.trap()
+          %word = call spir_func i32 @read()
+          store i32 %word, ptr addrspace(1) %out
+          ret void
+        }";
+    crate::support::assert_leaves(ir, &[Argument::zeros(4)], &[1, 0, 0, 0]);
+}

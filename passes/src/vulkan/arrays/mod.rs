@@ -28,6 +28,7 @@ use crate::analysis::{Callee, accessing};
 use crate::memory::atomics;
 use crate::pass::{Body, Pass, Phase, Site, Trigger};
 use crate::session::{Rewrite, Session, place_of_global};
+use crate::support::reach::drop_unreached;
 
 pub(crate) const PASS: Pass = Pass {
     rewrites: "For Vulkan: private and local variables, to arrays of words, and accesses to them, to elements",
@@ -52,6 +53,8 @@ fn local_arguments(function: Function<'_>) -> impl Iterator<Item = Value<'_>> {
 }
 
 fn run<'c>(session: &Session<'c>, _: &[Instruction<'c>]) -> Result<(), Error> {
+    // A function whose last call has gone belongs to no kernel, and so to no array.
+    drop_unreached(session, &[]);
     for functions in separate_kernels(session) {
         lower(session, &functions, LOCAL)?;
     }
