@@ -111,6 +111,7 @@ pub static PASSES: &[&Pass] = &[
     &vulkan::handles::PASS,
     &vulkan::work_items::PASS,
     &vulkan::division::PASS,
+    &vulkan::widening::PASS,
     &vulkan::arguments::PASS,
     &vulkan::accesses::PASS,
     &vulkan::guarded_loads::PASS,

@@ -274,13 +274,34 @@ fn a_callee_only_stores_to_its_callers_variable() {
     }
 }
 
-/// Mesa for Vulkan takes a maximum with -0.0 for a number without a sign.
+/// Mesa for Vulkan drops the sign if it finds the operand to be constant.
 #[test]
-fn a_maximum_with_minus_zero_keeps_its_sign() {
-    let body = "%given = load float, ptr addrspace(1) %at0
-                %most = call float @llvm.maxnum.f32(float -0.0, float %given)
-                %bits = bitcast float %most to i32
-                %sign = lshr i32 %bits, 31
-                store i32 %sign, ptr addrspace(1) %at1";
-    assert_words("", body, &[(-3f32).to_bits(), 0], &[(-3f32).to_bits(), 1]);
+fn an_extremum_with_minus_zero_keeps_its_sign() {
+    for (ty, bits) in [("half", 16), ("float", 32), ("double", 64)] {
+        let zero = format!("define internal spir_func {ty} @zero() noinline {{ ret {ty} -0.0 }}");
+        let extremum = |name: &str| {
+            let other = if name.starts_with("min") { "3.0" } else { "-3.0" };
+            let code = format!(
+                "%zero = call spir_func {ty} @zero()\n %found = call {ty} @llvm.{name}({ty} %zero, $({ty} {other}))
+                 %bits = bitcast {ty} %found to i{bits}\n lshr i{bits} %bits, {}",
+                bits - 1
+            );
+            (code, format!("i{bits} 1"))
+        };
+        assert_values(
+            &zero,
+            &["minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum"].map(extremum),
+        );
+    }
+}
+
+/// lavapipe gives -0.0 unless the conversion goes by way of float.
+#[test]
+fn a_half_that_becomes_a_double_keeps_its_choice_of_zero() {
+    let body = "%given = load half, ptr addrspace(1) %at0
+                %is_zero = fcmp oeq half %given, 0.0
+                %chosen = select i1 %is_zero, half 0.0, half %given
+                %wide = fpext half %chosen to double
+                store double %wide, ptr addrspace(1) %at0";
+    assert_words("", body, &[0x8000, 1], &[0, 0]);
 }

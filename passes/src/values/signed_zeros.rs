@@ -100,7 +100,7 @@ fn select_by_mask<'c>(session: &Session<'c>, old: Instruction<'c>) -> Value<'c> 
 }
 
 /// The same value, but no constant.
-pub(crate) fn disguise<'c>(session: &Session<'c>, constant: Value<'c>) -> Value<'c> {
+fn disguise<'c>(session: &Session<'c>, constant: Value<'c>) -> Value<'c> {
     let int = constant.ty().as_int();
     let zero = session.splat(session.zext_or_trunc(session.never(), int.scalar()), int);
     session.bitcast(session.or(session.to_bits(constant), zero), constant.ty())

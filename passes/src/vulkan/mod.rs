@@ -16,6 +16,7 @@ pub(crate) mod library;
 pub(crate) mod math;
 pub(crate) mod printing;
 pub(crate) mod promotion;
+pub(crate) mod widening;
 pub(crate) mod work_items;
 
 use crate::config::Config;

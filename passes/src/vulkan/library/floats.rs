@@ -11,7 +11,7 @@ use module::{Quirk, extension};
 use crate::session::Session;
 use crate::support::floats::Format;
 use crate::values::half_arithmetic::Halves;
-use crate::values::signed_zeros::{disguise, round};
+use crate::values::signed_zeros::round;
 
 /// Exact in GLSL.std.450, or as loose in OpenCL.
 const EQUIVALENTS: [(Std, Glsl); 11] = [
@@ -74,6 +74,22 @@ pub(super) fn core<'c>(session: &Session<'c>, op: Op, given: &[Value<'c>]) -> Op
     })
 }
 
+/// In Mesa, GLSL's minimum and maximum make 0.0 of an operand that turns out to be a constant -0.0.
+fn extremum<'c>(session: &Session<'c>, function: Std, given: &[Value<'c>]) -> Option<Value<'c>> {
+    use ir::FloatPredicate::{Ogt, Olt};
+    let of_numbers = |better, x, y| session.select(session.fcmp(better, y, x), y, x);
+    let of_any =
+        |better, x, y| session.select(session.or(session.fcmp(better, y, x), session.is_nan(x)), y, x);
+    Some(match (function, given) {
+        (Std::fmin, &[x, y]) => of_any(Olt, x, y),
+        (Std::fmax, &[x, y]) => of_any(Ogt, x, y),
+        (Std::fmin_common, &[x, y]) => of_numbers(Olt, x, y),
+        (Std::fmax_common, &[x, y]) => of_numbers(Ogt, x, y),
+        (Std::fclamp, &[x, least, most]) => of_any(Olt, of_any(Ogt, x, least), most),
+        _ => return None,
+    })
+}
+
 pub(super) fn extended<'c>(session: &Session<'c>, function: Std, call: Instruction<'c>) -> Option<Value<'c>> {
     let (ty, given) = (Some(call.ty()).filter(|ty| ty.is_float())?, call.arguments());
     let (floats, name) = (Floats { session, ty }, format!("{function:?}"));
@@ -81,12 +97,13 @@ pub(super) fn extended<'c>(session: &Session<'c>, function: Std, call: Instructi
         // Those of lavapipe take every number from 2^24 on for whole.
         return Some(round(session, function, given[0]));
     }
+    if !call.fast_math().contains(FastMath::NO_SIGNED_ZEROS)
+        && let Some(chosen) = extremum(session, function, &given)
+    {
+        return Some(chosen);
+    }
     if let Some(row) = EQUIVALENTS.iter().find(|row| row.0 == function) {
-        // Mesa concludes from a bound of -0.0 that the result has no sign.
-        let is_signed_zero =
-            |own: Value<'c>| own.is_constant() && session.lanes(own).contains(&ty.scalar().real(-0.0));
-        let shown = given.iter().map(|&own| if is_signed_zero(own) { disguise(session, own) } else { own });
-        return Some(session.glsl(row.1, &shown.collect::<Vec<_>>()));
+        return Some(session.glsl(row.1, &given));
     }
     if let Some((prefix @ ("native" | "half"), rest)) = name.split_once('_') {
         return floats.loose(rest, prefix == "native", &given);
