@@ -1,7 +1,7 @@
 //! The float intrinsics that no single OpenCL.std instruction computes.
 
 use builtins::friendly::extended_name;
-use ir::{FloatPredicate, IntPredicate, Opcode, Type, TypeKind, Value};
+use ir::{FastMath, FloatPredicate, IntPredicate, Opcode, Type, TypeKind, Value};
 use module::spirv::OpenclStd100Op as Std;
 
 use super::integers::limits;
@@ -18,8 +18,8 @@ pub(super) fn extremum<'c>(call: &Call<'_, 'c>) -> Expansion<'c> {
         left = call.select(call.is_nan(first), second, first);
         right = call.select(call.is_nan(second), left, second);
     }
-    let is_better = if is_least { FloatPredicate::Olt } else { FloatPredicate::Ogt };
-    let either_zero = call.select(call.fcmp(is_better, right, left), right, left);
+    let name = if is_least { "minnum" } else { "maxnum" };
+    let either_zero = call.intrinsic_with_flags(name, call.ty, &[left, right], FastMath::NO_SIGNED_ZEROS);
     // Of two equal numbers only zeros differ, and only in the sign bit.
     let signed_zero =
         call.binary(if is_least { Opcode::Or } else { Opcode::And }, call.to_bits(left), call.to_bits(right));

@@ -44,6 +44,10 @@ fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error>
     // Elsewhere that number is a part of SYCL's global memory.
     let is_for_amd = module.triple().starts_with("amdgcn")
         || work.iter().any(|own| own.opcode() == Opcode::Alloca && own.ty().space() == AMD_PRIVATE);
+    // LLVM checks allocas by AMD's triple. By NVIDIA's it tells equal names apart with no dot before the number.
+    if is_for_amd || module.triple().starts_with("nvptx") {
+        module.set_triple(&format!("spirv{}", session.config.target.pointer_bits));
+    }
     if !is_for_amd
         && work.is_empty()
         && !module.globals().into_iter().any(|global| is_foreign(global.value_type()))
@@ -54,7 +58,6 @@ fn run<'c>(session: &Session<'c>, work: &[Instruction<'c>]) -> Result<(), Error>
         let layout = module.layout_string();
         module
             .set_layout_string(&layout.split('-').filter(|&item| item != "A5").collect::<Vec<_>>().join("-"));
-        module.set_triple(&format!("spirv{}", session.config.target.pointer_bits));
     }
     let pass = Plain { session, is_for_amd };
     let retyper = Retyper::new(session, &pass);
