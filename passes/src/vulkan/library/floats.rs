@@ -97,7 +97,8 @@ pub(super) fn extended<'c>(session: &Session<'c>, function: Std, call: Instructi
         // Those of lavapipe take every number from 2^24 on for whole.
         return Some(round(session, function, given[0]));
     }
-    if !call.fast_math().contains(FastMath::NO_SIGNED_ZEROS)
+    // With `nsz` alone, the call may be part of a `minimum`, which looks after only the zeros that are equal.
+    if ![FastMath::NO_SIGNED_ZEROS, FastMath::NO_NANS].iter().all(|&flag| call.fast_math().contains(flag))
         && let Some(chosen) = extremum(session, function, &given)
     {
         return Some(chosen);
