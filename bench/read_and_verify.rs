@@ -6,9 +6,7 @@ use spirvpasses as _;
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let path = std::env::args().nth(1).ok_or("usage: read-and-verify FILE")?;
     let context = ir::Context::default();
-    context
-        .parse(&std::fs::read(&path)?, &path, ir::AliasTypes::Keep, &|_, layout| layout.into())?
-        .verify()?;
+    context.parse(&std::fs::read(&path)?, &path, &|_, layout| layout.into())?.verify()?;
     context.leak();
     Ok(())
 }

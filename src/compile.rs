@@ -282,7 +282,7 @@ impl Compiled {
 /// ```
 pub fn compile(ir: &[u8], options: &Options) -> Result<Compiled, Error> {
     compile_with(options, |context| {
-        crate::input::read_ir(context, ir, &options.request, ir::AliasTypes::Drop)
+        crate::input::read_ir(context, ir, &options.request, crate::input::Purpose::Spirv)
     })
 }
 

@@ -3,26 +3,34 @@
 use std::cell::RefCell;
 
 use backend::Request;
-use ir::{AliasTypes, Context, Module};
+use ir::{Context, Module};
 use module::limits::INPUT_BYTES;
 use module::{Diagnostic, Error, FileKind};
 use passes::data_layout;
 
 const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
 
+/// What the input will become.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Spirv,
+    /// IR for another tool, which may want the metadata that SPIR-V has no place for.
+    Ir,
+}
+
 /// The only input. Of a whole program in bitcode, only what the kernels reach is parsed and verified.
 pub(crate) fn read_ir<'c>(
     context: &'c Context,
     bytes: &[u8],
     request: &Request,
-    alias_types: AliasTypes,
+    purpose: Purpose,
 ) -> Result<Module<'c>, Error> {
     let program = &request.options.program;
     read(
         context,
         bytes,
         request,
-        alias_types,
+        purpose,
         (program.is_whole() || request.is_for_vulkan()).then_some(&program.kernels),
     )
 }
@@ -33,14 +41,14 @@ pub(crate) fn read_part<'c>(
     bytes: &[u8],
     request: &Request,
 ) -> Result<Module<'c>, Error> {
-    read(context, bytes, request, AliasTypes::Drop, None)
+    read(context, bytes, request, Purpose::Spirv, None)
 }
 
 fn read<'c>(
     context: &'c Context,
     bytes: &[u8],
     request: &Request,
-    alias_types: AliasTypes,
+    purpose: Purpose,
     kernels: Option<&[String]>,
 ) -> Result<Module<'c>, Error> {
     INPUT_BYTES.check(bytes.len() as u64)?;
@@ -60,8 +68,12 @@ fn read<'c>(
         stated_layout.replace(layout.into());
         data_layout::fitted(layout, request.pointer_bits(triple))
     };
-    let parsed = tracing::info_span!("parse")
-        .in_scope(|| context.parse_reached(bytes, "input", alias_types, kernels, &choose_layout));
+    let parsed = tracing::info_span!("parse").in_scope(|| {
+        // Trimming goes over every function, so it does not pay where most are never parsed.
+        let is_trimmed = purpose == Purpose::Spirv && kernels.is_none();
+        let source = if is_trimmed { ir::trim_bitcode(bytes) } else { bytes.into() };
+        context.parse_reached(&source, "input", kernels, &choose_layout)
+    });
     let parsed = parsed.map_err(|cause| unparsable(bytes, &cause))?;
     tracing::info_span!("verify")
         .in_scope(|| parsed.verify())

@@ -19,7 +19,7 @@ pub struct Legalized {
 pub fn legalize(ir: &[u8], options: &Options, format: Format) -> Result<Legalized, Error> {
     Error::catch(|| {
         let context = ir::Context::default();
-        let module = crate::input::read_ir(&context, ir, &options.request, ir::AliasTypes::Keep)?;
+        let module = crate::input::read_ir(&context, ir, &options.request, crate::input::Purpose::Ir)?;
         let (warnings, _) =
             passes::legalize(module, &options.request.configure(module)?, &options.request.watch, false)?;
         Ok(Legalized { bytes: format.write(module), warnings })

@@ -20,6 +20,7 @@ mod opencl_c;
 mod pointers;
 mod programs;
 mod tool;
+mod trimmed_bitcode;
 mod unusual_calls;
 mod validity;
 

@@ -47,7 +47,7 @@ fn damaged_modules_are_lifted_or_refused() {
                 lifted += 1;
                 let context = ir::Context::default();
                 let read = context
-                    .parse(&output.bytes, "", ir::AliasTypes::Keep, &|_, layout| layout.into())
+                    .parse(&output.bytes, "", &|_, layout| layout.into())
                     .and_then(|module| module.verify());
                 assert_eq!(read, Ok(()), "round {round}");
             }

@@ -7,8 +7,6 @@
 #include "llvm/AsmParser/LLParser.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -40,13 +38,6 @@ std::unique_ptr<Module> parseText(LLVMContext &Context, StringRef Source, String
   return nullptr;
 }
 
-// LLVM keeps attachments in one hash table, which is slow to grow and to ask when every load has an entry.
-void dropAliasTypes(Function &Body) {
-  for (Instruction &Access : instructions(Body))
-    if (Access.hasMetadataOtherThanDebugLoc())
-      Access.setMetadata(LLVMContext::MD_tbaa, nullptr);
-}
-
 // Upgrading debug info ends the process if a function is broken, and prints if the debug info is.
 Error checkBeforeUpgrade(Module &Lazy, bool &IsVerified) {
   bool BrokenDebugInfo = false;
@@ -68,18 +59,15 @@ Error checkBeforeUpgrade(Module &Lazy, bool &IsVerified) {
   return Error::success();
 }
 
-Error materialize(Module &Lazy, bool KeepAliasTypes, Text Kernels, bool &IsVerified) {
+Error materialize(Module &Lazy, Text Kernels, bool &IsVerified) {
   if (Error Fault = Lazy.materializeMetadata())
     return Fault;
   if (Kernels.Data)
     if (Error Fault = materializeReached(Lazy, string(Kernels)))
       return Fault;
-  for (Function &Body : Lazy) {
+  for (Function &Body : Lazy)
     if (Error Fault = Body.materialize())
       return Fault;
-    if (!KeepAliasTypes)
-      dropAliasTypes(Body);
-  }
   if (getDebugMetadataVersionFromModule(Lazy) == DEBUG_METADATA_VERSION)
     if (Error Fault = checkBeforeUpgrade(Lazy, IsVerified))
       return Fault;
@@ -97,13 +85,12 @@ bool refuseIfNewer(MemoryBufferRef Bitcode, raw_ostream &Errors) {
   return true;
 }
 
-std::unique_ptr<Module> parseBitcode(LLVMContext &Context, StringRef Source, StringRef Name, bool KeepAliasTypes,
-                                     Text Kernels, DataLayoutCallbackFuncTy ChooseLayout, bool &IsVerified,
-                                     raw_ostream &Errors) {
+std::unique_ptr<Module> parseBitcode(LLVMContext &Context, StringRef Source, StringRef Name, Text Kernels,
+                                     DataLayoutCallbackFuncTy ChooseLayout, bool &IsVerified, raw_ostream &Errors) {
   if (refuseIfNewer({Source, Name}, Errors))
     return nullptr;
   auto Result = getLazyBitcodeModule({Source, Name}, Context, false, false, ParserCallbacks(ChooseLayout));
-  if (Error Fault = Result ? materialize(**Result, KeepAliasTypes, Kernels, IsVerified) : Result.takeError()) {
+  if (Error Fault = Result ? materialize(**Result, Kernels, IsVerified) : Result.takeError()) {
     Errors << toString(std::move(Fault));
     return nullptr;
   }
@@ -117,8 +104,8 @@ extern "C" {
 using LayoutChooser = Text (*)(void *State, Text Triple, Text Layout);
 
 // Unless `Kernels` is null, bitcode is read only as far as they reach.
-LLVMModuleRef SpvParse(LLVMContextRef Context, Text Source, Text Name, bool KeepAliasTypes, Text Kernels,
-                       LayoutChooser Choose, void *State, bool *IsVerified, char **Message) {
+LLVMModuleRef SpvParse(LLVMContextRef Context, Text Source, Text Name, Text Kernels, LayoutChooser Choose,
+                       void *State, bool *IsVerified, char **Message) {
   auto ChooseLayout = [&](StringRef Triple, StringRef Layout) -> std::optional<std::string> {
     return string(Choose(State, text(Triple), text(Layout))).str();
   };
@@ -126,8 +113,7 @@ LLVMModuleRef SpvParse(LLVMContextRef Context, Text Source, Text Name, bool Keep
   raw_string_ostream Stream(Errors);
   StringRef Bytes = string(Source);
   auto Result = Bytes.size() >= 4 && isBitcode(Bytes.bytes_begin(), Bytes.bytes_end())
-                    ? parseBitcode(*unwrap(Context), Bytes, string(Name), KeepAliasTypes, Kernels, ChooseLayout,
-                                   *IsVerified, Stream)
+                    ? parseBitcode(*unwrap(Context), Bytes, string(Name), Kernels, ChooseLayout, *IsVerified, Stream)
                     : parseText(*unwrap(Context), Bytes, string(Name), ChooseLayout, Stream);
   *Message = LLVMCreateMessage(Errors.c_str());
   return wrap(Result.release());

@@ -9,13 +9,6 @@ use llvm_sys::prelude::*;
 use crate::shim::{self, Text};
 use crate::{Module, Value};
 
-/// What becomes of `!tbaa` in bitcode. SPIR-V has no place for it, and a module without it is quicker to work on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum AliasTypes {
-    Keep,
-    Drop,
-}
-
 /// A module that has been read, and that may be broken.
 pub struct Parsed<'c> {
     pub module: Module<'c>,
@@ -69,10 +62,9 @@ impl Context {
         &self,
         source: &[u8],
         name: &str,
-        alias_types: AliasTypes,
         choose_layout: &dyn Fn(&str, &str) -> String,
     ) -> Result<Parsed<'_>, String> {
-        self.parse_reached(source, name, alias_types, None, choose_layout)
+        self.parse_reached(source, name, None, choose_layout)
     }
 
     /// Likewise, but if there are `kernels`, a function in bitcode that they do not reach is left a declaration. An
@@ -81,7 +73,6 @@ impl Context {
         &self,
         source: &[u8],
         name: &str,
-        alias_types: AliasTypes,
         kernels: Option<&[String]>,
         choose_layout: &dyn Fn(&str, &str) -> String,
     ) -> Result<Parsed<'_>, String> {
@@ -97,12 +88,11 @@ impl Context {
         let mut state: State<'_> = (choose_layout, String::new());
         let (state, mut is_verified, mut message) = ((&raw mut state).cast(), false, std::ptr::null_mut());
         let raw = crate::crash::parsing(source.len(), || {
-            let (source, name, keeps) = (Text::new(source), Text::new(name), alias_types == AliasTypes::Keep);
+            let (source, name) = (Text::new(source), Text::new(name));
             llvm!(shim::SpvParse(
                 self.raw,
                 source,
                 name,
-                keeps,
                 kernels,
                 choose,
                 state,

@@ -37,6 +37,7 @@ macro_rules! match_number {
 
 mod assembly;
 mod attributes;
+mod bitcode;
 mod block;
 mod builder;
 mod checked;
@@ -57,13 +58,15 @@ mod shim;
 mod source;
 mod types;
 mod value;
+mod value_map;
 mod versions;
 
 pub use assembly::Assembly;
 pub use attributes::{Attribute, Slot};
+pub use bitcode::trim_bitcode;
 pub use block::Block;
 pub use builder::Builder;
-pub use context::{AliasTypes, Context, Parsed};
+pub use context::{Context, Parsed};
 pub use control::Dominators;
 pub use crash::{LastWords, on_crash, on_fatal_error};
 pub use function::{Function, intrinsic_names};
@@ -77,6 +80,7 @@ pub use operations::{AtomicOp, FastMath, FloatPredicate, IntPredicate, Opcode, O
 pub use source::Source;
 pub use types::{Type, TypeKind};
 pub use value::{Value, ValueKind};
+pub use value_map::ValueMap;
 pub use versions::llvm_version;
 
 /// A short list that needs no allocation.

@@ -67,7 +67,6 @@ unsafe extern "C" {
         context: LLVMContextRef,
         source: Text,
         name: Text,
-        keeps_alias_types: bool,
         kernels: Text,
         choose: LayoutChooser,
         state: *mut c_void,

@@ -6,7 +6,7 @@
 use std::sync::LazyLock;
 
 use builtins::space::GENERIC;
-use ir::{AliasTypes, Function, Linkage};
+use ir::{Function, Linkage};
 use module::Diagnostic;
 use rustc_hash::FxHashMap;
 
@@ -135,7 +135,7 @@ pub(crate) fn load<'c>(session: &Session<'c>, wishes: &[Wish]) -> Result<Vec<Fun
 
 fn link<'c>(session: &Session<'c>, text: &str, names: &[&str]) -> Result<Vec<Function<'c>>, Diagnostic> {
     let layout = session.module.layout_string();
-    let parsed = session.context.parse(text.as_bytes(), "runtime", AliasTypes::Keep, &|_, _| layout.clone());
+    let parsed = session.context.parse(text.as_bytes(), "runtime", &|_, _| layout.clone());
     adopt(session, parsed.map_err(broken)?.module, names)
 }
 

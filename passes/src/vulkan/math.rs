@@ -11,7 +11,7 @@ use builtins::friendly::Friendly;
 use builtins::space::PRIVATE;
 use builtins::{Number, Signature};
 use ir::FloatPredicate::{Oeq, Ogt, Olt};
-use ir::{AliasTypes, Function, Instruction, List, Opcode, Type, TypeKind, Value};
+use ir::{Function, Instruction, List, Opcode, Type, TypeKind, Value};
 use module::spirv::OpenclStd100Op as Std;
 use module::{Diagnostic, Error};
 use rustc_hash::FxHashMap;
@@ -70,9 +70,7 @@ fn load<'c>(session: &Session<'c>, symbols: &[String]) -> Result<Vec<Function<'c
     }
     let layout = session.module.layout_string();
     let parsed =
-        session.context.parse_reached(libclc::BITCODE, "libclc", AliasTypes::Drop, Some(symbols), &|_, _| {
-            layout.clone()
-        });
+        session.context.parse_reached(libclc::BITCODE, "libclc", Some(symbols), &|_, _| layout.clone());
     let part = parsed.map_err(|cause| Diagnostic::internal(format!("libclc does not load: {cause}")))?.module;
     if let Some(missing) = symbols.iter().find(|symbol| part.function(symbol).is_none()) {
         let fault = Diagnostic::invalid(format!("OpenCL has no {}", module::demangle(missing)));
