@@ -60,7 +60,7 @@ def main() -> None:
             print(f'    ("{alias[2:]}", {row["opcode"]}),')
     print("];\n\npub(super) static ENUMERANTS: &[Enumerant] = &[")
     for name, kind in kinds.items():
-        for row in kind["enumerants"]:
+        for row in sorted(kind["enumerants"], key=lambda row: int(str(row["value"]), 0)):
             print(enumerant(name, row, capabilities))
     print("];")
 

@@ -54,6 +54,7 @@ impl<'c> Emitter<'c> {
             }
         }
         Error::from_all(faults)?;
+        self.out.section(Section::FunctionDefinitions).reserve(codes.values().map(Code::position).sum());
         for function in functions {
             let section = if function.is_declaration() {
                 Section::FunctionDeclarations
@@ -86,7 +87,7 @@ impl<'c> Emitter<'c> {
             self.decorate(declared.id, Decoration::ReferencedIndirectlyINTEL, &[]);
         }
         self.function_hints(declared.id, function)?;
-        let mut parameters = FxHashMap::default();
+        let mut parameters = ir::ValueMap::default();
         for (position, (parameter, &ty)) in (0..).zip(function.parameters().zip(&declared.types[1..])) {
             let id = self.out.id();
             code.push(Op::FunctionParameter, &[ty, id], &[]);

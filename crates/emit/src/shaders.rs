@@ -107,7 +107,7 @@ impl<'c> Emitter<'c> {
     ) -> Result<Summary<'c>> {
         self.note_origin(function.value(), 0);
         let (declared, mut code, mut parameters) =
-            (self.functions[&function].clone(), Code::default(), FxHashMap::default());
+            (self.functions[&function].clone(), Code::default(), ir::ValueMap::default());
         let signature = self.out.intern(
             Op::TypeFunction,
             None,

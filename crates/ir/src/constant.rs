@@ -2,6 +2,7 @@
 
 use llvm_sys::core::*;
 
+use crate::value::ByClass;
 use crate::{Context, List, Opcode, Type, TypeKind, Value, ValueKind, shim};
 
 impl Context {
@@ -134,13 +135,14 @@ impl<'c> Value<'c> {
     }
 
     /// The operation of an instruction or a constant expression.
+    #[inline]
     pub fn operation(self) -> Option<Opcode> {
-        match self.kind() {
-            ValueKind::Instruction => Some(crate::Instruction(self).opcode()),
-            ValueKind::Expression => {
+        static CLASSES: ByClass<(ValueKind, Option<Opcode>)> = ByClass::new();
+        match CLASSES.of(self, || (self.kind(), self.as_instruction().map(crate::Instruction::opcode))) {
+            (ValueKind::Expression, _) => {
                 Some(Opcode::numbered(llvm!(crate::versions::LLVMGetConstOpcode(self.raw()))))
             }
-            _ => None,
+            (_, opcode) => opcode,
         }
     }
 

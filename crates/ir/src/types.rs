@@ -299,8 +299,11 @@ impl<'c> Type<'c> {
 
     /// The address space of a pointer, or of a vector of them.
     pub fn space(self) -> u32 {
-        assert!(self.scalar().is_pointer(), "{self} is no pointer");
-        llvm!(LLVMGetPointerAddressSpace(self.scalar().raw()))
+        if self.is_pointer() {
+            return llvm!(LLVMGetPointerAddressSpace(self.raw()));
+        }
+        assert!(self.is_vector(), "{self} is no pointer");
+        self.scalar().space()
     }
 
     pub fn result(self) -> Self {

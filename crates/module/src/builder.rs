@@ -44,6 +44,17 @@ impl Code {
         }
     }
 
+    /// Likewise for an instruction of a few plain words, as most are.
+    #[inline(always)]
+    pub fn push_words<const COUNT: usize>(&mut self, op: Op, words: [u32; COUNT]) {
+        self.words.push(const { COUNT as u32 + 1 } << 16 | op as u32);
+        self.words.extend_from_slice(&words);
+    }
+
+    pub fn reserve(&mut self, words: usize) {
+        self.words.reserve(words);
+    }
+
     pub fn append(&mut self, other: &Self) {
         self.words.extend_from_slice(&other.words);
         self.too_long = self.too_long.or(other.too_long);

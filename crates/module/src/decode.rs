@@ -141,7 +141,9 @@ impl Module {
                 format!("the id bound {bound} or the module's size is past SPIR-V's limit of {MAX_ID} ids");
             return Err(Diagnostic::error(ErrorKind::Limit, cause).at(place(3, None)));
         }
-        let (mut definitions, mut extended_sets, mut offset) = (Vec::new(), Vec::new(), HEADER_WORDS);
+        // The bound may be far too high, but a result takes two words at least.
+        let mut definitions = Vec::with_capacity((bound as usize).min(words.len() / 2));
+        let (mut extended_sets, mut offset) = (Vec::new(), HEADER_WORDS);
         while offset < words.len() {
             let instruction = read(&words, offset).ok_or_else(|| why_unreadable(&words, offset))?;
             if instruction.form.has_result {
@@ -161,7 +163,7 @@ impl Module {
                     extended_sets.push((id, String::from_utf8_lossy(&name).into_owned()));
                 }
             }
-            offset = instruction.end();
+            offset += (words[offset] >> 16) as usize;
         }
         extended_sets.sort_unstable();
         Ok(Self { words, version, definitions, extended_sets })
@@ -238,8 +240,7 @@ impl Module {
 
     /// The instruction at `offset` and all after it.
     pub fn instructions_from(&self, offset: usize) -> impl Iterator<Item = Instruction<'_>> + Clone {
-        let from = |offset| read(&self.words, offset).or_else(|| read_after_gap(&self.words, offset));
-        std::iter::successors(from(offset), move |previous| from(previous.end()))
+        Instructions { words: &self.words, offset }
     }
 
     #[inline]
@@ -276,7 +277,28 @@ impl Module {
     }
 }
 
-#[inline]
+#[derive(Clone)]
+struct Instructions<'m> {
+    words: &'m [u32],
+    offset: usize,
+}
+
+impl<'m> Iterator for Instructions<'m> {
+    type Item = Instruction<'m>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        while let gap @ 1..=LONGEST_GAP = *self.words.get(self.offset)? {
+            self.offset += gap as usize;
+        }
+        // From the length alone, so that the next step need not wait for this one's form.
+        let offset = self.offset;
+        self.offset += (self.words[offset] >> 16) as usize;
+        read(self.words, offset)
+    }
+}
+
+#[inline(always)]
 fn read(words: &[u32], offset: usize) -> Option<Instruction<'_>> {
     let first = *words.get(offset)?;
     let form = Opcode(first as u16).form()?;
@@ -284,14 +306,6 @@ fn read(words: &[u32], offset: usize) -> Option<Instruction<'_>> {
     let mut next = |present: bool| if present { operands.split_off_first().copied() } else { Some(0) };
     let (result_type, result) = (next(form.has_type)?, next(form.has_result)?);
     Some(Instruction { form, result_type, result, operands, offset })
-}
-
-#[cold]
-fn read_after_gap(words: &[u32], mut offset: usize) -> Option<Instruction<'_>> {
-    while let Some(&gap @ 1..=LONGEST_GAP) = words.get(offset) {
-        offset += gap as usize;
-    }
-    read(words, offset)
 }
 
 fn why_unreadable(words: &[u32], offset: usize) -> Diagnostic {

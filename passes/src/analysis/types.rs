@@ -1,6 +1,7 @@
 //! What keeps a type from being a SPIR-V type.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::hash::BuildHasher;
 
 use builtins::space;
 use ir::{Layout, Type, TypeKind, Value, ValueKind};
@@ -8,11 +9,12 @@ use module::Quirk;
 use module::limits::MAX_MEMBERS;
 use module::spirv::Capability;
 use module::{Target, extension};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::extent::{Extent, INTEGER_BITS};
 
 pub(crate) const MAX_INT_BITS: u32 = INTEGER_BITS.most as u32;
+const RECENT_TYPES: usize = 64;
 
 bitflags::bitflags! {
     /// What a type is or contains.
@@ -82,6 +84,8 @@ pub struct TypeFacts<'c> {
     any_length_from: u32,
     pub(crate) has_long_composites: bool,
     known: RefCell<FxHashMap<Type<'c>, Entry>>,
+    /// By hash, a copy of some of those. The survey asks about three types for each instruction.
+    recent: [Cell<Option<(Type<'c>, Entry)>>; RECENT_TYPES],
 }
 
 /// Whether the null pointer of type `ty` must be written as the integer 0. `pointers::nulls` says why.
@@ -118,15 +122,26 @@ impl<'c> TypeFacts<'c> {
             any_length_from,
             has_long_composites: target.prefers(extension::LONG_COMPOSITES),
             known: RefCell::default(),
+            recent: [const { Cell::new(None) }; RECENT_TYPES],
         }
     }
 
     #[inline]
     pub fn of(&self, ty: Type<'c>) -> Facts {
-        if let Some(entry) = self.known.borrow().get(&ty) {
-            return entry.facts;
+        self.look_up(ty).facts
+    }
+
+    #[inline(always)]
+    fn look_up(&self, ty: Type<'c>) -> Entry {
+        let place = &self.recent[FxBuildHasher.hash_one(ty) as usize % RECENT_TYPES];
+        match place.get() {
+            Some((held, entry)) if held == ty => entry,
+            _ => {
+                let entry = self.learn(ty);
+                place.set(Some((ty, entry)));
+                entry
+            }
         }
-        self.learn(ty)
     }
 
     /// Whether memory can be declared or indexed as `ty`.
@@ -148,14 +163,16 @@ impl<'c> TypeFacts<'c> {
     }
 
     pub(crate) fn extent(&self, ty: Type<'c>) -> Extent {
-        self.of(ty);
-        self.known.borrow()[&ty].extent
+        self.look_up(ty).extent
     }
 
     /// Works from the innermost types outward, since the input decides how deep they nest.
     #[cold]
-    fn learn(&self, root: Type<'c>) -> Facts {
+    fn learn(&self, root: Type<'c>) -> Entry {
         let mut known = self.known.borrow_mut();
+        if let Some(&entry) = known.get(&root) {
+            return entry;
+        }
         let mut pending = vec![root];
         while let Some(&ty) = pending.last() {
             let parts = ty.parts();
@@ -167,7 +184,7 @@ impl<'c> TypeFacts<'c> {
                 pending.pop();
             }
         }
-        known[&root].facts
+        known[&root]
     }
 
     fn entry(&self, ty: Type<'c>, parts: &[Entry]) -> Entry {

@@ -182,9 +182,10 @@ pub(super) fn admit_work<'c>(
         _ => None,
     };
     let admit_value = |ty| {
-        analyses.types.extent(ty).check()?;
+        let extent = analyses.types.extent(ty);
+        extent.check()?;
         VALUE_SCALARS
-            .check(if is_split { analyses.types.extent(ty).scalars } else { 0 })
+            .check(if is_split { extent.scalars } else { 0 })
             .map_err(|fault| fault.with_help("keep it in memory, and copy it with llvm.memcpy"))
     };
     let values = old.operands().map(Value::ty).chain([old.ty()]).try_for_each(admit_value);

@@ -28,6 +28,8 @@ pub(super) struct Survey {
     rare_facts: Facts,
     for_operands: Vec<(Want, Trigger)>,
     for_calls: Vec<(Want, Trigger)>,
+    for_intrinsics: Vec<(Want, Trigger)>,
+    for_builtins: Vec<(Want, Trigger)>,
     for_globals: Vec<(Want, Trigger)>,
 }
 
@@ -67,7 +69,11 @@ impl Survey {
             | Trigger::Function(_)
             | Trigger::Module(_)
             | Trigger::Faults(_) => self.for_globals.push((want, trigger)),
-            _ => self.for_calls.push((want, trigger)),
+            Trigger::Call(_) => self.for_calls.push((want, trigger)),
+            Trigger::Intrinsic(_) => self.for_intrinsics.push((want, trigger)),
+            Trigger::OpenCl(_) | Trigger::Friendly(_) | Trigger::Core(_) => {
+                self.for_builtins.push((want, trigger))
+            }
         }
     }
 
@@ -126,25 +132,31 @@ impl Survey {
         held
     }
 
+    #[inline(never)]
     fn add_for_call(&self, site: &Site<'_, '_>, wants: &mut Wants) {
         let call = site.instruction;
         let function = call.callee().filter(|function| function.signature() == call.called_type());
-        let (callee, mut is_taken) = (function.map(|function| site.analyses.callees.of(function)), false);
-        for &(want, trigger) in &self.for_calls {
-            let is_wanted = match (trigger, &callee) {
-                (Trigger::Call(test), _) => test(site, callee.as_ref()),
-                (Trigger::Intrinsic(test), &Some(Callee::Intrinsic(name, lowering))) if !is_taken => {
-                    is_taken = test(site, name, lowering);
-                    is_taken
-                }
-                (Trigger::OpenCl(test), &Some(Callee::OpenCl(builtin, _))) => test(site, builtin),
-                (Trigger::Friendly(test), &Some(Callee::Friendly(meaning, _))) => test(site, meaning),
-                (Trigger::Core(test), &Some(Callee::Friendly(Friendly::Core { form, .. }, _))) => {
-                    test(site, form)
-                }
-                _ => false,
-            };
-            wants.extend(is_wanted.then_some(want));
+        let callee = function.map(|function| site.analyses.callees.of(function));
+        let is_wanted = |entry: &&(Want, Trigger)| match (entry.1, &callee) {
+            (Trigger::Call(test), _) => test(site, callee.as_ref()),
+            (Trigger::Intrinsic(test), &Some(Callee::Intrinsic(name, lowering))) => {
+                test(site, name, lowering)
+            }
+            (Trigger::OpenCl(test), &Some(Callee::OpenCl(builtin, _))) => test(site, builtin),
+            (Trigger::Friendly(test), &Some(Callee::Friendly(meaning, _))) => test(site, meaning),
+            (Trigger::Core(test), &Some(Callee::Friendly(Friendly::Core { form, .. }, _))) => {
+                test(site, form)
+            }
+            _ => false,
+        };
+        let mut add = |entry: &(Want, Trigger)| wants.push(entry.0);
+        self.for_calls.iter().filter(is_wanted).for_each(&mut add);
+        match callee {
+            None | Some(Callee::Ordinary) => {}
+            Some(Callee::Intrinsic(..)) => {
+                self.for_intrinsics.iter().find(is_wanted).into_iter().for_each(add)
+            }
+            Some(_) => self.for_builtins.iter().filter(is_wanted).for_each(add),
         }
     }
 

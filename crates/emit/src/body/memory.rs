@@ -67,7 +67,7 @@ impl<'c> Body<'_, 'c> {
         let address = self.pointer_id(load.operand(0), ty)?;
         let ([mask, alignment], scopes) = self.memory_operands(load);
         let id = self.emitter.out.id();
-        self.code.push(Op::Load, &[ty, id, address, mask, alignment], &scopes);
+        self.push_access(Op::Load, [ty, id, address, mask, alignment], &scopes);
         Ok(Typed { id, ty })
     }
 
@@ -82,8 +82,12 @@ impl<'c> Body<'_, 'c> {
         };
         let (value, address) = (self.value_as(stored, ty)?, self.pointer_id(address, ty)?);
         let ([mask, alignment], scopes) = self.memory_operands(store);
-        self.code.push(Op::Store, &[address, value, mask, alignment], &scopes);
+        self.push_access(Op::Store, [address, value, mask, alignment], &scopes);
         Ok(NOTHING)
+    }
+
+    fn push_access<const COUNT: usize>(&mut self, op: Op, words: [u32; COUNT], scopes: &[Operand]) {
+        if scopes.is_empty() { self.code.push_words(op, words) } else { self.code.push(op, &words, scopes) }
     }
 
     pub(super) fn access_chain(&mut self, gep: Instruction<'c>) -> Result<Typed> {

@@ -18,7 +18,7 @@ pub(crate) mod shader;
 mod small_floats;
 mod specialization;
 
-use ir::{Block, Instruction, Opcode, Value, ValueKind};
+use ir::{Block, Instruction, Opcode, Value, ValueKind, ValueMap};
 use module::Operand::IdRef;
 use module::spirv::Op;
 use module::{Code, Diagnostic, Id, Operand, Quirk};
@@ -31,13 +31,16 @@ use crate::{Emitter, Result, Typed};
 
 /// What stands for an instruction without a result.
 const NOTHING: Typed = Typed { id: 0, ty: 0 };
+/// A load has six, and most other instructions have five.
+const WORDS_PER_INSTRUCTION: usize = 6;
+const CASTS_OF_A_BLOCK: usize = 200;
 
 struct Body<'e, 'c> {
     emitter: &'e mut Emitter<'c>,
     code: &'e mut Code,
     pointees: &'e Pointees<'c>,
     result_type: Id,
-    values: FxHashMap<Value<'c>, Typed>,
+    values: ValueMap<'c, Typed>,
     flow: control::Flow<'c>,
     loops: loops::Loops<'c>,
     /// Pointers already cast, by id and type: in the entry block, which all others can use, and in this block.
@@ -54,7 +57,7 @@ pub(crate) fn write<'c>(
     code: &mut Code,
     blocks: &[Block<'c>],
     pointees: &Pointees<'c>,
-    parameters: FxHashMap<Value<'c>, Typed>,
+    parameters: ValueMap<'c, Typed>,
     result_type: Id,
 ) -> Result<Summary<'c>> {
     let flow = control::Flow::new(&mut emitter.out, blocks);
@@ -75,6 +78,7 @@ pub(crate) fn write<'c>(
         marks,
     };
     body.values.reserve(pointees.visited);
+    body.code.reserve(WORDS_PER_INSTRUCTION * pointees.visited);
     for (position, &block) in blocks.iter().enumerate() {
         body.code.push(Op::Label, &[body.flow.label(block)], &[]);
         body.marks.iter_mut().for_each(debug::Marks::begin_block);
@@ -94,9 +98,9 @@ pub(crate) fn write<'c>(
             body.entry_casts = std::mem::take(&mut body.block_casts);
         } else {
             block.instructions().try_for_each(|instruction| body.instruction(instruction))?;
-            if !body.block_casts.is_empty() {
-                body.block_casts = FxHashMap::default();
-            }
+            // Clearing takes as long as the table is large, so one large block must not leave it so.
+            body.block_casts.clear();
+            body.block_casts.shrink_to(CASTS_OF_A_BLOCK);
         }
     }
     body.flow.complete_phis(body.code);
@@ -160,14 +164,13 @@ impl<'c> Body<'_, 'c> {
 
     /// Appends `op` with the type and the operands of `instruction`, none of which is a pointer.
     fn push_like(&mut self, op: Op, instruction: Instruction<'c>) -> Result<Typed> {
-        let (ty, first) = (self.emitter.ty(instruction.ty())?, self.operand(instruction.operand(0))?);
-        Ok(match instruction.operand_count() {
-            1 => self.push(op, ty, &[first]),
-            _ => {
-                let second = self.operand(instruction.operand(1))?;
-                self.push(op, ty, &[first, second])
-            }
-        })
+        let (ty, first) = (self.emitter.ty(instruction.ty())?, self.value(instruction.operand(0))?.id);
+        if instruction.operand_count() == 1 {
+            return Ok(self.push(op, ty, &[IdRef(first)]));
+        }
+        let (second, id) = (self.value(instruction.operand(1))?.id, self.emitter.out.id());
+        self.code.push_words(op, [ty, id, first, second]);
+        Ok(Typed { id, ty })
     }
 
     #[inline]

@@ -14,7 +14,6 @@ use builtins::Number;
 use ir::{Attribute, Block, Function, Instruction, List, Opcode, Slot, Type, TypeKind, Value, ValueKind};
 use module::Id;
 use passes::analysis::Callee;
-use rustc_hash::FxHashMap;
 
 pub(crate) use self::operands::builtin_pointee;
 use crate::{Emitter, Result};
@@ -53,7 +52,7 @@ enum Node<'c> {
 pub(crate) struct Pointees<'c> {
     nodes: Vec<Node<'c>>,
     /// A function stands for the pointer that it returns.
-    node_of: FxHashMap<Value<'c>, usize>,
+    node_of: ir::ValueMap<'c, usize>,
     accessed: Vec<(usize, Type<'c>)>,
     /// The instructions that the walk met, by which a later walk can size its tables.
     pub(crate) visited: usize,

@@ -1,4 +1,4 @@
-//! The shape and the gate of every instruction and enumerant, found in constant time.
+//! The shape and the gate of every instruction and enumerant, found quickly.
 //!
 //! Instruction shapes come from rspirv. It has no versions, and offers enumerants only through closed
 //! enums, so those come from `generated`. `preview` adds to both and corrects them.
@@ -9,7 +9,7 @@ pub mod preview;
 mod rows;
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 pub use rspirv::grammar::{ExtendedInstruction, LogicalOperand, OperandKind, OperandQuantifier};
 use rspirv::grammar::{INSTRUCTION_TABLE, ext_inst_table};
@@ -18,6 +18,9 @@ use rustc_hash::FxHashMap;
 
 use crate::table::Row;
 use crate::{Extension, Version};
+
+/// Every opcode is below this.
+pub(crate) const OPCODES: usize = 1 << 13;
 
 /// An opcode by number, so that it can be one that [`Op`] lacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,9 +43,11 @@ impl Opcode {
         Op::from_u32(self.0.into())
     }
 
+    /// Each form is made on its first use, since making all would take longer than a small kernel's emitting.
+    #[inline]
     pub fn form(self) -> Option<&'static Form> {
-        let position = *FORMS.position.get(usize::from(self.0))?;
-        FORMS.rows.get(usize::from(position))
+        static FORMS: [OnceLock<Option<Box<Form>>>; OPCODES] = [const { OnceLock::new() }; OPCODES];
+        FORMS.get(usize::from(self.0))?.get_or_init(|| Form::of(self).map(Box::new)).as_deref()
     }
 }
 
@@ -92,55 +97,46 @@ impl Form {
         Self { name, opcode, op, has_type, has_result, operands, has_enumerants, least_operands, gate, row }
     }
 
-    pub fn all() -> &'static [Self] {
-        &FORMS.rows
+    fn of(opcode: Opcode) -> Option<Self> {
+        if let Some(&(_, name, letters, capability)) =
+            preview::INSTRUCTIONS.iter().find(|row| row.0 == opcode.0)
+        {
+            let gate = Gate { capabilities: vec![capability].into(), extensions: &[], versions: None };
+            return Some(Self::new(name, opcode, rows::operands(letters).leak(), gate));
+        }
+        let row = INSTRUCTION_TABLE.get(opcode.op()?);
+        let gate = Gate {
+            capabilities: row.capabilities.iter().map(|&capability| capability as u32).collect(),
+            extensions: row.extensions,
+            versions: generated::CORE_INSTRUCTIONS
+                .iter()
+                .find(|core| core.0 == opcode.0)
+                .and_then(|core| core.1),
+        };
+        Some(Self::new(row.opname, opcode, row.operands, gate))
+    }
+
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        let previewed = preview::INSTRUCTIONS.iter().map(|row| Opcode(row.0));
+        let known = uncorrected().map(|row| Opcode::from(row.opcode));
+        known.chain(previewed).map(|opcode| opcode.form().expect("an opcode below OPCODES"))
     }
 
     /// Finds an instruction by its name or an alias, without the `Op` prefix.
     pub fn named(name: &str) -> Option<&'static Self> {
-        FORMS.rows.iter().find(|form| form.name == name).or_else(|| {
-            let &(_, opcode) = generated::INSTRUCTION_ALIASES.iter().find(|(alias, _)| *alias == name)?;
-            Opcode(opcode).form()
-        })
+        let previewed = preview::INSTRUCTIONS.iter().map(|row| (row.1, row.0));
+        let known = INSTRUCTION_TABLE.iter().map(|row| (row.opname, row.opcode as u16));
+        let mut names = previewed.chain(known).chain(generated::INSTRUCTION_ALIASES.iter().copied());
+        Opcode(names.find(|row| row.0 == name)?.1).form()
     }
 }
 
-struct Forms {
-    rows: Vec<Form>,
-    /// By opcode; past the end of `rows` where there is no such instruction.
-    position: Vec<u16>,
-}
-
-static PREVIEW_OPERANDS: LazyLock<Vec<Vec<LogicalOperand>>> =
-    LazyLock::new(|| preview::INSTRUCTIONS.iter().map(|row| rows::operands(row.2)).collect());
-
-static FORMS: LazyLock<Forms> = LazyLock::new(|| {
-    let core: FxHashMap<u16, Versions> = generated::CORE_INSTRUCTIONS.iter().copied().collect();
-    let is_corrected = |opcode: u16| preview::INSTRUCTIONS.iter().any(|row| row.0 == opcode);
-    let mut rows: Vec<Form> = INSTRUCTION_TABLE
+/// The rows of rspirv's table that `preview` does not replace.
+fn uncorrected() -> impl Iterator<Item = &'static rspirv::grammar::Instruction<'static>> {
+    INSTRUCTION_TABLE
         .iter()
-        .filter(|row| !is_corrected(row.opcode as u16))
-        .map(|row| {
-            let opcode = Opcode::from(row.opcode);
-            let gate = Gate {
-                capabilities: row.capabilities.iter().map(|&capability| capability as u32).collect(),
-                extensions: row.extensions,
-                versions: core.get(&opcode.0).copied().flatten(),
-            };
-            Form::new(row.opname, opcode, row.operands, gate)
-        })
-        .collect();
-    rows.extend(preview::INSTRUCTIONS.iter().zip(&*PREVIEW_OPERANDS).map(|(row, operands)| {
-        let gate = Gate { capabilities: vec![row.3].into(), extensions: &[], versions: None };
-        Form::new(row.1, Opcode(row.0), operands, gate)
-    }));
-    let last = rows.iter().map(|form| form.opcode.0).max().unwrap_or(0);
-    let mut position = vec![u16::MAX; usize::from(last) + 1];
-    for (index, form) in rows.iter().enumerate() {
-        position[usize::from(form.opcode.0)] = index as u16;
-    }
-    Forms { rows, position }
-});
+        .filter(|row| preview::INSTRUCTIONS.iter().all(|other| other.0 != row.opcode as u16))
+}
 
 /// One value of an enumeration, or one bit of a mask.
 #[derive(Debug)]
@@ -156,21 +152,42 @@ pub struct Enumerant {
 
 impl Enumerant {
     pub fn find(kind: OperandKind, value: u32) -> Option<&'static Self> {
-        static INDEX: LazyLock<FxHashMap<(OperandKind, u32), &Enumerant>> =
-            LazyLock::new(|| enumerants().map(|row| ((row.kind, row.value), row)).collect());
-        INDEX.get(&(kind, value)).copied()
+        let rows = OfKind::get(kind)?;
+        let known = || rows.known.get(rows.known.binary_search_by_key(&value, |row| row.value).ok()?);
+        rows.previewed.iter().copied().find(|row| row.value == value).or_else(known)
     }
 
     pub fn named(kind: OperandKind, name: &str) -> Option<&'static Self> {
-        Self::find(kind, enumerants().find(|row| row.kind == kind && row.names.contains(&name))?.value)
+        Self::find(kind, Self::all(kind).find(|row| row.names.contains(&name))?.value)
     }
 
     pub fn all(kind: OperandKind) -> impl Iterator<Item = &'static Self> {
-        enumerants().filter(move |row| row.kind == kind)
+        OfKind::get(kind).into_iter().flat_map(|rows| rows.known.iter().chain(rows.previewed.iter().copied()))
     }
 
     pub fn name(&self) -> &'static str {
         self.names[0]
+    }
+}
+
+/// The enumerants of one kind.
+#[derive(Default)]
+struct OfKind {
+    /// In the order of their values.
+    known: &'static [Enumerant],
+    previewed: Vec<&'static Enumerant>,
+}
+
+impl OfKind {
+    fn get(kind: OperandKind) -> Option<&'static Self> {
+        static KINDS: LazyLock<FxHashMap<OperandKind, OfKind>> = LazyLock::new(|| {
+            let runs = generated::ENUMERANTS.chunk_by(|one, next| one.kind == next.kind);
+            let mut kinds: FxHashMap<_, _> =
+                runs.map(|known| (known[0].kind, OfKind { known, previewed: Vec::new() })).collect();
+            preview::ENUMERANTS.iter().for_each(|row| kinds.entry(row.kind).or_default().previewed.push(row));
+            kinds
+        });
+        KINDS.get(&kind)
     }
 }
 
@@ -226,6 +243,29 @@ pub fn extended(set: &str, number: u32) -> Option<&'static ExtendedInstruction<'
 }
 
 pub(crate) fn extension_names() -> impl Iterator<Item = Extension> {
-    let gates = enumerants().map(|row| &row.gate).chain(FORMS.rows.iter().map(|form| &form.gate));
-    gates.flat_map(|gate| gate.extensions.iter().copied())
+    let lists = enumerants().map(|row| row.gate.extensions).chain(uncorrected().map(|row| row.extensions));
+    lists.flatten().copied()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_enumerant_is_found_by_its_value_and_its_names() {
+        for row in enumerants() {
+            let found = |found: Option<&Enumerant>| found.map(|found| (found.kind, found.value));
+            assert_eq!(found(Enumerant::find(row.kind, row.value)), Some((row.kind, row.value)));
+            for name in row.names {
+                assert!(Enumerant::named(row.kind, name).is_some(), "{name}");
+            }
+        }
+    }
+
+    #[test]
+    fn every_instruction_is_found_by_its_opcode_and_its_name() {
+        for form in Form::all() {
+            assert_eq!(Form::named(form.name).map(|found| found.opcode), Some(form.opcode), "{}", form.name);
+        }
+    }
 }

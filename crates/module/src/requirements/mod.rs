@@ -199,15 +199,22 @@ fn needs<'m>(
     repeats: bool,
 ) -> Result<Vec<(Need, Instruction<'m>)>, Diagnostic> {
     let (mut needs, mut needs_1_4) = (Vec::new(), false);
-    let mut seen_opcodes = vec![false; 1 << 16];
+    let mut seen_opcodes = [false; grammar::OPCODES];
     let mut seen_enumerants = FxHashSet::default();
     let mut seen_capabilities = FxHashSet::default();
     let mut typed = typed::Rules::new(module, target);
     for instruction in module.instructions() {
-        if !std::mem::replace(&mut seen_opcodes[usize::from(instruction.opcode().0)], true) || repeats {
+        let is_new =
+            !std::mem::replace(&mut seen_opcodes[usize::from(instruction.opcode().0)], true) || repeats;
+        // A debug build, as the tests use, goes on and confirms that no rule applies.
+        let (is_idle, known) = (!is_new && is_plain(instruction) && typed.has_plain_types(), needs.len());
+        if is_idle && !cfg!(debug_assertions) {
+            continue;
+        }
+        if is_new {
             needs.push((Need::Gate(gate_of(instruction.form)), instruction));
         }
-        if instruction.form.has_enumerants && !is_plain_access(instruction) {
+        if instruction.form.has_enumerants && !is_plain(instruction) {
             module.visit_operands(instruction, |kind, words| {
                 if grammar::is_enumerant(kind) && (seen_enumerants.insert((kind, words[0])) || repeats) {
                     let rows = grammar::enumerant_values(kind, words[0])
@@ -245,6 +252,7 @@ fn needs<'m>(
                 needs.push((Need::Capability(capability), instruction));
             }
         });
+        debug_assert!(!is_idle || needs.len() == known, "Op{} is not plain", instruction.form.name);
     }
     needs.extend(typed.finish().map(|(capability, instruction)| (Need::Capability(capability), instruction)));
     // A choice among capabilities is made last, when it is known which are there anyway.
@@ -266,12 +274,17 @@ fn gate_of(form: &'static grammar::Form) -> &'static Gate {
     }
 }
 
-/// Half of a typical module is aligned loads and stores, whose operands need nothing.
-fn is_plain_access(instruction: Instruction<'_>) -> bool {
+/// Most of a typical module is these, which need nothing that their opcodes and types do not.
+#[inline]
+fn is_plain(instruction: Instruction<'_>) -> bool {
+    use Op::*;
     const ALIGNED: u32 = crate::spirv::MemoryAccess::ALIGNED.bits();
-    match instruction.operands {
-        [_, ALIGNED, _] => instruction.opcode() == Op::Load,
-        [_, _, ALIGNED, _] => instruction.opcode() == Op::Store,
+    match instruction.op() {
+        Some(Load) => matches!(instruction.operands, [_, ALIGNED, _]),
+        Some(Store) => matches!(instruction.operands, [_, _, ALIGNED, _]),
+        Some(PtrAccessChain | InBoundsPtrAccessChain | Bitcast | UConvert | SConvert) => true,
+        Some(Label | Branch | Phi | FunctionCall | IAdd | ISub | IMul | FAdd | FSub | FMul) => true,
+        Some(ShiftLeftLogical | ShiftRightLogical | BitwiseAnd | BitwiseOr | BitwiseXor) => true,
         _ => false,
     }
 }

@@ -95,6 +95,11 @@ impl<'m> Rules<'m> {
         }
     }
 
+    /// Whether no type so far makes demands of the instructions that compute with it.
+    pub(super) fn has_plain_types(&self) -> bool {
+        self.half_type.is_none() && self.vendor.has_plain_types()
+    }
+
     /// Halves that are only pointed to need less than halves that are values.
     pub(super) fn finish(self) -> Option<(u32, Instruction<'m>)> {
         self.half_type.filter(|_| !self.has_half_value).map(|ty| (Capability::Float16Buffer as u32, ty))

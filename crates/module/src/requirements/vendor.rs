@@ -96,6 +96,10 @@ impl<'m> Rules<'m> {
         }
     }
 
+    pub(super) fn has_plain_types(&self) -> bool {
+        !self.has_bfloat && !self.has_matrices
+    }
+
     fn type_id(&self, value: Id) -> Id {
         self.module.definition(value).map_or(0, |value| value.result_type)
     }

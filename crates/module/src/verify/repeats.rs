@@ -4,9 +4,10 @@
 //! compile. It works on the bare words.
 
 use super::Values;
+use crate::Instruction;
+use crate::grammar::Form;
 use crate::spirv::{Op, OpenclStd100Op as Std};
 use crate::table::{self, Class, Kind, Role};
-use crate::{Instruction, Opcode};
 
 /// The words of an instruction, with zero for its result and each value's type for the value.
 type Pattern = [u32; 8];
@@ -25,9 +26,8 @@ struct Layout {
 
 impl Layout {
     /// `None` if the verdict depends on more than the pattern: on a constant's value, or on where the instruction stands.
-    fn of(opcode: Opcode) -> Option<Self> {
+    fn of(form: &Form) -> Option<Self> {
         use Class::*;
-        let form = opcode.form()?;
         let first = if form.has_result { 3 } else { 1 };
         let values = match form.op? {
             // After the set and the number.
@@ -44,6 +44,7 @@ impl Layout {
 }
 
 pub(super) struct Repeats {
+    /// Known for the opcodes of which an instruction has passed.
     layouts: [Option<Layout>; OPCODES],
     /// By hash. A new one takes the place of an old one.
     passed: Box<[Pattern; 1 << PATTERN_BITS]>,
@@ -51,8 +52,7 @@ pub(super) struct Repeats {
 
 impl Repeats {
     pub(super) fn new() -> Self {
-        let layouts = std::array::from_fn(|number| Layout::of(Opcode(number as u16)));
-        Self { layouts, passed: Box::new([Pattern::default(); 1 << PATTERN_BITS]) }
+        Self { layouts: [None; OPCODES], passed: Box::new([Pattern::default(); 1 << PATTERN_BITS]) }
     }
 
     /// The pattern of the instruction at the start of `words`, its place in `passed`, and its layout.
@@ -90,6 +90,9 @@ impl Repeats {
 
     /// Notes an instruction that has passed.
     pub(super) fn add(&mut self, values: &Values<'_>, instruction: Instruction<'_>) {
+        if let Some(unknown @ None) = self.layouts.get_mut(usize::from(instruction.opcode().0)) {
+            *unknown = Layout::of(instruction.form);
+        }
         let Some((pattern, place, _)) = self.pattern(values, &values.module.words()[instruction.offset..])
         else {
             return;

@@ -82,7 +82,7 @@ impl Search {
     pub fn right_cases(&mut self) -> Vec<Case> {
         let is_tested =
             |form: &&Form| form.row.is_operation() && form.row.class != Class::Foreign && !is_left_out(form);
-        let core = Form::all().iter().filter(is_tested).map(|form| (form, None));
+        let core = Form::all().filter(is_tested).map(|form| (form, None));
         let library = Form::named("ExtInst").unwrap();
         let extended = (0..256).filter_map(Std::from_u32).map(|function| (library, Some(function)));
         core.chain(extended).map(|(form, extended)| self.right_case(form, extended)).collect()

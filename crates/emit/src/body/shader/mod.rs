@@ -8,13 +8,12 @@ mod images;
 mod memory;
 mod ordering;
 
-use ir::{FastMath, FloatPredicate, Function, Instruction, Opcode, Value};
+use ir::{FastMath, FloatPredicate, Function, Instruction, Opcode};
 use module::Operand::IdRef;
 use module::spirv::{Decoration, GlslStd450Op as Glsl, Op};
 use module::{Code, Diagnostic};
 use options::Contraction;
 use passes::place_of;
-use rustc_hash::FxHashMap;
 
 use super::{Body, NOTHING, debug};
 use crate::pointees::Pointees;
@@ -37,7 +36,7 @@ pub(crate) fn write<'c>(
     resources: &mut Resources<'c>,
     code: &mut Code,
     function: Function<'c>,
-    parameters: FxHashMap<Value<'c>, Typed>,
+    parameters: ir::ValueMap<'c, Typed>,
 ) -> Result<Summary<'c>> {
     let (blocks, depth) =
         (function.reverse_post_order(), resources.depths.get(&function).copied().unwrap_or(0));
