@@ -4,5 +4,6 @@ fn main() {
         let llvm = llvm_config::Llvm::find();
         llvm.link();
         llvm.shorten_startup();
+        llvm_config::gather_functions("src/bin/shared/hot-functions.txt", &["spirv-llc", "spirv-translate"]);
     }
 }

@@ -4,9 +4,12 @@
 //! nothing, and only the crate with the tools calls [`Llvm::link`].
 
 mod search;
+mod startup;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+pub use startup::gather_functions;
 
 const COMPONENTS: [&str; 7] =
     ["irreader", "bitwriter", "linker", "object", "scalaropts", "target", "transformutils"];
@@ -22,6 +25,10 @@ pub struct Llvm {
 fn stop(advice: &str) -> ! {
     advice.lines().for_each(|line| println!("cargo::error={line}"));
     std::process::exit(0)
+}
+
+fn output_folder() -> PathBuf {
+    std::env::var_os("OUT_DIR").unwrap_or_default().into()
 }
 
 fn c_compiler() -> Command {
@@ -93,30 +100,6 @@ impl Llvm {
         self.set_run_path();
     }
 
-    /// Spares this package's programs most of the dynamic loader's work, a fifth of compiling a small kernel: they
-    /// get a fixed address, and the archives of the compiler's and the compression libraries where the system has them.
-    pub fn shorten_startup(&self) {
-        let has_own_runtime = Path::new(&self.answer("--libdir")).join("libstdc++.so.6").exists();
-        let is_gnu_linux = std::env::var("TARGET").is_ok_and(|target| target.ends_with("linux-gnu"));
-        if !is_gnu_linux || has_own_runtime || self.libraries("--link-static").is_none() {
-            return;
-        }
-        // The linker takes an archive when it comes upon no shared library first.
-        let folder = Path::new(&std::env::var_os("OUT_DIR").unwrap_or_default()).join("archives");
-        _ = std::fs::remove_dir_all(&folder);
-        _ = std::fs::create_dir(&folder);
-        for name in ["stdc++"].into_iter().chain(SYSTEM_LIBRARIES.map(|row| row.0)) {
-            let (file, mut compiler) = (format!("lib{name}.a"), c_compiler());
-            if let Ok(found) = compiler.arg(format!("-print-file-name={file}")).output() {
-                _ = std::fs::copy(String::from_utf8_lossy(&found.stdout).trim(), folder.join(file));
-            }
-        }
-        // What -static-libgcc would do, if rustc did not name the shared library itself.
-        _ = std::fs::write(folder.join("libgcc_s.a"), "GROUP(-lgcc_eh -lgcc)");
-        println!("cargo:rustc-link-arg-bins=-L{}", folder.display());
-        println!("cargo:rustc-link-arg-bins=-no-pie");
-    }
-
     /// Lets this package's programs find a shared LLVM, or the C++ library that came with a conda environment.
     pub fn set_run_path(&self) {
         let folder = self.answer("--libdir");
@@ -132,7 +115,7 @@ impl Llvm {
     }
 
     fn linker_finds(&self, library: &str) -> bool {
-        let probe = Path::new(&std::env::var_os("OUT_DIR").unwrap_or_default()).join("probe.so");
+        let probe = output_folder().join("probe.so");
         let mut linker = c_compiler();
         linker.args(["-shared", "-L", &self.answer("--libdir"), &format!("-l{library}"), "-o"]).arg(probe);
         // Flags that only the real link gets may name more folders.
