@@ -67,8 +67,7 @@ const FUNCTIONS: &[(&str, &str, [f64; 2])] = &[
     ("rsqrt(x)", "1 / sqrtl(x)", [2.0, 2.0]),
     ("degrees(x)", "x * 180 / PI", [2.0, 2.0]),
     ("radians(x)", "x * PI / 180", [2.0, 2.0]),
-    // Just above the subnormal range libclc passes through it, and lavapipe flushes. The guide to Vulkan says so.
-    ("(n == -1 && fabs(x) > 0x1p125f ? 0 : rootn(x, n))", "n == -1 && fabsl(x) > 0x1p125f ? 0 : root(x, n)", [16.0, 16.0]),
+    ("rootn(x, n)", "root(x, n)", [16.0, 16.0]),
     ("fmod(x, y)", "fmodl(x, y)", [0.0, 0.0]),
     ("remainder(x, y)", "remainderl(x, y)", [0.0, 0.0]),
     ("remquo(x, y, &whole)", "remainderl(x, y)", [0.0, 0.0]),

@@ -11,7 +11,7 @@ use builtins::friendly::Friendly;
 use builtins::space::PRIVATE;
 use builtins::{Number, Signature};
 use ir::FloatPredicate::{Oeq, Ogt, Olt};
-use ir::{Function, Instruction, List, Opcode, Type, TypeKind, Value};
+use ir::{Function, Instruction, IntPredicate, List, Opcode, Type, TypeKind, Value};
 use module::spirv::OpenclStd100Op as Std;
 use module::{Diagnostic, Error};
 use rustc_hash::FxHashMap;
@@ -190,7 +190,7 @@ impl<'c> Wanted<'c> {
             offset += session.layout.size(stored);
             first
         };
-        let result = if self.is_lanewise {
+        let mut result = if self.is_lanewise {
             session.by_lanes(ty, &operands, one)
         } else {
             *session.call(routine, &operands)
@@ -198,6 +198,11 @@ impl<'c> Wanted<'c> {
         if self.function == Std::ldexp && ty.bits() == 64 {
             // libclc 22 scales a NaN like a number.
             return session.select(session.is_nan(operands[0]), operands[0], result);
+        }
+        if self.function == Std::rootn && ty.bits() == 32 {
+            // Above 2^125 libclc's way to this passes through the subnormal range, which a device may flush.
+            let is_reciprocal = session.icmp(IntPredicate::Eq, operands[1], operands[1].ty().int(-1));
+            result = session.select(is_reciprocal, session.fdiv(ty.real(1.0), operands[0]), result);
         }
         converted(session, with_signed_zero(session, self.function, operands[0], result), self.call.ty())
     }
