@@ -103,6 +103,7 @@ pub static PASSES: &[&Pass] = &[
     &whole_module::long_signatures::PASS,
     &pointers::integer_addresses::PASS,
     &pointers::nulls::PASS,
+    &memory::guarded_loads::PASS,
     &portable::aggregates::PASS,
     &portable::variables::PASS,
     &builtin_calls::bit_fields::PASS,
@@ -114,6 +115,5 @@ pub static PASSES: &[&Pass] = &[
     &vulkan::widening::PASS,
     &vulkan::arguments::PASS,
     &vulkan::accesses::PASS,
-    &vulkan::guarded_loads::PASS,
     &vulkan::arrays::PASS,
 ];

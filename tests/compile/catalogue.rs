@@ -36,7 +36,7 @@ fn the_check_finds_the_work_in_each_pass_s_own_test() {
     let plugin = Path::new(env!("CARGO_BIN_EXE_spirv-llc")).with_file_name("libspirvpasses.so");
     let load = format!("-load-pass-plugin={}", plugin.display());
     // What these two rewrite is legal, only slower or harder on one driver.
-    let optional = ["spirv-vulkan-promotion", "spirv-vulkan-guarded-loads"];
+    let optional = ["spirv-vulkan-promotion", "spirv-guarded-loads"];
     let misses = PASSES.iter().filter(|pass| !optional.contains(&pass.name)).filter(|pass| {
         let (test, parameters) = lit_test(pass.name);
         let arguments = [&load, &format!("-passes=spirv-check{parameters}"), "-disable-output"];

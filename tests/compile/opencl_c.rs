@@ -228,3 +228,44 @@ fn printf_prints() {
         assert_eq!(program.printed().matches("<text 3 1.5 3,4>\n").count(), 1);
     }
 }
+
+#[test]
+fn a_null_argument_is_not_read_where_only_a_flag_protects_it() {
+    let uses = [
+        "if (n) x += *absent;",
+        "x += n ? absent[n + 3] : 0;",
+        "if (n > 0 && *absent > 5) x = 0;",
+        "if (n) x += first(absent);",
+        "if (i < n) x += absent[get_group_id(0)];",
+        "if (i < n) x += absent[i];",
+        "switch (n) { case 1: x += absent[1]; break; case 7: x -= absent[2]; }",
+        "for (int j = 0; j < n; j++) x += absent[j];",
+        "if (!n) { out[i] = x; return; } x += *absent;",
+        "if (n) x += *also;",
+        "if (n) x += vload2(1, absent).y;",
+        "if (n) { struct two { int a, b; } own = *(global struct two *)absent; x += own.b; }",
+        "if (n == 1) { out[1] = 0; goto read; } if (n == 2) { out[2] = 0; goto read; } goto done; read: x += *absent; done:;",
+        "#pragma nounroll\nfor (int j = 0; j < 9; j++) { if (j >= n) break; LONG if (x & 1) out[j] = 1; x += *absent; }",
+    ];
+    for code in uses {
+        let source = format!(
+            "__attribute__((noinline)) int first(global int *p) {{ return *p; }}
+            kernel void k(global int *out, global int *absent, constant int *also, int n) {{
+                int i = get_global_id(0), x = out[i] + i;
+                #define STEP x = x * x + (x >> 3);
+                #define LONG STEP STEP STEP STEP STEP STEP STEP STEP STEP STEP STEP STEP STEP STEP STEP STEP
+                {code}
+                out[i] = x;
+            }}"
+        );
+        let null = Argument::value(0u64);
+        let arguments = [Argument::buffer(&[10; 4]), null.clone(), null, Argument::value(0)];
+        for program in built_from_source(&source, &[], &Options::new()) {
+            // In a group of one, the driver knows that an id is the same for all.
+            for size in [1, 4] {
+                let memory = program.try_run("k", Launch { global: &[4], local: &[size] }, &arguments);
+                assert_eq!(memory.map(|memory| from_bytes(&memory[0])), Ok(vec![10, 11, 12, 13]), "{code}");
+            }
+        }
+    }
+}

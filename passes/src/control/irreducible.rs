@@ -27,7 +27,7 @@ pub(crate) const PASS: Pass = Pass {
 type Predecessors<'c> = FxHashMap<Block<'c>, Vec<Block<'c>>>;
 
 /// A graph is reducible if each edge that leads backward ends at a dominator.
-fn applies(function: Function<'_>) -> bool {
+pub(crate) fn applies(function: Function<'_>) -> bool {
     // The smallest such loop has two blocks, besides the function's entry.
     if function.blocks().nth(2).is_none() {
         return false;

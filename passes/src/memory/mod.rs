@@ -6,6 +6,7 @@ pub(crate) mod atomics;
 pub(crate) mod cyclic_initializers;
 pub(crate) mod dynamic_locals;
 pub(crate) mod globals;
+pub(crate) mod guarded_loads;
 pub(crate) mod layout;
 pub(crate) mod local_alignment;
 pub(crate) mod local_initializers;

@@ -10,7 +10,6 @@ mod calls;
 pub(crate) mod data;
 pub(crate) mod division;
 pub(crate) mod groups;
-pub(crate) mod guarded_loads;
 pub(crate) mod handles;
 pub(crate) mod library;
 pub(crate) mod math;

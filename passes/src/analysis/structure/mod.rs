@@ -57,6 +57,22 @@ pub fn arrange<'c>(blocks: &[Block<'c>], depth: u32) -> Result<Vec<Step<'c>>, Di
     Ok(arranger.steps)
 }
 
+/// Of `blocks`, in reverse post-order, those that stand in a loop behind a way out of it.
+pub(crate) fn behind_exits<'c>(blocks: &[Block<'c>]) -> Vec<Block<'c>> {
+    let graph = Graph::of(blocks);
+    let (mut was_left, mut found) = (vec![false; blocks.len()], Vec::new());
+    for (position, &block) in blocks.iter().enumerate() {
+        let loops = || std::iter::successors(graph.loop_of(position), |&inner| graph.outer[inner]);
+        found.extend(loops().any(|header| was_left[header]).then_some(block));
+        for &next in &graph.successors[position] {
+            loops()
+                .take_while(|&header| !graph.contains(header, next))
+                .for_each(|header| was_left[header] = true);
+        }
+    }
+    found
+}
+
 /// The edges by which control can arrive at a point, on its way to blocks that have not been placed.
 #[derive(Default)]
 struct Pending {
