@@ -3,7 +3,8 @@ fn main() {
     {
         let llvm = llvm_config::Llvm::find();
         llvm.link();
-        llvm.shorten_startup();
-        llvm_config::gather_functions("src/bin/shared/hot-functions.txt", &["spirv-llc", "spirv-translate"]);
+        let compilers = ["spirv-llc", "spirv-translate"];
+        llvm.shorten_startup(&compilers);
+        llvm_config::gather_functions("src/bin/shared/hot-functions.txt", &compilers);
     }
 }
